@@ -1,0 +1,1 @@
+"""What happens to a document, with no broker and no bucket."""

@@ -1,0 +1,27 @@
+"""The errors that users see. Any other exception is a fault of the world, or ours, and is retried."""
+
+
+class ScanrouteError(Exception):
+    """Carries a sentence for the user, which is printed without a traceback."""
+
+    exit_code = 1
+
+
+class UsageError(ScanrouteError):
+    """The config, an argument or a model folder is wrong."""
+
+    exit_code = 2
+
+
+class MissingDependency(ScanrouteError):
+    """A program, language or backbone is not to be had; the message says how to get it."""
+
+    exit_code = 3
+
+
+class Unreadable(ScanrouteError):
+    """The document itself is at fault. The message is the reason for the clerk, and quotes none of it."""
+
+
+class Incomplete(Unreadable):
+    """The file is empty or cut short, so a later version of it may still arrive."""

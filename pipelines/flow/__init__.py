@@ -1,0 +1,1 @@
+"""The way of one upload through the stages."""

@@ -1,0 +1,31 @@
+"""The settings that decide what happens to a document, in the fleet and in `classify` alike."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from pipelines.strict import Strict
+
+Precision = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Limits(Strict):
+    megabytes: PositiveFloat = 500
+    pages: PositiveInt = 3000
+    # What the decoder or OCR may spend on one page.
+    page_seconds: PositiveInt = 60
+    memory_megabytes: PositiveInt = 2048
+
+
+class Options(Strict):
+    model: Path | None = None
+    backbone: Path | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    target_precision: Precision = 0.95
+    class_precision: dict[str, Precision] = Field(default_factory=dict)
+    text_check: Literal["cascade", "always", "never"] = "cascade"
+    ocr_languages: tuple[str, ...] = ("eng",)
+    split: Literal["separators", "none", "pages", "auto"] = "separators"
+    separators: tuple[str, ...] = ("PATCHT",)
+    limits: Limits = Limits()

@@ -1,0 +1,1 @@
+"""Where bytes become upright grey pages."""

@@ -1,0 +1,20 @@
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Rows by columns; 0 is ink and 255 is paper.
+Pixels = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page as every later stage sees it: upright, straight, grey, on white, with square pixels."""
+
+    number: int  # from 1
+    pixels: Pixels
+    blank: bool = False
+    turned: Literal[0, 90, 180, 270] = 0  # degrees anticlockwise that made it upright
+    barcodes: tuple[str, ...] = ()
+    text: str | None = None  # the PDF's own text, where it is good enough to stand in for OCR

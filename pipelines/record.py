@@ -1,0 +1,82 @@
+"""The record that is delivered beside each document, and that `classify --json` prints."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Outcome(StrEnum):
+    ROUTED = "routed"
+    REVIEW = "review"
+    REJECTED = "rejected"
+
+
+class Fact(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, validate_by_name=True, serialize_by_alias=True)
+
+
+class Guess(Fact):
+    label: str
+    confidence: float
+
+
+class PageExplanation(Fact):
+    """What each stage saw on one page, and the bar that the result had to clear."""
+
+    page: int
+    image: Guess | None = None
+    text: Guess | None = None
+    read: Literal["nothing", "part", "all", "own text"] = "nothing"
+    # Quotes the document, so it leaves `state` only where the route asks.
+    words: tuple[str, ...] = ()
+    threshold: float | None = None
+
+
+class Part(Fact):
+    """Where a document lay in the batch that it was cut from."""
+
+    upload_id: str
+    number: int
+    of: int
+    first_page: int
+    last_page: int
+
+
+class Step(Fact):
+    """An earlier decision on the same document."""
+
+    revision: int
+    outcome: Outcome
+    label: str | None
+    destinations: tuple[str, ...]
+    decided_by: str | None
+    decided_at: datetime
+
+
+class Record(Fact):
+    schema_version: Literal[1] = Field(1, alias="schema")
+    id: str
+    revision: int = 1
+    source: str
+    sha256: str = Field(description="Of the whole upload")
+    outcome: Outcome
+    label: str | None = None
+    confidence: float | None = None
+    reason: str
+    pages: int | None = Field(None, description="Of the whole upload; null when it could not be opened")
+    part: Part | None = None
+    runners_up: tuple[Guess, ...] = ()
+    explanation: tuple[PageExplanation, ...] = ()
+    blank_pages: tuple[int, ...] = ()
+    barcodes: tuple[str, ...] = ()
+    duplicate_of: str | None = Field(None, description="The id of the first upload with the same bytes")
+    rule: str | None = None
+    destinations: tuple[str, ...] = ()
+    model: str | None = None
+    timings: dict[str, float] = Field(default_factory=dict, description="Seconds in each stage")
+    uploaded_at: datetime | None = None
+    decided_at: datetime | None = None
+    decided_by: str | None = Field(None, description="The person who decided; null for the model")
+    history: tuple[Step, ...] = ()

@@ -1,0 +1,1 @@
+"""Labelled scans in, a model out."""

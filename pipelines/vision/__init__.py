@@ -1,0 +1,1 @@
+"""What a page looks like: the wavelet reduction and the backbone."""

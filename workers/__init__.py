@@ -1,0 +1,1 @@
+"""What runs: storage, intake, ledger, tasks, delivery, metrics, console and command line."""
