@@ -13,6 +13,8 @@ Precision = Annotated[float, Field(gt=0, lt=1)]
 class Limits(Strict):
     megabytes: PositiveFloat = 500
     pages: PositiveInt = 3000
+    # Of one page of an image file. A PDF is drawn at the size that we need, whatever it holds.
+    megapixels: PositiveFloat = 200
     # What the decoder or OCR may spend on one page.
     page_seconds: PositiveInt = 60
     memory_megabytes: PositiveInt = 2048
