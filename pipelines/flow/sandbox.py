@@ -1,0 +1,153 @@
+"""Child processes for decoding and OCR, so that a file that crashes, hangs or swells harms no other."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from multiprocessing import Pipe
+from typing import Any, Self, TypeVar, TypeVarTuple
+
+import psutil
+
+from pipelines.errors import Unreadable
+from pipelines.flow import sandbox_child
+from pipelines.options import Limits
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+TICK_SECONDS = 0.05
+START_SECONDS = 120
+# Decoders leak and heaps fragment: a child that has grown by this much since its first job is replaced.
+GROWTH_MEGABYTES = 150
+ENVIRONMENT = {
+    "OMP_THREAD_LIMIT": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+}
+
+
+class SandboxFailed(RuntimeError):
+    """A child did not get as far as the document, so the document is not at fault."""
+
+
+class Sandbox:
+    """Up to `processes` children, started on demand. Safe to call from any number of threads."""
+
+    def __init__(self, limits: Limits, processes: int) -> None:
+        self._limits = limits
+        self._slots = threading.Semaphore(processes)
+        self._lock = threading.Lock()
+        self._idle: list[_Child] = []
+        self._busy: set[_Child] = set()
+        self._closed = False
+
+    def run(
+        self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float | None = None
+    ) -> Result:
+        """Calls a module-level function in a child; the time allowed is one page's unless given."""
+        with self._slots:
+            child = self._take()
+            try:
+                child.begin(function, arguments)
+                result, error = child.wait(
+                    seconds or self._limits.page_seconds, self._limits.memory_megabytes
+                )
+            except BaseException as failure:
+                child.stop()
+                if self._closed:
+                    raise SandboxFailed("The sandbox was closed during a job.") from failure
+                raise
+            finally:
+                self._give_back(child)
+        if error:
+            raise error
+        return result  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for child in self._busy:
+                child.process.kill()  # the thread that waits for it does the rest
+            while self._idle:
+                self._idle.pop().stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _take(self) -> "_Child":
+        with self._lock:
+            if self._closed:
+                raise SandboxFailed("The sandbox is closed.")
+            while self._idle and not self._idle[-1].fit():
+                self._idle.pop().stop()
+            child = self._idle.pop() if self._idle else _Child()
+            self._busy.add(child)
+            return child
+
+    def _give_back(self, child: "_Child") -> None:
+        with self._lock:
+            self._busy.remove(child)
+            if child.fit() and not self._closed:
+                self._idle.append(child)
+            else:
+                child.stop()
+
+
+class _Child:
+    """A fresh interpreter: forking a process that has threads is unsafe, and would copy its weight."""
+
+    def __init__(self) -> None:
+        self._connection, far_end = Pipe()
+        with far_end:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", sandbox_child.__name__, str(far_end.fileno())],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[far_end.fileno()],
+                env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            )
+        self._usual_megabytes = 0.0
+
+    def begin(self, function: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        try:
+            self._connection.send((function, arguments))
+            if not self._connection.poll(START_SECONDS):
+                raise TimeoutError
+            self._connection.recv()
+        except (EOFError, OSError) as error:
+            raise SandboxFailed("A process for reading documents did not start.") from error
+
+    def wait(self, seconds: float, megabytes: int) -> Any:
+        # Counts ticks and not the clock, so that time spent suspended is not held against the document.
+        for _ in range(round(seconds / TICK_SECONDS)):
+            if self._connection.poll(TICK_SECONDS):
+                try:
+                    return self._connection.recv()
+                except (EOFError, OSError):
+                    raise Unreadable("The file crashed the program that reads it.") from None
+            if self._megabytes() > megabytes:
+                raise Unreadable(sandbox_child.OUT_OF_MEMORY)
+        raise Unreadable("Reading the file took longer than is allowed.")
+
+    def fit(self) -> bool:
+        if self.process.poll() is not None:
+            return False
+        megabytes = self._megabytes()
+        self._usual_megabytes = self._usual_megabytes or megabytes
+        return megabytes < self._usual_megabytes + GROWTH_MEGABYTES
+
+    def stop(self) -> None:
+        with self.process, self._connection:  # leaving reaps the one and closes the other
+            self.process.kill()
+
+    def _megabytes(self) -> float:
+        try:
+            return psutil.Process(self.process.pid).memory_info().rss / 2**20
+        except psutil.NoSuchProcess:
+            return 0

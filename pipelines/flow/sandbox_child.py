@@ -1,0 +1,49 @@
+"""The program inside the sandbox: runs one function after another for its parent."""
+
+import os
+import signal
+import sys
+import threading
+from multiprocessing.connection import Connection
+
+from pipelines.errors import ScanrouteError, Unreadable
+
+OUT_OF_MEMORY = "Reading the file took more memory than is allowed."
+
+
+def serve(connection: Connection) -> None:
+    while True:
+        try:
+            function, arguments = connection.recv()  # imports the function's module
+        except (EOFError, OSError):
+            return
+        connection.send("begun")
+        try:
+            answer = (function(*arguments), None)
+        except Exception as error:
+            answer = (None, _attribute(error))
+        connection.send(answer)
+        del arguments, answer
+
+
+def _attribute(error: Exception) -> Exception:
+    """Only errors of the machine or the installation are not held against the document."""
+    if isinstance(error, ScanrouteError | OSError | ImportError):
+        return error
+    if isinstance(error, MemoryError):
+        return Unreadable(OUT_OF_MEMORY)
+    # The error's own message could quote the document.
+    return Unreadable(f"The file could not be read ({type(error).__name__}).")
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)  # the parent holds the other end, and never writes
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    # These reach the whole process group. The parent finishes its work first, and needs us for that.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,50 @@
+"""Jobs that do to the sandbox what bad documents do."""
+
+import errno
+import os
+import signal
+import time
+from pathlib import Path
+
+from pipelines.errors import Incomplete
+
+LEAKED = []
+
+
+def crash():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hang(pid_file=None):
+    if pid_file:
+        Path(pid_file).write_text(f"{os.getpid()}\n")
+    time.sleep(600)
+
+
+def eat_memory():
+    for _ in range(60):
+        leak(10)
+    hang()
+
+
+def leak(megabytes):
+    LEAKED.append(b"x" * megabytes * 2**20)
+    return os.getpid()
+
+
+def signalled():
+    os.kill(os.getpid(), signal.SIGINT)
+    os.kill(os.getpid(), signal.SIGTERM)
+    return "finished"
+
+
+def fill_disk():
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def cut_short():
+    raise Incomplete("The file is cut short.")
+
+
+def trip():
+    raise ValueError("words from the document")
