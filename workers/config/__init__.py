@@ -1,0 +1,1 @@
+"""scanroute.yaml and SCANROUTE_* variables, checked."""

@@ -1,0 +1,119 @@
+"""Every setting and its default. docs/configuration.md says what each is for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationInfo,
+)
+
+from pipelines.clutter import CLUTTER
+from pipelines.options import Options
+from pipelines.routing.route import Route
+from pipelines.routing.templates import root_of
+from pipelines.routing.terms import OneOrMore
+from pipelines.strict import Strict
+from workers.storage.location import Location
+
+
+def _resolve(text: str, info: ValidationInfo) -> str:
+    return str(Location.parse(text, (info.context or {}).get("folder", Path())))
+
+
+def _url_of(*schemes: str) -> AfterValidator:
+    def check(url: str | SecretStr) -> str | SecretStr:
+        if urlsplit(url if isinstance(url, str) else url.get_secret_value()).scheme not in schemes:
+            raise ValueError("must be a URL that starts with " + " or ".join(f"{s}://" for s in schemes))
+        return url
+
+    return AfterValidator(check)
+
+
+# A location in its one canonical spelling.
+Place = Annotated[str, AfterValidator(_resolve)]
+Port = Annotated[int, Field(ge=0, le=65535)]
+WebUrl = Annotated[str, _url_of("https", "http")]
+
+
+class Intake(Strict):
+    queue: WebUrl | None = None
+    sweep_seconds: PositiveFloat | None = None
+    settle_seconds: NonNegativeFloat = 2
+    unfinished_seconds: NonNegativeFloat = 15
+    ignore: OneOrMore[str] = CLUTTER
+    max_waiting: PositiveInt = 10_000
+
+    @property
+    def seconds_between_sweeps(self) -> float:
+        return self.sweep_seconds or (60 if self.queue else 1)
+
+
+class Fleet(Strict):
+    batch_size: PositiveInt | None = None
+    batch_wait_seconds: NonNegativeFloat = 0.02
+    in_flight: PositiveInt = 128
+    threads: PositiveInt | None = None
+    lease_seconds: Annotated[float, Field(ge=1)] = 30
+    max_back_off_seconds: PositiveFloat = 30
+    stall_seconds: PositiveFloat = 120
+
+
+class Access(Strict):
+    role_arn: str | None = None
+    kms_key: str | None = None
+
+
+class Notify(Strict):
+    webhook: Annotated[SecretStr, _url_of("https", "http")] | None = None
+    secret: SecretStr | None = None
+    queue: WebUrl | None = None
+
+
+class Metrics(Strict):
+    host: str = "127.0.0.1"
+    port: Port = 9108
+
+
+class Settings(Options):
+    inbox: Place
+    state: Place
+    review: Place
+    rejected: Place
+    routes: tuple[Route, ...] = ()
+    # Relative paths in the config start from here.
+    folder: Path = Path()
+    access: dict[Place, Access] = Field(default_factory=dict)
+    time_zone: ZoneInfo = ZoneInfo("UTC")
+    keep_originals_days: PositiveFloat = 30
+    broker: Annotated[SecretStr, _url_of("redis", "rediss")] | None = None
+    intake: Intake = Intake()
+    fleet: Fleet = Fleet()
+    notify: Notify = Notify()
+    metrics: Metrics = Metrics()
+
+    def locate(self, text: str) -> Location:
+        return Location.parse(text, self.folder)
+
+    def destination_roots(self, labels: Sequence[str]) -> list[str]:
+        """Every prefix and folder that documents with these labels can be delivered under."""
+        routed = (
+            str(self.locate(root_of(template, label)))
+            for route in self.routes
+            for template in route.to
+            for label in route.when.label or labels
+        )
+        return list(dict.fromkeys((self.review, self.rejected, *routed)))
+
+    def access_to(self, location: str) -> Access:
+        """The most specific entry that covers the location."""
+        covering = [place for place in self.access if location.startswith(place)]
+        return self.access[max(covering, key=len)] if covering else Access()

@@ -1,0 +1,1 @@
+"""Buckets and folders behind one small interface."""

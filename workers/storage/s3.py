@@ -1,0 +1,116 @@
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from botocore.exceptions import ClientError
+
+from workers.storage.aws import error_code, s3_client
+from workers.storage.location import Location
+from workers.storage.store import Entry
+
+MISSING = {"404", "NoSuchKey", "NoSuchVersion"}
+CONDITION_FAILED = {"412", "PreconditionFailed"}
+MULTIPART_BYTES = 32 * 2**20
+
+
+class S3Store:
+    def __init__(self, location: Location, role_arn: str | None = None, kms_key: str | None = None) -> None:
+        assert location.bucket
+        self.location = location
+        self.bucket = location.bucket
+        self.client = s3_client(role_arn)
+        self._encryption = {"ServerSideEncryption": "aws:kms", "SSEKMSKeyId": kms_key} if kms_key else {}
+
+    def address(self, key: str) -> dict[str, Any]:
+        return {"Bucket": self.bucket, "Key": self.location.prefix + key}
+
+    def put(self, key: str, body: bytes | Path, media_type: str | None = None) -> None:
+        extra: dict[str, Any] = self._encryption | ({"ContentType": media_type} if media_type else {})
+        if isinstance(body, Path) and body.stat().st_size > MULTIPART_BYTES:
+            self.client.upload_file(str(body), **self.address(key), ExtraArgs=extra)
+        else:
+            self._put_in_one(key, body, **extra)
+
+    def create(self, key: str, body: bytes | Path) -> bool:
+        try:
+            self._put_in_one(key, body, **self._encryption, IfNoneMatch="*")
+        except ClientError as error:
+            if error_code(error) in CONDITION_FAILED:
+                return False
+            raise
+        return True
+
+    def _put_in_one(self, key: str, body: bytes | Path, **extra: Any) -> None:
+        if isinstance(body, bytes):
+            self.client.put_object(**self.address(key), Body=body, **extra)
+        else:
+            with body.open("rb") as file:
+                self.client.put_object(**self.address(key), Body=file, **extra)
+
+    def read(self, key: str) -> bytes | None:
+        response = self.ask(self.client.get_object, key)
+        return bytes(response["Body"].read()) if response else None
+
+    def download(self, key: str, target: Path) -> bool:
+        response = self.ask(self.client.get_object, key)
+        if response:
+            save_body(response, target)
+        return response is not None
+
+    def exists(self, key: str) -> bool:
+        return self.ask(self.client.head_object, key) is not None
+
+    def delete(self, key: str) -> None:
+        self.client.delete_object(**self.address(key))
+
+    def erase(self, key: str, *, keep_current: bool = False) -> None:
+        address = self.address(key)
+        pages = self.client.get_paginator("list_object_versions").paginate(
+            Bucket=self.bucket, Prefix=address["Key"]
+        )
+        versions: list[Any] = [
+            version for page in pages for version in (*page.get("Versions", ()), *page.get("DeleteMarkers", ()))
+        ]
+        for version in versions:
+            if version["Key"] == address["Key"] and not (keep_current and version["IsLatest"]):
+                self.client.delete_object(**address, VersionId=version["VersionId"])
+
+    def entries(self, prefix: str = "") -> Iterator[Entry]:
+        for item in self.listing("list_objects_v2", "Contents", prefix):
+            yield Entry(item["Key"], item["Size"], item["LastModified"])
+
+    def check(self) -> None:
+        self.client.list_objects_v2(Bucket=self.bucket, Prefix=self.location.prefix, MaxKeys=1)
+
+    def make(self) -> None:
+        try:
+            self.check()
+        except ClientError as error:
+            if error_code(error) != "NoSuchBucket":
+                raise
+            region: Any = self.client.meta.region_name
+            # S3 refuses to be told of its first region.
+            where: Any = {"CreateBucketConfiguration": {"LocationConstraint": region}}
+            self.client.create_bucket(Bucket=self.bucket, **({} if region in ("us-east-1", "aws-global") else where))
+
+    def ask(self, call: Any, key: str, **conditions: str) -> dict[str, Any] | None:
+        """The response, or None if no object meets the key and the conditions."""
+        try:
+            return dict(call(**self.address(key), **conditions))
+        except ClientError as error:
+            if error_code(error) in MISSING | CONDITION_FAILED:
+                return None
+            raise
+
+    def listing(self, operation: Any, field: str, prefix: str = "") -> Iterator[dict[str, Any]]:
+        """The items of a paged listing, with keys relative to this location."""
+        paginator = self.client.get_paginator(operation)
+        for page in paginator.paginate(Bucket=self.bucket, Prefix=self.location.prefix + prefix):
+            for item in page.get(field, ()):
+                yield item | {"Key": item["Key"].removeprefix(self.location.prefix)}
+
+
+def save_body(response: dict[str, Any], target: Path) -> None:
+    with target.open("wb") as file:
+        shutil.copyfileobj(response["Body"], file, 2**20)
