@@ -1,0 +1,1 @@
+"""Made-up business pages, for the demo, tests and screenshots."""
