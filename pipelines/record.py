@@ -70,6 +70,7 @@ class Record(Fact):
     runners_up: tuple[Guess, ...] = ()
     explanation: tuple[PageExplanation, ...] = ()
     blank_pages: tuple[int, ...] = ()
+    separator_pages: tuple[int, ...] = ()
     barcodes: tuple[str, ...] = ()
     duplicate_of: str | None = Field(None, description="The id of the first upload with the same bytes")
     rule: str | None = None

@@ -1,0 +1,99 @@
+"""All that is known so far of one upload. It travels between the stages as JSON, so it stays small."""
+
+from collections.abc import MutableMapping
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pipelines.flow.cues import Cues
+from pipelines.record import Fact, Guess, Outcome, PageExplanation, Record
+
+# One upload's bulky things. Only getting, setting and deleting an item are used.
+Shelf = MutableMapping[str, bytes]
+
+
+class Expired(KeyError):
+    """Earlier work on this upload is gone or out of date, so it must start afresh."""
+
+
+class Stage(StrEnum):
+    PREPARE = "prepare"
+    CLASSIFY = "classify"
+    TEXT = "text"
+    DELIVER = "deliver"
+
+
+class Vote(Fact):
+    """What the model makes of one page so far."""
+
+    guesses: tuple[Guess, ...]  # best first
+    sure: bool
+    final: bool  # reading more of the page would change nothing
+    reason: str
+    explanation: PageExplanation
+
+    @property
+    def label(self) -> str:
+        return self.guesses[0].label
+
+
+class Case(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    version: Literal[1] = 1
+    id: str
+    source: str
+    key: str
+    sha256: str
+    duplicate_of: str | None = None
+    uploaded_at: datetime | None = None
+    timings: dict[str, float] = Field(default_factory=dict)
+    # The model and split that the work below was done under.
+    basis: str | None = None
+
+    # First every page is surveyed, in order.
+    page_count: int | None = None
+    caution: str | None = None
+    surveyed: int = 0
+    blank: set[int] = Field(default_factory=set)
+    barcodes: dict[int, tuple[str, ...]] = Field(default_factory=dict)
+
+    # Then chosen pages are judged and read.
+    shelved: set[int] = Field(default_factory=set)  # their pixels are on the shelf
+    votes: dict[int, Vote] = Field(default_factory=dict)
+    cues: dict[int, Cues] = Field(default_factory=dict)
+    read_in_full: set[int] = Field(default_factory=set)
+
+    # Each part that is decided goes on the shelf as a verdict, and what is above forgets its pages.
+    settled_parts: int = 0
+    settled_pages: int = 0
+    last_cut_doubtful: bool = False
+
+    @property
+    def survey_done(self) -> bool:
+        return self.surveyed == self.page_count
+
+    def record(self, **findings: Any) -> Record:
+        return Record(
+            id=self.id,
+            source=self.source,
+            sha256=self.sha256,
+            pages=self.page_count,
+            duplicate_of=self.duplicate_of,
+            uploaded_at=self.uploaded_at,
+            **findings,
+        )
+
+
+class Verdict(Fact):
+    """The decision on one part. Its outcome says whether the label is sure; no route is applied yet."""
+
+    record: Record
+    text: str = ""  # what was read, with a form feed between pages
+    held: bool = False  # needs a person for another reason than its label, so no route may take it
+
+
+def rejected_record(case: Case, reason: str) -> Record:
+    return case.record(outcome=Outcome.REJECTED, reason=reason, timings=case.timings)

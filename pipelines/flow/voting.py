@@ -1,0 +1,102 @@
+"""Which pages of a part vote, and what their votes come to."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pipelines.flow.case import Case, Verdict, Vote
+from pipelines.flow.parts import Span, is_separator
+from pipelines.options import Options
+from pipelines.record import Outcome, Part
+
+# Pages looked at first; where they leave doubt, those midway between them follow.
+SAMPLE = 6
+
+
+def spread(pages: Sequence[int], count: int) -> list[int]:
+    """At most `count` pages at even steps, from the first to the last."""
+    return sorted({pages[step * (len(pages) - 1) // (count - 1)] for step in range(count)}) if pages else []
+
+
+def pages_to_judge(case: Case, span: Span) -> list[int]:
+    """The pages whose vote is missing or needs more reading; none once the part can be decided."""
+    for count in (SAMPLE, 2 * SAMPLE - 1):
+        sample = spread(span.content, count)
+        votes = _votes(case, span)
+        sure = {vote.label for vote in votes.values() if vote.sure}
+        # Reading a page that already leans the way of a sure one would change nothing.
+        open_pages = [p for p in sample if p not in votes or not (votes[p].final or votes[p].label in sure)]
+        if open_pages:
+            return open_pages
+        if sure and len({vote.label for vote in votes.values()}) == 1:
+            break
+    return []
+
+
+def possible_strangers(case: Case, span: Span) -> list[int]:
+    """Pages that are surely of another class than the first sure page."""
+    sure = {page: vote.label for page, vote in _votes(case, span).items() if vote.sure}
+    return [page for page, label in sure.items() if label != next(iter(sure.values()))]
+
+
+def conclude(case: Case, span: Span, options: Options) -> Verdict:
+    votes = {page: vote for page, vote in _votes(case, span).items() if not _continues(case, span, page)}
+    lead, doubt = _weigh(votes) if votes else (None, None)
+    hold = _reason_to_hold(case, span)
+    part = Part(
+        upload_id=case.id, number=case.settled_parts + 1, of=0, first_page=span.first, last_page=span.last
+    )
+    record = case.record(
+        outcome=Outcome.ROUTED if lead and lead.sure and not (hold or doubt) else Outcome.REVIEW,
+        reason=hold or doubt or (lead and lead.reason),
+        label=lead and lead.label,
+        confidence=lead and lead.guesses[0].confidence,
+        runners_up=lead.guesses[1:] if lead else (),
+        explanation=[vote.explanation for vote in _votes(case, span).values()],
+        part=None if len(span.pages) == case.page_count else part,
+        blank_pages=[page for page in span.pages if page in case.blank],
+        separator_pages=[page for page in span.pages if is_separator(case, page, options)],
+        barcodes=list(dict.fromkeys(value for page in span.pages for value in case.barcodes.get(page, ()))),
+    )
+    return Verdict(record=record, held=hold is not None)
+
+
+def _votes(case: Case, span: Span) -> dict[int, Vote]:
+    return {page: case.votes[page] for page in span.content if page in case.votes}
+
+
+def _continues(case: Case, span: Span, page: int) -> bool:
+    """Page 2 of a letter may look like a report, but its number shows that it is no new document."""
+    cues = case.cues.get(page)
+    if not cues or page not in possible_strangers(case, span):
+        return False
+    # A cover sheet may come before page 1.
+    return cues.number is not None and 1 < cues.number <= span.content.index(page) + 1
+
+
+def _weigh(votes: dict[int, Vote]) -> tuple[Vote, str | None]:
+    """The vote that speaks for the part, and why it is in doubt if the other pages are the cause."""
+    first = next(iter(votes.values()))
+    sure = {page: vote for page, vote in votes.items() if vote.sure}
+    first_pages = {vote.label: page for page, vote in reversed(sure.items())}
+    if len(first_pages) > 1:
+        found = ", ".join(f"{votes[page].label} on page {page}" for page in sorted(first_pages.values()))
+        return first, f"This looks like several documents in one file: {found}."
+    if first.sure or not sure:
+        return first, None
+    # One sure page among many may be chance, or an attachment: the first page or most pages must lean its way.
+    later = next(iter(sure.values()))
+    if later.label == first.label or 2 * Counter(v.label for v in votes.values())[later.label] > len(votes):
+        return later, None
+    return first, f"The first page may be {first.label}, but page {min(sure)} looks like {later.label}."
+
+
+def _reason_to_hold(case: Case, span: Span) -> str | None:
+    if case.caution:
+        return case.caution
+    if not span.content:
+        all_blank = case.blank.issuperset(span.pages)
+        return "Every page is blank." if all_blank else "There is nothing here but separator sheets."
+    if span.doubtful_start or span.doubtful_end:
+        page = span.first if span.doubtful_start else span.last + 1
+        return f"It is not clear whether a new document starts on page {page} of the batch."
+    return None
