@@ -4,10 +4,11 @@ import difflib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from operator import not_
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from pipelines.record import Record
 from pipelines.routing.templates import BUCKET, bucket_of, check_template, root_of
@@ -16,6 +17,8 @@ from pipelines.strict import Strict
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Template = Annotated[str, AfterValidator(check_template)]
+# A condition left empty must not turn into one that every document meets.
+Given = BeforeValidator(lambda terms: {} if terms is None else terms)
 Location = tuple[str | int, ...]
 
 
@@ -29,8 +32,8 @@ class When(Strict):
     name: OneOrMore[Word] = ()
     min_pages: PositiveInt | None = None
     max_pages: PositiveInt | None = None
-    words: Words | None = None
-    patterns: Patterns | None = None
+    words: Annotated[Words | None, Given] = Field(None, exclude_if=not_)
+    patterns: Annotated[Patterns | None, Given] = Field(None, exclude_if=not_)
     barcode: OneOrMore[Word] = ()
     duplicate: bool | None = None
 

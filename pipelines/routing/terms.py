@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from operator import not_
 from typing import Annotated, Any, Self, TypeVar
 
 import re2
@@ -19,9 +20,7 @@ def _listed(value: object) -> object:
 
 
 # An empty list is refused, so one that was never given is left out when the settings are written.
-OneOrMore = Annotated[
-    tuple[T, ...], Field(min_length=1, exclude_if=lambda values: not values), BeforeValidator(_listed)
-]
+OneOrMore = Annotated[tuple[T, ...], Field(min_length=1, exclude_if=not_), BeforeValidator(_listed)]
 
 # Chinese, Japanese and Thai put no space between words, so each of their characters stands alone.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
