@@ -1,0 +1,98 @@
+"""Chooses what turns reduced pages into features: plain arithmetic, the CPU's export, or the GPU."""
+
+import ctypes
+import hashlib
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from pydantic import TypeAdapter
+
+from pipelines.cache import cache_folder
+from pipelines.errors import MissingDependency
+from pipelines.options import Options
+from pipelines.pages.page import Pixels
+from pipelines.vision.spec import Floats, VisionModel, VisionSpec
+
+# Raise this when `network` or `export` gives other features than before.
+EXPORT_VERSION = 1
+
+
+class Thumbnail:
+    """The reduced page itself, in 16 by 16 cells: enough for fixed forms, and next to free."""
+
+    def features(self, pages: Sequence[Pixels]) -> Floats:
+        cell = len(pages[0]) // 16
+        cells = np.stack(pages).reshape(len(pages), 16, cell, 16, cell).mean(axis=(2, 4), dtype=np.float32)
+        return np.asarray(np.sqrt(1 - cells / 255).reshape(len(pages), -1), np.float32)
+
+
+class Blind:
+    def features(self, pages: Sequence[Pixels]) -> Floats:
+        return np.zeros((len(pages), 1), np.float32)
+
+
+PLAIN: dict[str, Callable[[], VisionModel]] = {"thumbnail": Thumbnail, "none": Blind}
+
+
+def load_backbone(spec: VisionSpec, options: Options, threads: int = 1) -> VisionModel:
+    if spec.name in PLAIN:
+        return PLAIN[spec.name]()
+    if uses_gpu(options):
+        from pipelines.vision.gpu import GpuBackbone
+        from pipelines.vision.network import build_network
+
+        return GpuBackbone(build_network(spec, options.backbone), spec.size)
+    from pipelines.vision.cpu import CpuBackbone
+
+    return CpuBackbone(_exported(spec, options.backbone), threads)
+
+
+def prepare_backbone(spec: VisionSpec, options: Options) -> None:
+    """Downloads and exports now what the first page would otherwise wait for."""
+    if spec.name not in PLAIN and not uses_gpu(options):
+        _exported(spec, options.backbone)
+
+
+def uses_gpu(options: Options) -> bool:
+    if options.device == "cpu":
+        return False
+    if _has_driver():
+        import torch
+
+        if torch.cuda.is_available():
+            return True
+    if options.device == "cuda":
+        raise MissingDependency("`device` is cuda, but no NVIDIA GPU with a working driver was found.")
+    return False
+
+
+def _has_driver() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def _exported(spec: VisionSpec, folder: Path | None) -> Path:
+    weights = spec.tuned.name if spec.tuned else "pretrained"  # tuned weights are named by their hash
+    recipe = repr((EXPORT_VERSION, spec.name, spec.size, weights))
+    file = cache_folder("backbones") / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.onnx"
+    if not file.exists():  # checked before locking, as an image's cache may be read-only
+        with FileLock(file.with_suffix(".lock")):
+            if not file.exists():
+                _run_export(spec, folder, file)
+    return file
+
+
+def _run_export(spec: VisionSpec, folder: Path | None, file: Path) -> None:
+    arguments = [TypeAdapter(VisionSpec).dump_json(spec).decode(), str(file), str(folder or "")]
+    command = [sys.executable, "-P", "-m", "pipelines.vision.export", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        last_words = done.stderr.strip().rpartition("\n")[2]
+        raise MissingDependency(last_words or "Preparing the backbone was stopped; it needs 2 GB of memory.")

@@ -1,0 +1,55 @@
+"""Turns a network into an int8 ONNX file. Run as a program, so that no worker has to load torch."""
+
+import logging
+import sys
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import torch
+from PIL import Image, ImageDraw
+from pydantic import TypeAdapter
+
+from pipelines.errors import ScanrouteError
+from pipelines.pages.page import Pixels
+from pipelines.vision.cpu import CpuBackbone
+from pipelines.vision.network import Network, build_network
+from pipelines.vision.spec import VisionSpec
+
+LEAST_COSINE = 0.99
+
+
+def export(network: Network, size: int, target: Path) -> None:
+    """The file appears whole, and only once its features have been checked against the network's."""
+    from onnxruntime.quantization import quantize_dynamic  # after `cpu`, which turns telemetry off
+
+    page = _test_page(size)
+    batch = torch.tensor(page[None])
+    with TemporaryDirectory(dir=target.parent) as scratch, torch.no_grad():
+        exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
+        # One page a run: the scale of int8 is set anew for each input, so batch-mates would change it.
+        torch.onnx.export(network, (batch,), exact, input_names=["pages"], external_data=False, verbose=False)
+        # Seven-bit weights: with eight, sums overflow on processors that lack VNNI.
+        quantize_dynamic(exact, small, ["MatMul"], per_channel=True, reduce_range=True)
+        features = torch.tensor(CpuBackbone(small, threads=1).features([page]))
+        cosine = torch.cosine_similarity(features, network(batch)).item()
+        if not cosine >= LEAST_COSINE:
+            raise ScanrouteError(f"The exported backbone differs from the original (cosine {cosine:.3f}).")
+        small.replace(target)
+
+
+def _test_page(size: int) -> Pixels:
+    page = Image.new("L", (size, size), 255)
+    ImageDraw.Draw(page).text((size // 10, size // 10), "A page of print, 0123456789.\n" * 10, fill=0)
+    return np.asarray(page)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    spec = TypeAdapter(VisionSpec).validate_json(sys.argv[1])
+    try:
+        export(build_network(spec, Path(sys.argv[3]) if sys.argv[3] else None), spec.size, Path(sys.argv[2]))
+    except ScanrouteError as error:
+        sys.exit(str(error))

@@ -1,0 +1,82 @@
+"""The one definition of each backbone: reduced pages in, features out. CPU and GPU both run this."""
+
+from pathlib import Path
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pipelines.errors import MissingDependency, UsageError
+from pipelines.vision.spec import VisionSpec
+
+HUB_NAMES = {"swin": "swin_tiny_patch4_window7_224.ms_in1k", "vgg16": "vgg16.tv_in1k"}
+WEIGHTS_FILE = "model.safetensors"
+STRIPS = 4
+
+
+class Network(nn.Module):
+    """Takes grey pages as bytes, so that little is copied to a GPU, and normalises them there."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__()
+        config = timm.data.resolve_model_data_config(body)  # type: ignore[attr-defined, no-untyped-call]
+        self.register_buffer("mean", 255 * torch.tensor(config["mean"]).view(1, 3, 1, 1), persistent=False)
+        self.register_buffer("spread", 255 * torch.tensor(config["std"]).view(1, 3, 1, 1), persistent=False)
+
+    def forward(self, pages: Tensor) -> Tensor:
+        images = (pages[:, None].to(self.mean.dtype) - self.mean) / self.spread
+        return torch.cat([_pool(grid) for grid in self.grids(images)], dim=1)
+
+    def grids(self, images: Tensor) -> list[Tensor]:
+        """Feature maps, each as pages by rows by columns by channels."""
+        raise NotImplementedError
+
+
+class CutSwin(Network):
+    """Swin-T's last layers know cats from dogs; its middle ones know print, rules and handwriting."""
+
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__(body)
+        part = body.get_submodule
+        third_stage = [part("layers.2.downsample"), *(part(f"layers.2.blocks.{n}") for n in range(4))]
+        self.steps = nn.ModuleList(
+            [
+                nn.Sequential(part("patch_embed"), part("layers.0"), part("layers.1")),
+                nn.Sequential(*third_stage[:3]),
+                nn.Sequential(*third_stage[3:]),
+            ]
+        )
+
+    def grids(self, images: Tensor) -> list[Tensor]:
+        grids = [images]
+        for step in self.steps:
+            grids.append(step(grids[-1]))
+        return grids[1:]
+
+
+def _pool(grid: Tensor) -> Tensor:
+    """What is on the page, how much that varies, and what is in each horizontal strip."""
+    tokens = functional.layer_norm(grid, grid.shape[-1:]).flatten(1, 2).float()
+    strips = [strip.mean(dim=1) for strip in tokens.chunk(STRIPS, dim=1)]
+    return torch.cat([tokens.mean(dim=1), tokens.std(dim=1), *strips], dim=1)
+
+
+def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: bool = True) -> Network:
+    """With weights from the model hub, or from `folder` on sites that cannot reach it."""
+    name = HUB_NAMES.get(spec.name, spec.name)
+    if not timm.is_model(name):
+        raise UsageError(f"There is no vision model called {spec.name!r}.")
+    source = {"file": str(folder / WEIGHTS_FILE)} if folder else None
+    try:
+        body = timm.create_model(name, pretrained=pretrained, pretrained_cfg_overlay=source)
+    except Exception as error:  # the hub's client, safetensors and torch each have their own
+        raise MissingDependency(
+            f"The backbone timm/{name} could not be loaded from {folder or 'the model hub'} "
+            f"({type(error).__name__}). Without a network, put its {WEIGHTS_FILE} in a folder, "
+            "and name that folder as `backbone` in the config."
+        ) from error
+    return CutSwin(body).eval()

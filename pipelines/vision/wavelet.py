@@ -1,0 +1,32 @@
+"""Reduces a page to the low-frequency (LL) band of its discrete wavelet transform."""
+
+import numpy as np
+from PIL import Image
+
+from pipelines.pages.page import Pixels
+from pipelines.vision.spec import VisionSpec
+
+
+def reduce_page(pixels: Pixels, spec: VisionSpec) -> Pixels:
+    """The LL band at the backbone's input size."""
+    band = Image.fromarray(ll_band(pixels, spec.wavelet, spec.level))
+    return np.asarray(band.resize((spec.size, spec.size), Image.Resampling.BILINEAR))
+
+
+def ll_band(pixels: Pixels, wavelet: str, level: int) -> Pixels:
+    """As PyWavelets defines it, scaled back to the range of grey values."""
+    for _ in range(level):
+        pixels = _halve_by_haar(pixels) if wavelet == "haar" else _halve(pixels, wavelet)
+    return pixels
+
+
+def _halve_by_haar(pixels: Pixels) -> Pixels:
+    # Haar's LL band is the mean of each two-by-two block, which Pillow takes much faster.
+    return np.asarray(Image.fromarray(pixels).reduce(2))
+
+
+def _halve(pixels: Pixels, wavelet: str) -> Pixels:
+    import pywt
+
+    band, _ = pywt.dwt2(pixels.astype(np.float32), wavelet)
+    return np.asarray(np.rint(band / 2).clip(0, 255), np.uint8)
