@@ -81,3 +81,13 @@ class Record(Fact):
     decided_at: datetime | None = None
     decided_by: str | None = Field(None, description="The person who decided; null for the model")
     history: tuple[Step, ...] = ()
+
+    @property
+    def own_pages(self) -> int:
+        """Of this document: its part of a batch, or the whole upload."""
+        return self.part.last_page - self.part.first_page + 1 if self.part else self.pages or 0
+
+    def without_words(self) -> "Record":
+        """The record with nothing in it that quotes the document."""
+        explanation = tuple(page.model_copy(update={"words": ()}) for page in self.explanation)
+        return self.model_copy(update={"explanation": explanation})

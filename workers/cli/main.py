@@ -1,10 +1,20 @@
 """The table of commands, and the one place where errors become messages and exit codes."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
 from pipelines.errors import ScanrouteError
+from workers.cli.backfill import backfill
+from workers.cli.classify import classify
+from workers.cli.fleet import intake, up, worker
+from workers.cli.pause import pause, resume
+from workers.cli.replay import replay
+from workers.cli.report import report
+from workers.cli.status import status
+from workers.cli.submit import submit
+from workers.describe import describe, is_of_the_world
 
 app = typer.Typer(
     help="Classify scans from an inbox and deliver each to the right bucket, or to a person.",
@@ -13,15 +23,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-COMMANDS = []
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Set up and run": [up, worker, intake, pause, resume],
+    "Documents": [submit, status, report, replay, backfill, classify],
+    "Models": [],
+}
 
-for command in COMMANDS:
-    app.command()(command)
+for panel, commands in COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 
 
 def main() -> None:
     try:
         app()
-    except ScanrouteError as error:
-        print(f"scanroute: {error}", file=sys.stderr)
-        sys.exit(error.exit_code)
+    except Exception as error:
+        if not isinstance(error, ScanrouteError) and not is_of_the_world(error):
+            raise
+        print(f"scanroute: {describe(error)}", file=sys.stderr)
+        sys.exit(error.exit_code if isinstance(error, ScanrouteError) else 1)

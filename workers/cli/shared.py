@@ -1,5 +1,6 @@
 """What several commands have in common."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,13 @@ ConfigOption = Annotated[
     typer.Option("--config", "-c", envvar="SCANROUTE_CONFIG", help="Default: ./scanroute.yaml if it exists."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
+SinceOption = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Uploaded on or after this day.")
+]
+UntilOption = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Uploaded on or before this day.")
+]
+PrefixOption = Annotated[str, typer.Option(help="Uploaded under this prefix of the inbox.")]
 
 
 def progress_bar() -> "Progress":

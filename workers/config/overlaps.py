@@ -6,26 +6,26 @@ from datetime import date
 from pipelines.routing.templates import render
 from workers.config.file import KeyPath
 from workers.config.settings import Settings
+from workers.storage.location import Location
 
 
 def overlaps(settings: Settings, labels: Sequence[str] = ()) -> Iterator[tuple[KeyPath, str]]:
-    inbox, state = settings.locate(settings.inbox), settings.locate(settings.state)
-    if inbox.contains(state):
-        yield ("state",), "this lies inside the inbox, so its files would be taken for uploads"
-    for keys, destination in _destinations(settings, labels):
-        try:
-            location = settings.locate(destination)
-        except ValueError as error:
-            yield keys, str(error)
-            continue
-        if inbox.contains(location):
-            yield keys, "this lies inside the inbox, so each delivery would be taken for a new upload"
+    inbox = settings.locate(settings.inbox)
+    if settings.intake.queue and not inbox.bucket:
+        yield ("intake", "queue"), "events come from a bucket, and the inbox is a folder"
+    for keys in inside(inbox, settings, labels):
+        yield keys, "this lies inside the inbox, so whatever is written there would be taken for a new upload"
 
 
-def _destinations(settings: Settings, labels: Sequence[str]) -> Iterator[tuple[KeyPath, str]]:
-    yield ("review",), settings.review
-    yield ("rejected",), settings.rejected
+def inside(location: Location, settings: Settings, labels: Sequence[str] = ()) -> Iterator[KeyPath]:
+    """The settings that have us write under a location."""
+    for name in ("state", "review", "rejected"):
+        if location.contains(settings.locate(getattr(settings, name))):
+            yield (name,)
     for index, route in enumerate(settings.routes):
         for position, template in enumerate(route.to):
-            for label in route.when.label or labels or ["label"]:
-                yield ("routes", index, "to", position), render(template, label, date(2000, 1, 1))
+            examples = (
+                render(template, label, date.min) for label in route.when.label or labels or ["label"]
+            )
+            if any(location.contains(settings.locate(example)) for example in examples):
+                yield ("routes", index, "to", position)

@@ -62,7 +62,11 @@ class S3Store:
         return self.ask(self.client.head_object, key) is not None
 
     def delete(self, key: str) -> None:
-        self.client.delete_object(**self.address(key))
+        try:
+            self.client.delete_object(**self.address(key))
+        except ClientError as error:
+            if error_code(error) != "NoSuchBucket":
+                raise
 
     def erase(self, key: str, *, keep_current: bool = False) -> None:
         address = self.address(key)
@@ -70,7 +74,9 @@ class S3Store:
             Bucket=self.bucket, Prefix=address["Key"]
         )
         versions: list[Any] = [
-            version for page in pages for version in (*page.get("Versions", ()), *page.get("DeleteMarkers", ()))
+            version
+            for page in pages
+            for version in (*page.get("Versions", ()), *page.get("DeleteMarkers", ()))
         ]
         for version in versions:
             if version["Key"] == address["Key"] and not (keep_current and version["IsLatest"]):
@@ -92,7 +98,9 @@ class S3Store:
             region: Any = self.client.meta.region_name
             # S3 refuses to be told of its first region.
             where: Any = {"CreateBucketConfiguration": {"LocationConstraint": region}}
-            self.client.create_bucket(Bucket=self.bucket, **({} if region in ("us-east-1", "aws-global") else where))
+            self.client.create_bucket(
+                Bucket=self.bucket, **({} if region in ("us-east-1", "aws-global") else where)
+            )
 
     def ask(self, call: Any, key: str, **conditions: str) -> dict[str, Any] | None:
         """The response, or None if no object meets the key and the conditions."""

@@ -1,0 +1,12 @@
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def chunks(items: Iterable[T], size: int = 200) -> Iterator[list[T]]:
+    """itertools.batched, which Python 3.11 lacks."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

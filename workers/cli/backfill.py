@@ -1,0 +1,121 @@
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipelines.errors import ScanrouteError, UsageError
+from workers.cli.shared import ConfigOption, progress_bar
+from workers.cli.showing import printable
+
+if TYPE_CHECKING:
+    from workers.config.settings import Settings
+    from workers.intake.upload import Upload
+
+# Few enough that the ledger always has room for live mail.
+MOST_IN_LEDGER = 200
+
+
+def backfill(
+    location: Annotated[str, typer.Argument(help="s3://bucket/prefix/ or a folder.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be sorted.")] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Sort an existing archive. It copies, never changes the source, resumes, and yields to live mail."""
+    from workers.config.file import ConfigFile
+    from workers.config.load import settings_from
+    from workers.fleet.roles import STAGES
+    from workers.fleet.run_folder import find_broker
+    from workers.fleet.supervisor import supervise
+    from workers.logs import start_logging
+
+    file, counts = ConfigFile.read(config), Counter[str]()
+    settings = settings_from(file)
+    uploads = _unsorted(_archive(location, settings), settings, counts)
+    if dry_run:
+        for upload in uploads:
+            print(printable(upload.source))
+    elif broker := find_broker(settings):
+        _feed(uploads, settings, broker, lambda: time.sleep(0.2))
+    else:
+        start_logging("backfill")
+        with supervise(file, STAGES) as supervisor:
+            _feed(uploads, settings, supervisor.launch.broker, supervisor.watch_briefly)
+    names = {"new": "would be sorted" if dry_run else "sorted", "cold": "in cold storage"}
+    print(", ".join(f"{counts[kind]} {names.get(kind, kind)}" for kind in {"new": 0, **counts}) + ".")
+
+
+def _archive(text: str, settings: "Settings") -> str:
+    from workers.config.overlaps import inside
+    from workers.storage.location import Location
+    from workers.storage.stores import open_store
+
+    try:
+        archive = Location.parse(text)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if settings.locate(settings.inbox).contains(archive) or archive.contains(settings.locate(settings.inbox)):
+        raise UsageError(
+            f"{archive} overlaps the inbox, which the fleet empties. Name an archive apart from it."
+        )
+    if keys := next(inside(archive, settings), None):
+        raise UsageError(f"{keys[0]} in the config lies inside {archive}, so the archive would be changed.")
+    open_store(str(archive), settings).check()
+    return str(archive)
+
+
+def _unsorted(archive: str, settings: "Settings", counts: Counter[str]) -> Iterator["Upload"]:
+    from workers.intake.inbox import Skipped, Why, open_inbox
+    from workers.state.state import open_state
+
+    state = open_state(settings)
+    for item in open_inbox(archive, settings).peek(old_versions=False):
+        if isinstance(item, Skipped):
+            counts[item.why] += 1
+            if item.why is not Why.CLUTTER:
+                advice = (
+                    "in cold storage; restore it and run this again" if item.why is Why.COLD else "denied"
+                )
+                print(printable(f"{archive}{item.key}: {advice}"))
+        elif state.has_receipt(item.id, 1):
+            counts["sorted before"] += 1
+        else:
+            counts["new"] += 1
+            yield item
+
+
+def _feed(uploads: Iterator["Upload"], settings: "Settings", broker: str, pause: Callable[[], None]) -> None:
+    from workers.ledger.ledger import Ledger
+    from workers.ledger.overview import Overview
+    from workers.state.job import Job, Kind
+    from workers.state.state import open_state
+
+    ledger, state = Ledger(broker, settings), open_state(settings)
+    overview, jobs = Overview(ledger), (Job(upload=upload, kind=Kind.BACKFILL) for upload in uploads)
+    under_way: dict[str, Job] = {}
+    entered: Counter[str] = Counter()
+    with progress_bar() as progress:
+        task = progress.add_task("Sorting", total=None)
+        while True:
+            while len(under_way) < MOST_IN_LEDGER and (job := next(jobs, None)):
+                under_way[job.id] = job
+            if not under_way:
+                return
+            # A job that has left the ledger without a receipt was wiped from it, or its file is gone.
+            for job_id in overview.unknown(list(under_way)):
+                if entered[job_id] and state.has_receipt(job_id, 1):
+                    progress.advance(task)
+                elif entered[job_id] < 3:
+                    entered[job_id] += ledger.admit([under_way[job_id]]).admitted
+                    continue
+                else:
+                    print(
+                        printable(
+                            f"{under_way[job_id].upload.source}: changed or vanished before it was read"
+                        )
+                    )
+                del under_way[job_id], entered[job_id]
+            if stalled := overview.backlog().stalled(settings.fleet.stall_seconds):
+                raise ScanrouteError(f"The {stalled[0]} stage is making no progress; see `scanroute status`.")
+            pause()

@@ -1,0 +1,45 @@
+from workers.cli.shared import ConfigOption, JsonOption, PrefixOption, SinceOption, UntilOption
+from workers.cli.showing import printable
+
+OUTCOMES = ("routed", "review", "rejected", "undelivered")
+
+
+def report(
+    since: SinceOption = None,
+    until: UntilOption = None,
+    prefix: PrefixOption = "",
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Reconcile the files and pages received with their outcomes, and say what is safe to shred."""
+    import json
+
+    from workers.config.load import load_settings
+    from workers.intake.inbox import open_inbox
+    from workers.state.reconciliation import reconcile
+    from workers.state.selection import Selection
+    from workers.state.state import open_state
+
+    settings = load_settings(config)
+    selection = Selection.of_days(since, until, prefix, settings.time_zone)
+    found = reconcile(open_state(settings), open_inbox(settings.inbox, settings), selection)
+    outcomes = {
+        name: {"documents": found.documents[name], "pages": found.document_pages[name]} for name in OUTCOMES
+    }
+    others = {"index_files": found.index_files, "erased": found.erased, "clutter": found.clutter}
+    if as_json:
+        keep = [{"key": key, "why": why} for key, why in found.keep]
+        print(
+            json.dumps({"files": found.files, "pages": found.pages, **outcomes, **others, "keep_paper": keep})
+        )
+        return
+    print(f"Received: {found.files} files, with {found.pages} pages in those that could be opened.\n")
+    print(f"{'':12}{'documents':>10}{'pages':>8}")
+    for name, counts in outcomes.items():
+        print(f"{name:12}{counts['documents']:10}{counts['pages']:8}")
+    for name, count in others.items():
+        if count:
+            print(f"{name.replace('_', ' '):12}{count:10}")
+    print(f"\nSafe to shred: {found.files - len(found.keep)} files. Keep the paper of {len(found.keep)}.")
+    for key, why in found.keep:
+        print(printable(f"  {key}: {why}"))

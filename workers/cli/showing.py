@@ -1,0 +1,32 @@
+"""Records and uploads as lines for a terminal."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from workers.state.decision import Decision
+
+
+def printable(text: str) -> str:
+    """A file's name may hold escape sequences or line breaks, which must not reach a terminal as such."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def decision_lines(decision: "Decision", *, delivered: bool = True) -> Iterator[str]:
+    name = printable(decision.upload.key)
+    if decision.erased:
+        yield f"{name}: erased"
+    elif decision.travels_with:
+        yield f"{name}: an index file, delivered beside scan {decision.travels_with}"
+    for record in decision.records:
+        pages = f" (pages {record.part.first_page} to {record.part.last_page})" if record.part else ""
+        sureness = f"by {record.decided_by}" if record.decided_by else f"{record.confidence or 0:.0%}"
+        label = f", {record.label} ({sureness})" if record.label else ""
+        yield printable(f"{name}{pages}: {record.outcome}{label}")
+        yield printable(f"    {record.reason}")
+        for destination in record.destinations:
+            yield printable(f"    {'→' if delivered else 'on its way to'} {destination}")
+
+
+def decision_json(decision: "Decision") -> Iterator[str]:
+    return (record.without_words().model_dump_json() for record in decision.records)

@@ -1,0 +1,114 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pipelines.errors import ScanrouteError
+from workers.cli.shared import ConfigOption, JsonOption
+from workers.cli.showing import decision_lines, printable
+
+if TYPE_CHECKING:
+    from workers.config.settings import Settings
+    from workers.ledger.overview import Overview
+
+
+def status(
+    key_or_id: Annotated[str | None, typer.Argument(help="A file's name, its key or its id.")] = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Say where a scan is and why; with no argument, what the fleet is doing."""
+    import json
+
+    from workers.config.load import load_settings
+    from workers.fleet.run_folder import find_broker
+
+    settings, overview = load_settings(config), None
+    if broker := find_broker(settings):
+        from workers.ledger.ledger import Ledger
+        from workers.ledger.overview import Overview
+
+        overview = Overview(Ledger(broker, settings))
+    answers = _of_scan(settings, overview, key_or_id) if key_or_id else [_of_fleet(settings, overview)]
+    if not answers:
+        raise ScanrouteError(f"Nothing is known of {printable(key_or_id or '')}, in the inbox or after it.")
+    for facts, lines in answers:
+        print(json.dumps(facts) if as_json else "\n".join(lines))
+
+
+def _of_scan(settings: "Settings", overview: "Overview | None", text: str) -> list[tuple[Any, list[str]]]:
+    from workers.intake.inbox import Skipped, open_inbox
+    from workers.state.lookup import Query, find_decisions
+    from workers.state.state import open_state
+
+    query, state, answers = Query(text), open_state(settings), []
+    entries = (
+        (entry for prefix in query.id_prefixes for entry in overview.entries(prefix)) if overview else ()
+    )
+    in_flight = {entry.job.upload.id: entry for entry in entries if query.matches(entry.job.upload)}
+    for decision in find_decisions(state, query):
+        delivered = state.has_receipt(decision.upload.id, decision.number)
+        entry = in_flight.pop(decision.upload.id, None)
+        why = entry.held_up_by if entry else None
+        records = [record.without_words().model_dump(mode="json") for record in decision.records]
+        lines = [*decision_lines(decision, delivered=delivered), f"    id {decision.upload.id}"]
+        facts = {
+            "id": decision.upload.id,
+            "source": decision.upload.source,
+            "held_up_by": why,
+            "records": records,
+        }
+        answers.append((facts | {"stage": "delivered" if delivered else "deliver"}, lines + _held_up(why)))
+    for upload_id, entry in in_flight.items():
+        upload, why = entry.job.upload, entry.held_up_by
+        facts = {"id": upload_id, "source": upload.source, "held_up_by": why, "stage": entry.stage}
+        answers.append(
+            (facts, [f"{printable(upload.key)}: at {entry.stage}", f"    id {upload_id}", *_held_up(why)])
+        )
+    for item in () if answers else open_inbox(settings.inbox, settings).peek():
+        if text in (item.key, item.key.rpartition("/")[2], settings.inbox + item.key):
+            why = f"it is passed over ({item.why})" if isinstance(item, Skipped) else None
+            facts = {"source": settings.inbox + item.key, "held_up_by": why, "stage": "inbox"}
+            answers.append(
+                (facts, [f"{printable(item.key)}: in the inbox, not yet taken in", *_held_up(why)])
+            )
+    return answers
+
+
+def _held_up(why: str | None) -> list[str]:
+    return [printable(f"    held up: {why}")] if why else []
+
+
+def _of_fleet(settings: "Settings", overview: "Overview | None") -> tuple[Any, list[str]]:
+    from collections import Counter
+
+    from workers.fleet.roles import FLEET
+
+    if overview is None:
+        lines = [f"No fleet is running on this machine for {settings.inbox}", "`scanroute up` starts one."]
+        return {"running": False, "inbox": settings.inbox}, lines
+    backlog, present = overview.backlog(), {role: overview.present(role) for role in FLEET}
+    causes = Counter(entry.held_up_by for entry in overview.entries() if entry.held_up_by)
+    waiting, review = backlog.total + int(backlog.noted("left_out")), int(backlog.noted("review"))
+    counts = {stage.value: standings for stage, standings in backlog.jobs.items()}
+    lines = [
+        f"{settings.inbox}: {waiting} waiting"
+        + (f", the oldest for {backlog.oldest_seconds:.0f} s" if backlog.total else "")
+        + f"; {review} in review at the last count",
+        f"{'':10}{'workers':>8}{'ready':>8}{'working':>8}{'held up':>8}",
+        *(
+            f"{role:10}" + "".join(f"{n:8}" for n in (present[role], *counts.get(role, {}).values()))
+            for role in FLEET
+        ),
+        *(printable(f"{count} held up: {why}") for why, count in causes.most_common(5)),
+    ]
+    facts = {
+        "running": any(present.values()),
+        "inbox": settings.inbox,
+        "waiting": waiting,
+        "oldest_seconds": backlog.oldest_seconds,
+        "review": review,
+        "workers": present,
+        "stages": backlog.jobs,
+        "held_up": causes,
+    }
+    return facts, lines

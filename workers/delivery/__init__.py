@@ -1,0 +1,1 @@
+"""From a verdict to files in their destinations."""

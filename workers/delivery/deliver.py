@@ -1,0 +1,136 @@
+"""The deliver stage. The order of its writes is what keeps a document from being lost or doubled."""
+
+from datetime import UTC, datetime
+
+from pipelines.errors import Unreadable
+from pipelines.record import Outcome
+from workers.delivery.courier import Courier
+from workers.delivery.decide import decide
+from workers.delivery.notify import notify
+from workers.delivery.plan import Ruling, plan
+from workers.delivery.revise import hurry, revise
+from workers.fleet.context import Context
+from workers.ledger.claim import Claim, Wait
+from workers.logs import log
+from workers.metrics import series
+from workers.state.decision import Decision
+from workers.state.job import Job, Kind
+
+# How long whoever wrote down a revision has to write the decision itself.
+REVISION_GRACE_SECONDS = 300
+
+
+def deliver(context: Context, claim: Claim) -> None:
+    job, state = claim.job, context.state
+    decision, is_new = _decision_for(context, claim)
+    if decision is None:
+        state.remove_pending(job)
+        return
+    claim.decided = True
+    newer = None if is_new else state.latest(job.upload.id, after=job.number)
+    if newer is None:
+        newer = _carry_out(context, claim, decision, first_try=is_new)
+    elif claim.attempts:
+        _ask_for_repair(
+            context, newer, {address for parcel in decision.parcels for address in parcel.addresses}
+        )
+    # Each later decision has a job of its own, and the inbox object stays until that has succeeded.
+    if newer and not state.has_receipt(job.upload.id, newer.number):
+        raise Wait("waiting for a later decision to be delivered", 2)
+    if not newer:
+        notify(context.settings.notify, state, decision)
+    context.ledger.announce(job.upload.id)
+    inbox = context.originals.inbox_of(job.upload)
+    if job.kind is Kind.NEW:
+        inbox.remove(job.upload)
+    if job.number > 1 or (job.kind is Kind.NEW and (inbox.overwrites or not is_new)):
+        state.remove_pending(job)
+    context.spool.forget(job.upload.id)
+
+
+def send_whole_to_review(context: Context, claim: Claim, error: Unreadable) -> None:
+    """For an upload that was read, but whose parts or searchable PDF cannot be made."""
+    earlier = context.state.latest(claim.job.upload.id)
+    assert earlier
+    reason = f"The files that its route asks for could not be made. {error}"
+    changes = {
+        "id": earlier.upload.id,
+        "part": None,
+        "outcome": Outcome.REVIEW,
+        "reason": reason,
+        "rule": None,
+    }
+    ruling = Ruling(earlier.records[0].model_copy(update=changes))
+    revise(
+        context.settings,
+        context.state,
+        context.ledger,
+        plan(context.settings, earlier.upload, [ruling], earlier),
+    )
+
+
+def _decision_for(context: Context, claim: Claim) -> tuple[Decision | None, bool]:
+    """The job's decision, and whether this very call wrote it."""
+    job, state = claim.job, context.state
+    untried = claim.case is not None and not claim.attempts
+    if not untried and (decision := state.decision(job.upload.id, job.number)):
+        return decision, False
+    if job.kind is Kind.REVISION:
+        if job.age_seconds < REVISION_GRACE_SECONDS:
+            raise Wait("waiting for the decision to be written", 1)
+        return None, False
+    ours = decide(context, claim)
+    claim.check()
+    if state.add_decision(ours):
+        return ours, True
+    theirs = state.decision(job.upload.id, job.number)
+    if theirs is None:
+        raise Wait("waiting for the decision to be written", 1)
+    if theirs != ours:
+        give_way(context, theirs)
+    return theirs, False
+
+
+def give_way(context: Context, theirs: Decision) -> None:
+    """A worker that this ledger knows nothing of may be delivering right now, so it is given one lease."""
+    decided_at = max((record.decided_at for record in theirs.records if record.decided_at), default=None)
+    age = (datetime.now(UTC) - decided_at).total_seconds() if decided_at else float("inf")
+    if age < context.settings.fleet.lease_seconds and not context.state.has_receipt(
+        theirs.upload.id, theirs.number
+    ):
+        raise Wait("another worker is delivering it", 1)
+
+
+def _carry_out(context: Context, claim: Claim, decision: Decision, *, first_try: bool) -> Decision | None:
+    """Gives the decision that has superseded this one meanwhile, if any."""
+    courier = Courier(context, claim, decision, first_try=first_try)
+    try:
+        if courier.carry_out():
+            _report(claim.job, decision)
+    finally:
+        # Also with the lease lost: this worker alone knows what it wrote out of turn.
+        newer = context.state.latest(decision.upload.id, after=decision.number) if courier.touched else None
+        if newer:
+            _ask_for_repair(context, newer, courier.touched)
+    return newer
+
+
+def _ask_for_repair(context: Context, newest: Decision, addresses: set[str]) -> None:
+    if addresses:
+        job = Job(upload=newest.upload, kind=Kind.REVISION, number=newest.number, disturbed=tuple(addresses))
+        context.state.add_pending(job)
+        hurry(context.ledger, job)
+
+
+def _report(job: Job, decision: Decision) -> None:
+    for record in decision.records:
+        if record.revision == decision.number:
+            series.count_delivery(record, job)
+            log.info(
+                record.outcome.value,
+                id=record.id,
+                revision=record.revision,
+                label=record.label,
+                confidence=record.confidence,
+                to=" ".join(record.destinations),
+            )

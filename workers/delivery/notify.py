@@ -1,0 +1,64 @@
+"""Tells a webhook or an SQS queue of each outcome, at least once."""
+
+import hmac
+import json
+import time
+from collections.abc import Iterator
+
+import urllib3
+
+from pipelines.errors import ScanrouteError
+from workers.config.settings import Notify
+from workers.delivery.courier import outdated
+from workers.state.decision import Decision
+from workers.state.state import State
+
+RECEIPT = "notified"
+
+
+def notify(settings: Notify, state: State, decision: Decision) -> None:
+    upload_id = decision.upload.id
+    if not (settings.webhook or settings.queue) or state.has_receipt(upload_id, decision.number, RECEIPT):
+        return
+    for message in _messages(state, decision):
+        if settings.webhook:
+            secret = settings.secret.get_secret_value() if settings.secret else None
+            _post(settings.webhook.get_secret_value(), secret, message.encode())
+        if settings.queue:
+            from workers.storage.aws import sqs_client
+
+            sqs_client().send_message(QueueUrl=settings.queue, MessageBody=message)
+    state.add_receipt(upload_id, decision.number, RECEIPT)
+
+
+def signature(secret: str, timestamp: str, body: bytes) -> str:
+    return "sha256=" + hmac.new(secret.encode(), timestamp.encode() + b"." + body, "sha256").hexdigest()
+
+
+def _messages(state: State, decision: Decision) -> Iterator[str]:
+    upload_id = decision.upload.id
+    earlier = (
+        [d for d in state.decisions(upload_id) if d.number < decision.number] if decision.number > 1 else []
+    )
+    told = max((d.number for d in earlier if state.has_receipt(upload_id, d.number, RECEIPT)), default=0)
+    gone = [root + file.key for root, file in outdated(earlier, decision) if file.content == "document"]
+    for record in decision.records:
+        if record.revision > told:
+            shown = record.without_words().model_dump(mode="json")
+            yield json.dumps(
+                {"id": record.id, "revision": record.revision, "record": shown, "withdrawn": gone}
+            )
+
+
+def _post(url: str, secret: str | None, body: bytes) -> None:
+    timestamp = str(int(time.time()))
+    headers = {"Content-Type": "application/json", "Scanroute-Timestamp": timestamp}
+    if secret:
+        headers["Scanroute-Signature"] = signature(secret, timestamp, body)
+    # The address may hold a token, so no error quotes it.
+    try:
+        status = urllib3.request("POST", url, body=body, headers=headers, timeout=10, retries=False).status
+    except urllib3.exceptions.HTTPError as error:
+        raise ScanrouteError(f"the webhook cannot be reached ({type(error).__name__})") from None
+    if not 200 <= status < 300:
+        raise ScanrouteError(f"the webhook answered {status}")

@@ -1,0 +1,138 @@
+"""Turns rulings into the next decision on an upload, with every key resolved."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+
+from pipelines.record import Outcome, Record, Step
+from pipelines.routing.route import Route
+from pipelines.routing.templates import delivered_name, render, root_of
+from workers.config.settings import Settings
+from workers.intake.upload import Upload
+from workers.state.decision import Decision, File, Parcel
+
+KEY_BYTES = 1024
+LONGEST_ENDING = ".searchable.pdf"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A record whose outcome is settled, and the route that takes it."""
+
+    record: Record
+    route: Route | None = None
+    text: str = ""
+    fully_read: bool = False
+
+
+def plan(
+    settings: Settings,
+    upload: Upload,
+    rulings: Sequence[Ruling],
+    earlier: Decision | None = None,
+    *,
+    keep: Collection[str] = (),
+    index_files: Sequence[Upload] = (),
+) -> Decision:
+    """The decision after `earlier`. Of its records, those in `keep` stay as they are and the rest are replaced."""
+    earlier = earlier or Decision(number=0, upload=upload)
+    number = earlier.number + 1
+    before = {record.id: record for record in earlier.records}
+    records = [record for record in earlier.records if record.id in keep]
+    parcels = [parcel for parcel in earlier.parcels if parcel.record_id in keep]
+    for ruling in rulings:
+        own = list(_parcels(settings, upload, ruling, number))
+        parcels += own
+        records.append(_stamped(ruling.record, upload, number, own, before.get(ruling.record.id)))
+    index_files = (*earlier.index_files, *index_files)
+    placed = {address for parcel in parcels for address in parcel.addresses}
+    beside = _index_parcels(upload, parcels, index_files, number)
+    return Decision(
+        number=number,
+        upload=upload,
+        records=tuple(sorted(records, key=lambda record: record.part.first_page if record.part else 0)),
+        # Index files go first, so that they are there when the record appears.
+        parcels=(*(parcel for parcel in beside if placed.isdisjoint(parcel.addresses)), *parcels),
+        texts={record_id: text for record_id, text in earlier.texts.items() if record_id in keep}
+        | {ruling.record.id: ruling.text for ruling in rulings if ruling.text},
+        fully_read=(
+            *(record_id for record_id in earlier.fully_read if record_id in keep),
+            *(ruling.record.id for ruling in rulings if ruling.fully_read),
+        ),
+        index_files=index_files,
+    )
+
+
+def destinations(settings: Settings, upload: Upload, ruling: Ruling) -> tuple[str, ...]:
+    return _addresses(list(_parcels(settings, upload, ruling, 0)))
+
+
+def _stamped(
+    record: Record, upload: Upload, number: int, parcels: list[Parcel], before: Record | None
+) -> Record:
+    history = (*before.history, Step.model_validate(before, from_attributes=True)) if before else ()
+    return record.model_copy(
+        update={
+            "revision": number,
+            "destinations": _addresses(parcels),
+            "uploaded_at": upload.uploaded_at,
+            "decided_at": datetime.now(UTC),
+            "history": history,
+        }
+    )
+
+
+def _addresses(parcels: list[Parcel]) -> tuple[str, ...]:
+    return tuple(p.root + file.key for p in parcels for file in p.files if file.content == "document")
+
+
+def _parcels(settings: Settings, upload: Upload, ruling: Ruling, number: int) -> Iterator[Parcel]:
+    record = ruling.record
+    include = ruling.route.include if ruling.route else ()
+    for root, folder in _folders(settings, upload, ruling):
+        key = folder + _name(upload.key, record.id, settings.locate(root).prefix + folder)
+        files = [File(key=key, content="document"), File(key=f"{key}.json", content="record")]
+        if "text" in include:
+            files.insert(0, File(key=f"{key}.txt", content="text"))
+        if "searchable_pdf" in include:
+            files.insert(0, File(key=_with_ending(key, record.id, LONGEST_ENDING), content="searchable pdf"))
+        yield Parcel(
+            record_id=record.id, root=root, files=tuple(files), quotes_words="words" in include, since=number
+        )
+
+
+def _folders(settings: Settings, upload: Upload, ruling: Ruling) -> list[tuple[str, str]]:
+    """Each destination's fixed root, and the folder below it."""
+    if ruling.route is None:
+        return [(settings.rejected if ruling.record.outcome is Outcome.REJECTED else settings.review, "")]
+    day, label = upload.uploaded_at.astimezone(settings.time_zone), ruling.record.label
+    folders: dict[str, tuple[str, str]] = {}
+    for template in ruling.route.to:
+        root = root_of(template, label)
+        resolved, folder = str(settings.locate(root)), render(template, label, day).removeprefix(root)
+        folders.setdefault(resolved + folder, (resolved, folder))
+    return list(folders.values())
+
+
+def _name(key: str, record_id: str, prefix: str) -> str:
+    """The stem gives way where a long prefix would make the key too long."""
+    stem, marker, extension = delivered_name(key, record_id).rpartition(f"-{record_id}")
+    room = KEY_BYTES - len(f"{prefix}{marker}{extension}{LONGEST_ENDING}".encode())
+    return stem.encode()[: max(room, 1)].decode(errors="ignore") + marker + extension
+
+
+def _with_ending(key: str, record_id: str, ending: str) -> str:
+    return key.rpartition(record_id)[0] + record_id + ending
+
+
+def _index_parcels(
+    upload: Upload, parcels: Sequence[Parcel], index_files: Sequence[Upload], number: int
+) -> Iterator[Parcel]:
+    # An index describes a whole batch, so it does not go with one part of it.
+    for parcel in (parcel for parcel in parcels if parcel.record_id == upload.id):
+        for document in (file for file in parcel.files if file.content == "document"):
+            for index in index_files:
+                key = _with_ending(document.key, upload.id, PurePosixPath(index.key).suffix)
+                file = File(key=key, content="index file", upload_id=index.id)
+                yield Parcel(record_id=upload.id, root=parcel.root, files=(file,), since=number)

@@ -1,0 +1,1 @@
+"""The Celery workers, and the process that keeps them running."""

@@ -1,0 +1,107 @@
+"""One Celery worker for one stage. It uses threads: decoding and OCR run in the pipeline's own processes."""
+
+import os
+import threading
+import time
+from functools import partial
+
+from celery import signals
+from redis import RedisError
+
+from pipelines.cores import usable_cores
+from pipelines.flow.case import Stage
+from workers.config.settings import Settings
+from workers.describe import describe
+from workers.fleet.context import Context
+from workers.fleet.launch import Launch
+from workers.fleet.shift import Shift
+from workers.fleet.spool import Spool
+from workers.fleet.tasks import celery_app, task_name, wake
+from workers.logs import log
+from workers.metrics import series
+
+TICK_SECONDS = 0.25
+# A task ends well within Celery's visibility timeout, and the next wake-up goes on from there.
+TASK_SECONDS = 60
+# A worker that is woken for this long and never stirs has stopped consuming, as Celery's sometimes do.
+DEAF_SECONDS = 30
+
+
+def thread_count(stage: Stage, settings: Settings) -> int:
+    cores = usable_cores()
+    # Preparing and delivering also wait for the store, so they get more threads than cores.
+    usual = {Stage.PREPARE: cores + 2, Stage.CLASSIFY: cores, Stage.TEXT: cores, Stage.DELIVER: cores + 4}
+    return settings.fleet.threads or usual[stage]
+
+
+class Worker:
+    def __init__(self, stage: Stage, launch: Launch) -> None:
+        self._stage = stage
+        self._threads = thread_count(stage, launch.settings)
+        self._context = Context(launch.settings, launch.broker, Spool(launch.spool), self._threads)
+        self._app = celery_app(launch.broker, launch.settings)
+        self._shift = Shift(self._context, stage, partial(wake, self._app))
+        self._stopping = threading.Event()
+        self._unanswered_since: float | None = None
+
+    def run(self) -> None:
+        """Returns after SIGTERM, once the documents in hand are done."""
+        self._context.pipelines.current().warm_up(self._stage)
+        self._app.task(name=task_name(self._stage))(lambda: self._work())
+        signals.setup_logging.connect(lambda **_: None, weak=False)
+        signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
+        threading.Thread(target=self._keep_time, daemon=True).start()
+        try:
+            self._app.Worker(
+                pool_cls="threads",
+                concurrency=self._threads,
+                queues=[self._stage.value],
+                hostname=f"{self._stage}-{os.getpid()}@%h",
+                without_gossip=True,
+                without_mingle=True,
+                without_heartbeat=True,
+                quiet=True,
+            ).start()
+        finally:
+            self._context.pipelines.close()
+
+    def _work(self) -> None:
+        self._unanswered_since = None
+        deadline = time.monotonic() + TASK_SECONDS
+        try:
+            self._context.ledger.woke(self._stage)
+            while not self._stopping.is_set() and time.monotonic() < deadline and self._shift.work_once():
+                pass
+        except RedisError as error:
+            log.warning("ledger out of reach", error=describe(error))
+
+    def _keep_time(self) -> None:
+        while True:
+            time.sleep(TICK_SECONDS)
+            try:
+                self._shift.renew_leases()
+                self._call_for_work()
+            except RedisError:
+                self._unanswered_since = None
+
+    def _call_for_work(self) -> None:
+        ledger = self._context.ledger
+        for job_id in ledger.revive(self._stage):
+            series.RETRIES.labels(self._stage, "lease").inc()
+            log.warning("retrying", id=job_id.partition(".")[0], cause="lease")
+        if self._stopping.is_set() or len(self._shift.held) >= self._threads:
+            self._unanswered_since = None
+        elif ledger.should_wake(self._stage):
+            wake(self._app, self._stage)
+            self._check_hearing()
+
+    def _check_hearing(self) -> None:
+        self._unanswered_since = self._unanswered_since or time.monotonic()
+        if time.monotonic() - self._unanswered_since > DEAF_SECONDS:
+            if (
+                self._context.overview.backlog().still_seconds[self._stage] > DEAF_SECONDS
+                and not self._shift.held
+            ):
+                log.error("not consuming; ending this worker so that it is started again")
+                os._exit(1)
+            self._unanswered_since = None

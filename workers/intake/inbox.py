@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from workers.config.settings import Settings
+from workers.intake.upload import Upload
+from workers.storage.stores import open_store
+
+
+class Why(StrEnum):
+    """Why something in an inbox is not an upload to work on."""
+
+    CLUTTER = "clutter"
+    UNSETTLED = "unsettled"
+    DENIED = "denied"
+    COLD = "cold"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    key: str
+    why: Why
+
+
+class Inbox(Protocol):
+    # Whether a later upload to the same key destroys an earlier one.
+    @property
+    def overwrites(self) -> bool: ...
+
+    # Whether delivered uploads can be taken out with no risk to a newer one.
+    @property
+    def can_remove(self) -> bool: ...
+
+    def uploads(self) -> Iterator[Upload | Skipped]:
+        """Takes in what has arrived, and lists all that is there."""
+
+    def peek(self, *, old_versions: bool = True) -> Iterator[Upload | Skipped]:
+        """Lists what is there, and changes nothing."""
+
+    def fetch(self, upload: Upload, target: Path) -> bool:
+        """Copies exactly that upload. False if it is gone or has changed."""
+
+    def remove(self, upload: Upload) -> None: ...
+
+
+def open_inbox(location: str, settings: Settings) -> Inbox:
+    store = open_store(location, settings)
+    if store.location.bucket is None:
+        from workers.intake.folder_inbox import FolderInbox
+
+        return FolderInbox(store.location, settings.intake)
+    from workers.intake.s3_inbox import S3Inbox
+    from workers.storage.s3 import S3Store
+
+    assert isinstance(store, S3Store)
+    return S3Inbox(store, settings.intake)

@@ -1,0 +1,41 @@
+"""Takes S3 events from SQS, so that an upload need not wait for the next listing."""
+
+from workers.intake.events import MalformedEvent, parse_event
+from workers.intake.s3_inbox import S3Inbox
+from workers.intake.upload import Upload
+from workers.ledger.ledger import Ledger
+from workers.logs import log
+from workers.metrics import series
+from workers.state.job import Job
+from workers.storage.aws import sqs_client
+from workers.storage.location import Location
+
+
+def take_events(queue: str, location: Location, inbox: S3Inbox, ledger: Ledger) -> bool:
+    """Waits for one batch of messages. False if the ledger had no room for some, which a listing will find."""
+    sqs = sqs_client()
+    messages = sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=10, WaitTimeSeconds=10).get(
+        "Messages", []
+    )
+    found, used = [], []
+    for message in messages:
+        try:
+            hints = parse_event(message["Body"])
+        except MalformedEvent:
+            # It is left on the queue, whose redrive policy moves it to the dead letters.
+            series.EVENTS.labels("malformed").inc()
+            log.warning("malformed event", message_id=message["MessageId"])
+            continue
+        used.append(message["ReceiptHandle"])
+        found += [
+            inbox.look_up(hint.key.removeprefix(location.prefix), hint.version)
+            for hint in hints
+            if hint.bucket == location.bucket and hint.key.startswith(location.prefix)
+        ]
+    jobs = [Job(upload=item) for item in found if isinstance(item, Upload)]
+    left_out = ledger.admit(jobs).left_out if jobs else 0
+    if used:
+        entries = [{"Id": str(index), "ReceiptHandle": handle} for index, handle in enumerate(used)]
+        sqs.delete_message_batch(QueueUrl=queue, Entries=entries)  # type: ignore[arg-type]
+        series.EVENTS.labels("used").inc(len(used))
+    return not left_out

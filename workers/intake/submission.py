@@ -1,0 +1,48 @@
+"""Puts a file into the inbox, and follows it to its decision."""
+
+import itertools
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pipelines.routing.templates import safe_segment
+from workers.intake.upload import name_prefix
+from workers.state.decision import Decision
+from workers.state.state import State
+from workers.storage.store import Store
+
+
+@dataclass
+class Submission:
+    key: str
+    # Uploads of the same name that are not this one.
+    others: set[str]
+
+    def decision(self, state: State, sha256: str) -> Decision | None:
+        """The latest, once it is delivered."""
+        for upload_id in {found for found, _, _ in state.decided(name_prefix(self.key))} - self.others:
+            decision = state.latest(upload_id)
+            if decision is None:
+                continue
+            if decision.upload.key != self.key or any(record.sha256 != sha256 for record in decision.records):
+                self.others.add(upload_id)
+            elif state.has_receipt(upload_id, decision.number):
+                return decision
+        return None
+
+
+def submit_file(inbox: Store, path: Path, key: str, state: State | None = None) -> Submission:
+    """Never replaces what waits under that key: `scan.pdf` becomes `scan (2).pdf`. With `state`, it can be followed."""
+    wanted = PurePosixPath(*map(_segment, key.strip("/").split("/")))
+    for number in itertools.count(1):
+        free = str(wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})"))
+        if number > 1 and inbox.exists(free):
+            continue
+        others = {upload_id for upload_id, _, _ in state.decided(name_prefix(free))} if state else set()
+        if inbox.create(free, path):
+            break
+    return Submission(free, others)
+
+
+def _segment(name: str) -> str:
+    suffix = PurePosixPath(name).suffix if len(name) > 30 else ""
+    return safe_segment(name.removesuffix(suffix)) + (safe_segment(suffix)[:16] if suffix else "")

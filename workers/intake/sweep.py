@@ -1,0 +1,41 @@
+"""The periodic listing, which alone is enough to find all work."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from workers.chunks import chunks
+from workers.intake.inbox import Inbox, Skipped, Why
+from workers.ledger.ledger import Ledger
+from workers.ledger.overview import Overview
+from workers.state.job import Job
+from workers.state.state import State
+
+
+@dataclass
+class Findings:
+    admitted: int = 0
+    left_out: int = 0  # for want of room in the ledger
+    oldest_left_out_seconds: float = 0
+    skipped: Counter[Why] = field(default_factory=Counter)
+
+
+def sweep(inbox: Inbox, state: State, ledger: Ledger) -> Findings:
+    found = Findings()
+    for ids in chunks(state.pending_ids()):
+        _admit(ledger, [job for job in map(state.pending, Overview(ledger).unknown(ids)) if job], found)
+    for items in chunks(inbox.uploads()):
+        found.skipped.update(item.why for item in items if isinstance(item, Skipped))
+        _admit(ledger, [Job(upload=item) for item in items if not isinstance(item, Skipped)], found)
+    return found
+
+
+def _admit(ledger: Ledger, jobs: list[Job], found: Findings) -> None:
+    if not jobs:
+        return
+    admitted, left_out = ledger.admit(jobs)
+    found.admitted += admitted
+    found.left_out += left_out
+    if left_out == len(jobs):
+        age = datetime.now(UTC) - min(job.upload.uploaded_at for job in jobs)
+        found.oldest_left_out_seconds = max(found.oldest_left_out_seconds, age.total_seconds())

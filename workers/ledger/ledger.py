@@ -1,0 +1,108 @@
+"""Changes to the ledger. ledger.lua lists its keys."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+
+from pipelines.flow.case import Case, Stage
+from workers.config.settings import Settings
+from workers.ledger.claim import Claim, LeaseLost
+from workers.ledger.connect import connect, key_prefix
+from workers.ledger.shelf import RedisShelf
+from workers.state.job import Job, Kind
+
+SHELF_SECONDS = 3600
+# An archive's documents queue as if they came this much later, so live mail always goes first.
+BACKFILL_DELAY_SECONDS = 10**9
+FEED_LENGTH = 50_000
+
+
+class Admission(NamedTuple):
+    admitted: int
+    left_out: int
+
+
+class Ledger:
+    def __init__(self, broker: str, settings: Settings) -> None:
+        self.redis = connect(broker)
+        self.prefix = key_prefix(settings)
+        self._settings = settings
+        self._script = self.redis.register_script((files(__package__) / "ledger.lua").read_text())
+
+    def admit(self, jobs: Sequence[Job], *, most: int | None = None) -> Admission:
+        """Enters the jobs that the ledger does not know yet, until it holds `most`."""
+        most = self._settings.intake.max_waiting if most is None else most
+        entries = (field for job in jobs for field in (job.id, first_stage(job), job.model_dump_json()))
+        delay = BACKFILL_DELAY_SECONDS if any(job.kind is Kind.BACKFILL for job in jobs) else 0
+        return Admission(*self._run("admit", most, delay, *entries))
+
+    def claim(self, stage: Stage, most: int = 1) -> list[Claim]:
+        fleet, token, now = self._settings.fleet, uuid.uuid4().hex, time.monotonic()
+        claims = []
+        for job_json, case, attempts, strikes in self._run(
+            "claim", stage, most, fleet.in_flight, token, fleet.lease_seconds
+        ):
+            job = Job.model_validate_json(job_json)
+            claims.append(
+                Claim(
+                    job=job,
+                    stage=stage,
+                    case=Case.model_validate_json(case) if case else None,
+                    shelf=RedisShelf(self.redis, f"{self.prefix}shelf:{job.id}"),
+                    attempts=int(attempts or 0),
+                    strikes=int(strikes or 0),
+                    token=token,
+                    started=now,
+                    held_until=now + fleet.lease_seconds,
+                )
+            )
+        return claims
+
+    def renew(self, claim: Claim) -> None:
+        now, lease = time.monotonic(), self._settings.fleet.lease_seconds
+        claim.held_until = now + lease if self._run("renew", claim.job.id, claim.token, lease) else now
+
+    def advance(self, claim: Claim, stage: Stage) -> bool:
+        """Saves the claim's case and shelf for a stage. True if that stage should be woken."""
+        case = claim.case.model_dump_json() if claim.case else ""
+        changes = [field for change in claim.shelf.changes.items() for field in change] if case else []
+        return self._end(
+            "advance", claim, stage, case, self._settings.fleet.in_flight, SHELF_SECONDS, *changes
+        )
+
+    def park(
+        self, claim: Claim, seconds: float, cause: Literal["attempts", "strikes", "wait"], why: str
+    ) -> None:
+        self._end("park", claim, seconds, cause, why, int(claim.decided))
+
+    def finish(self, claim: Claim, remember_seconds: int) -> None:
+        self._end("finish", claim, remember_seconds)
+
+    def revive(self, stage: Stage) -> list[str]:
+        """Makes ready what is due, and gives the ids of the jobs whose lease ran out."""
+        return [job_id.decode() for job_id in self._run("revive", stage)]
+
+    def should_wake(self, stage: Stage) -> bool:
+        return bool(self._run("should_wake", stage, self._settings.fleet.in_flight))
+
+    def woke(self, stage: Stage) -> None:
+        self.redis.delete(f"{self.prefix}woken:{stage}")
+
+    def announce(self, upload_id: str) -> None:
+        """Tells followers, such as the console's index, that an upload has a new decision."""
+        self.redis.xadd(f"{self.prefix}feed", {"id": upload_id}, maxlen=FEED_LENGTH)
+
+    def _end(self, operation: str, claim: Claim, *arguments: Any) -> bool:
+        result = self._run(operation, claim.job.id, claim.token, *arguments)
+        if result < 0:
+            raise LeaseLost
+        return bool(result)
+
+    def _run(self, operation: str, *arguments: Any) -> Any:
+        return self._script(args=(self.prefix, operation, *arguments))
+
+
+def first_stage(job: Job) -> Stage:
+    return Stage.DELIVER if job.kind is Kind.REVISION else Stage.PREPARE

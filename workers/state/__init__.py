@@ -1,0 +1,1 @@
+"""What must outlive Redis: decisions, receipts and originals."""

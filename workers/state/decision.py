@@ -1,0 +1,51 @@
+from typing import Literal
+
+from pipelines.record import Fact, Record
+from workers.intake.upload import Upload
+
+Content = Literal["document", "text", "searchable pdf", "index file", "record"]
+
+
+class File(Fact):
+    key: str
+    content: Content
+    upload_id: str | None = None  # of an index file
+
+
+class Parcel(Fact):
+    """The files that one destination gets for one document, in the order of writing: the record is last."""
+
+    record_id: str
+    root: str
+    files: tuple[File, ...]
+    quotes_words: bool = False
+    # The decision that first asked for this parcel. Later ones carry it over, and do not send it again.
+    since: int
+
+    @property
+    def addresses(self) -> list[str]:
+        return [self.root + file.key for file in self.files]
+
+
+class Decision(Fact):
+    """Where every part of an upload goes, with the keys resolved. Written once, under its number."""
+
+    format: Literal[1] = 1
+    number: int
+    upload: Upload
+    records: tuple[Record, ...] = ()
+    parcels: tuple[Parcel, ...] = ()
+    # What was read, by record id, and the records whose every page was read.
+    texts: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    fully_read: tuple[str, ...] = ()
+    # A scanner's index files that travel with this scan; for such a file itself, that scan's id.
+    index_files: tuple[Upload, ...] = ()
+    travels_with: str | None = None
+    erased: bool = False
+
+    def record(self, record_id: str) -> Record:
+        return {record.id: record for record in self.records}[record_id]
+
+
+def upload_id_of(record_id: str) -> str:
+    return record_id.partition("-")[0]

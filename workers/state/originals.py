@@ -1,0 +1,62 @@
+"""An upload's bytes, from wherever they still are."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from pipelines.errors import ScanrouteError
+from workers.config.settings import Settings
+from workers.intake.inbox import Inbox, open_inbox
+from workers.intake.upload import Upload
+from workers.state.state import ORIGINALS, State, sharded
+from workers.storage.stores import open_store
+
+
+class OriginalGone(ScanrouteError):
+    def __init__(self) -> None:
+        super().__init__("The original is no longer kept, and no whole copy is left in a destination.")
+
+
+class Originals:
+    def __init__(self, settings: Settings, state: State) -> None:
+        self._settings = settings
+        self._state = state
+        self._inboxes: dict[str, Inbox] = {}
+
+    def inbox_of(self, upload: Upload) -> Inbox:
+        """The inbox, or for a backfill the archive."""
+        if upload.inbox not in self._inboxes:
+            self._inboxes[upload.inbox] = open_inbox(upload.inbox, self._settings)
+        return self._inboxes[upload.inbox]
+
+    def fetch(self, upload: Upload, target: Path) -> None:
+        if not any(source(target) for source in self._sources(upload)):
+            raise OriginalGone
+
+    def ensure_kept(self, upload: Upload, scratch: Path) -> None:
+        """Puts an expired original back in `state`, before a new decision withdraws its last copy."""
+        if not self._state.store.exists(sharded(ORIGINALS, upload.id)):
+            self.fetch(upload, scratch)
+            self._state.keep_original(upload.id, scratch)
+
+    def _sources(self, upload: Upload) -> Iterator[Callable[[Path], bool]]:
+        yield partial(self._state.fetch_original, upload.id)
+        yield partial(self.inbox_of(upload).fetch, upload)
+        decision = self._state.latest(upload.id)
+        if decision and decision.travels_with:
+            sha256, decision = None, self._state.latest(decision.travels_with)
+        else:
+            sha256 = decision.records[0].sha256 if decision and decision.records else None
+        for parcel in decision.parcels if decision else ():
+            for file in parcel.files:
+                if upload.id == (parcel.record_id if file.content == "document" else file.upload_id):
+                    yield partial(self._fetch_delivered, parcel.root, file.key, sha256)
+
+    def _fetch_delivered(self, root: str, key: str, sha256: str | None, target: Path) -> bool:
+        return open_store(root, self._settings).download(key, target) and sha256 in (None, sha256_of(target))
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,68 @@
+"""Files and pages received, against what became of them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pipelines.record import Outcome
+from workers.intake.inbox import Inbox, Skipped, Why
+from workers.state.decision import Decision
+from workers.state.selection import Selection
+from workers.state.state import State
+
+
+@dataclass
+class Reconciliation:
+    files: int = 0
+    pages: int = 0  # of the files that could be opened
+    documents: Counter[str] = field(default_factory=Counter)
+    document_pages: Counter[str] = field(default_factory=Counter)
+    index_files: int = 0
+    erased: int = 0
+    clutter: int = 0
+    # The key of each file whose paper must be kept, and why.
+    keep: list[tuple[str, str]] = field(default_factory=list)
+
+
+def reconcile(state: State, inbox: Inbox, selection: Selection) -> Reconciliation:
+    result = Reconciliation()
+    # The inbox is listed first: a file that is delivered meanwhile is then seen twice rather than never.
+    undecided = {}
+    for item in inbox.peek():
+        if not isinstance(item, Skipped):
+            undecided[item.id] = item
+        elif item.key.startswith(selection.prefix):
+            result.clutter += item.why is Why.CLUTTER
+            if item.why is not Why.CLUTTER:
+                result.files += 1
+                result.keep.append((item.key, f"in the inbox, and passed over ({item.why})"))
+    jobs = (job for job in map(state.pending, state.pending_ids()) if job and job.number == 1)
+    undecided |= {job.upload.id: job.upload for job in jobs}
+    for decision in state.all_latest(selection.start):
+        undecided.pop(decision.upload.id, None)
+        if selection.holds(decision.upload):
+            _add(result, decision, delivered=state.has_receipt(decision.upload.id, decision.number))
+    for upload in filter(selection.holds, undecided.values()):
+        result.files += 1
+        result.keep.append((upload.key, "not decided yet"))
+    result.keep.sort()
+    return result
+
+
+def _add(result: Reconciliation, decision: Decision, *, delivered: bool) -> None:
+    result.files += 1
+    result.index_files += decision.travels_with is not None
+    result.erased += decision.erased
+    if not decision.records:
+        return
+    result.pages += decision.records[0].pages or 0
+    for record in decision.records:
+        outcome = record.outcome.value if delivered else "undelivered"
+        result.documents[outcome] += 1
+        result.document_pages[outcome] += record.own_pages
+    rejection = next((record for record in decision.records if record.outcome is Outcome.REJECTED), None)
+    if not delivered:
+        result.keep.append((decision.upload.key, "decided, but not delivered yet"))
+    elif rejection:
+        result.keep.append((decision.upload.key, f"rejected: {rejection.reason}"))
+    elif any(record.outcome is Outcome.REVIEW for record in decision.records):
+        result.keep.append((decision.upload.key, "stored, and waiting for review"))

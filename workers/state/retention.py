@@ -1,0 +1,26 @@
+from datetime import UTC, datetime, timedelta
+
+from pipelines.record import Outcome
+from workers.state.state import ORIGINALS, State, upload_id_in
+
+
+def expire_originals(state: State, days: float) -> int:
+    """Deletes the old originals that no delivery and no review is waiting for, and counts them."""
+    cutoff, expired = datetime.now(UTC) - timedelta(days=days), 0
+    for entry in state.store.entries(ORIGINALS):
+        if entry.modified < cutoff and not _is_needed(state, upload_id_in(entry)):
+            state.store.erase(entry.key)
+            expired += 1
+    return expired
+
+
+def _is_needed(state: State, upload_id: str) -> bool:
+    if any(state.pending_ids(upload_id)):
+        return True
+    decision = state.latest(upload_id)
+    if decision is None:
+        return False
+    if decision.travels_with:
+        return _is_needed(state, decision.travels_with)
+    in_review = any(record.outcome is Outcome.REVIEW for record in decision.records)
+    return in_review or not state.has_receipt(upload_id, decision.number)

@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+
+from workers.intake.upload import Upload
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Uploads by their day and their prefix."""
+
+    start: datetime | None = None
+    end: datetime | None = None
+    prefix: str = ""
+
+    @classmethod
+    def of_days(cls, first: datetime | None, last: datetime | None, prefix: str, zone: tzinfo) -> "Selection":
+        start = first.replace(tzinfo=zone) if first else None
+        return cls(start, last.replace(tzinfo=zone) + timedelta(days=1) if last else None, prefix)
+
+    def holds(self, upload: Upload) -> bool:
+        return (
+            (self.start is None or self.start <= upload.uploaded_at)
+            and (self.end is None or upload.uploaded_at < self.end)
+            and (upload.key.startswith(self.prefix) or upload.source.startswith(self.prefix))
+        )

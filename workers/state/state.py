@@ -1,0 +1,119 @@
+"""The layout of the `state` location. docs/guarantees.md says why each object exists."""
+
+import hashlib
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+
+from workers.chunks import chunks
+from workers.config.settings import Settings
+from workers.state.decision import Decision, Parcel
+from workers.state.job import Job
+from workers.storage.store import Entry, Store
+from workers.storage.stores import open_store
+
+ORIGINALS, DECISIONS, RECEIPTS, HASHES, PENDING = (
+    "originals/",
+    "decisions/",
+    "receipts/",
+    "hashes/",
+    "pending/",
+)
+READERS = 8
+
+
+def open_state(settings: Settings) -> "State":
+    return State(open_store(settings.state, settings))
+
+
+def sharded(area: str, name: str) -> str:
+    return f"{area}{name[:2]}/{name}"
+
+
+def decision_key(upload_id: str, number: int) -> str:
+    return sharded(DECISIONS, f"{upload_id}.{number}.json")
+
+
+def upload_id_in(entry: Entry) -> str:
+    return entry.key.rpartition("/")[2].partition(".")[0]
+
+
+class State:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def keep_original(self, upload_id: str, path: Path) -> None:
+        self.store.put(sharded(ORIGINALS, upload_id), path)
+
+    def fetch_original(self, upload_id: str, target: Path) -> bool:
+        return self.store.download(sharded(ORIGINALS, upload_id), target)
+
+    def first_with_hash(self, sha256: str, upload_id: str) -> str:
+        """The id of the first upload that had these bytes, which may be this one."""
+        key = sharded(HASHES, sha256)
+        if self.store.create(key, upload_id.encode()):
+            return upload_id
+        return (self.store.read(key) or b"").decode() or upload_id
+
+    def add_decision(self, decision: Decision) -> bool:
+        """False if that number is taken."""
+        key = decision_key(decision.upload.id, decision.number)
+        return self.store.create(key, decision.model_dump_json().encode())
+
+    def decision(self, upload_id: str, number: int) -> Decision | None:
+        content = self.store.read(decision_key(upload_id, number))
+        return Decision.model_validate_json(content) if content else None
+
+    def decisions(self, upload_id: str, after: int = 0) -> Iterator[Decision]:
+        for number in itertools.count(after + 1):
+            if (decision := self.decision(upload_id, number)) is None:
+                return
+            yield decision
+
+    def latest(self, upload_id: str, after: int = 0) -> Decision | None:
+        return max(self.decisions(upload_id, after), key=lambda decision: decision.number, default=None)
+
+    def decided(self, id_prefix: str = "") -> Iterator[tuple[str, int, Entry]]:
+        """Upload id, number and listing entry of each decision whose id starts so."""
+        for entry in self.store.entries(sharded(DECISIONS, id_prefix) if id_prefix else DECISIONS):
+            yield upload_id_in(entry), int(entry.key.split(".")[-2]), entry
+
+    def all_latest(self, decided_after: datetime | None = None) -> Iterator[Decision]:
+        """The latest decision on every upload, read many at a time and in bounded memory."""
+        with ThreadPoolExecutor(READERS) as readers:
+            for _, shard in itertools.groupby(self.decided(), key=lambda found: found[0][:2]):
+                numbers: dict[str, int] = {}
+                for upload_id, number, entry in shard:
+                    if decided_after is None or entry.modified >= decided_after:
+                        numbers[upload_id] = max(number, numbers.get(upload_id, 0))
+                for some in chunks(numbers.items()):
+                    yield from filter(None, readers.map(lambda found: self.decision(*found), some))
+
+    def add_receipt(self, upload_id: str, number: int, of: Parcel | str | None = None) -> bool:
+        """Marks a whole decision as delivered, or one step of it. False if it was marked before."""
+        return self.store.create(_receipt_key(upload_id, number, of), b"1")
+
+    def has_receipt(self, upload_id: str, number: int, of: Parcel | str | None = None) -> bool:
+        return self.store.exists(_receipt_key(upload_id, number, of))
+
+    def add_pending(self, job: Job) -> None:
+        """Work that no inbox listing would bring back is written down, so that it survives Redis."""
+        self.store.put(PENDING + job.id, job.model_dump_json().encode())
+
+    def remove_pending(self, job: Job) -> None:
+        self.store.delete(PENDING + job.id)
+
+    def pending_ids(self, id_prefix: str = "") -> Iterator[str]:
+        return (entry.key.removeprefix(PENDING) for entry in self.store.entries(PENDING + id_prefix))
+
+    def pending(self, job_id: str) -> Job | None:
+        content = self.store.read(PENDING + job_id)
+        return Job.model_validate_json(content) if content else None
+
+
+def _receipt_key(upload_id: str, number: int, of: Parcel | str | None) -> str:
+    if isinstance(of, Parcel):
+        of = hashlib.sha256((of.root + of.files[-1].key).encode()).hexdigest()[:16]
+    return sharded(RECEIPTS, f"{upload_id}.{number}" + (f".{of}" if of else ""))
