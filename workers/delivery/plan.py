@@ -35,7 +35,7 @@ def plan(
     keep: Collection[str] = (),
     index_files: Sequence[Upload] = (),
 ) -> Decision:
-    """The decision after `earlier`. Of its records, those in `keep` stay as they are and the rest are replaced."""
+    """The decision after `earlier`, whose records in `keep` stay as they are. The rest are replaced."""
     earlier = earlier or Decision(number=0, upload=upload)
     number = earlier.number + 1
     before = {record.id: record for record in earlier.records}

@@ -11,7 +11,7 @@ from workers.config.settings import Settings
 
 @dataclass(frozen=True)
 class Launch:
-    """What a supervisor hands to each role. It holds the config's text, so a restarted role matches the rest."""
+    """What a supervisor hands to each role. With the config's text, a restarted role matches the rest."""
 
     config: ConfigFile
     broker: str

@@ -9,7 +9,7 @@ from pathlib import Path
 from pipelines.errors import MissingDependency
 from workers.fleet.run_folder import BROKER
 
-# The shell ends the server when its standard input closes, which is when the supervisor ends, however it does.
+# The shell ends the server when its standard input closes, as it does however the supervisor ends.
 TIED_TO_STDIN = 'exec 3<&0; "$@" & server=$!; (read _ <&3; kill $server) 2>/dev/null & wait $server'
 
 
@@ -17,8 +17,8 @@ def redis_program() -> str:
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if program is None:
         raise MissingDependency(
-            "redis-server is not on the PATH. Install it (apt-get install redis-server, or brew install redis), "
-            "or name a `broker` in the config."
+            "redis-server is not on the PATH. Install it (apt-get install redis-server, or brew install "
+            "redis), or name a `broker` in the config."
         )
     return program
 

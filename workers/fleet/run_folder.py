@@ -31,7 +31,7 @@ def run_folder(settings: Settings) -> Iterator[Path]:
 
 
 def find_broker(settings: Settings) -> str | None:
-    """The broker that the config names, or else that of an `up` on this machine with the same inbox and state."""
+    """The config's broker, or else that of an `up` on this machine with the same inbox and state."""
     if settings.broker:
         return settings.broker.get_secret_value()
     for address in _parent().glob(f"{fleet_name(settings)}-*/{BROKER}"):

@@ -35,7 +35,7 @@ def task_name(stage: Stage) -> str:
 
 
 def wake(app: Celery, stage: Stage) -> None:
-    """A wake-up that fails or gets lost does no harm: the workers of a stage send their own while work waits."""
+    """A lost wake-up does no harm: the workers of a stage send their own while work waits."""
     try:
         app.send_task(task_name(stage), queue=stage.value, ignore_result=True)
     except Exception as error:

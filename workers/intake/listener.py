@@ -12,7 +12,7 @@ from workers.storage.location import Location
 
 
 def take_events(queue: str, location: Location, inbox: S3Inbox, ledger: Ledger) -> bool:
-    """Waits for one batch of messages. False if the ledger had no room for some, which a listing will find."""
+    """Waits for one batch of messages. False if the ledger had no room for some; a listing finds those."""
     sqs = sqs_client()
     messages = sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=10, WaitTimeSeconds=10).get(
         "Messages", []

@@ -116,7 +116,7 @@ class S3Inbox:
 
     @cached_property
     def _enforces_conditional_deletes(self) -> bool:
-        """Some stores accept the condition and delete whatever is there, so it is tried on an object of ours."""
+        """Some stores accept the condition and delete all the same, so it is tried on an object of ours."""
         key = PROBE + uuid.uuid4().hex
         self._store.put(key, b"probe")
         try:

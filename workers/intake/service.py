@@ -120,8 +120,7 @@ class Intake:
         if self._overview.is_my_turn("review", REVIEW_COUNT_SECONDS):
             self._count_review()
         if self._overview.is_my_turn("retention", RETENTION_SECONDS):
-            if expired := expire_originals(self._state, self._settings.keep_originals_days):
-                log.info("originals expired", count=expired)
+            expire_originals(self._state, self._settings.keep_originals_days)
         self.stopping.wait(5)
 
     def _count_review(self) -> None:

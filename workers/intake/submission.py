@@ -31,7 +31,7 @@ class Submission:
 
 
 def submit_file(inbox: Store, path: Path, key: str, state: State | None = None) -> Submission:
-    """Never replaces what waits under that key: `scan.pdf` becomes `scan (2).pdf`. With `state`, it can be followed."""
+    """Where the key is taken, `scan.pdf` becomes `scan (2).pdf`. With `state`, the file can be followed."""
     wanted = PurePosixPath(*map(_segment, key.strip("/").split("/")))
     for number in itertools.count(1):
         free = str(wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})"))

@@ -1,17 +1,17 @@
 from datetime import UTC, datetime, timedelta
 
 from pipelines.record import Outcome
+from workers.logs import log
 from workers.state.state import ORIGINALS, State, upload_id_in
 
 
-def expire_originals(state: State, days: float) -> int:
-    """Deletes the old originals that no delivery and no review is waiting for, and counts them."""
-    cutoff, expired = datetime.now(UTC) - timedelta(days=days), 0
+def expire_originals(state: State, days: float) -> None:
+    """Deletes the old originals that no delivery and no review is waiting for."""
+    cutoff = datetime.now(UTC) - timedelta(days=days)
     for entry in state.store.entries(ORIGINALS):
         if entry.modified < cutoff and not _is_needed(state, upload_id_in(entry)):
             state.store.erase(entry.key)
-            expired += 1
-    return expired
+            log.info("original expired", id=upload_id_in(entry))
 
 
 def _is_needed(state: State, upload_id: str) -> bool:

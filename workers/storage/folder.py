@@ -89,7 +89,7 @@ def write_whole(path: Path, body: bytes | Path, *, replace: bool) -> bool:
         cleanup.callback(os.close, folder)
         cleanup.callback((path.parent / partial).unlink, missing_ok=True)
         descriptor, source = _open_draft(folder, partial)
-        draft = cleanup.enter_context(open(descriptor, "wb"))
+        draft = cleanup.enter_context(os.fdopen(descriptor, "wb"))
         if isinstance(body, bytes):
             draft.write(body)
         else:
