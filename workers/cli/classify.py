@@ -1,0 +1,55 @@
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workers.cli.shared import ConfigOption, JsonOption, progress_bar
+
+if TYPE_CHECKING:
+    from pipelines.record import Record
+
+
+def classify(
+    paths: Annotated[list[Path], typer.Argument(help="Files, or folders at any depth.")],
+    model: Annotated[Path | None, typer.Option(help="Default: the config's, else the starter model.")] = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Classify files here and now, with no broker and no bucket. Moves nothing."""
+    from pipelines.errors import UsageError
+    from pipelines.flow.local import classify_files, find_files
+    from pipelines.flow.pipeline import Pipeline
+    from pipelines.model.folder import load_model
+    from workers.config.file import ConfigFile
+    from workers.config.load import check_labels, settings_from
+
+    file = ConfigFile.read(config)
+    settings = settings_from(file, model=model)
+    files = list(find_files(paths, settings.intake.ignore))
+    if not files:
+        raise UsageError(f"There are no files in {', '.join(map(str, paths))}.")
+    loaded = load_model(settings.model)
+    check_labels(file, settings, loaded.labels)
+
+    outcomes: Counter[str] = Counter()
+    with Pipeline(settings, loaded) as pipeline, progress_bar() as progress:
+        for _, verdicts in progress.track(
+            classify_files(pipeline, files), len(files), description="Classifying"
+        ):
+            for verdict in verdicts:
+                outcomes[verdict.record.outcome] += 1
+                print(verdict.record.model_dump_json() if as_json else _line(verdict.record), flush=True)
+    typer.echo(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()), err=True)
+
+
+def _line(record: "Record") -> str:
+    name = record.source + (
+        f" (pages {record.part.first_page}-{record.part.last_page})" if record.part else ""
+    )
+    confidence = "" if record.confidence is None else f"{record.confidence:.0%}"
+    line = f"{record.outcome:<8}  {record.label or '':<22} {confidence:>4}  {name}"
+    if record.outcome != "routed":
+        line += f": {record.reason}"
+    # A file's name must not be able to steer the terminal.
+    return "".join(character if character.isprintable() else "?" for character in line)
