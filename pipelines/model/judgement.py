@@ -1,0 +1,20 @@
+from pipelines.record import Fact, Guess, PageExplanation
+from pipelines.text.reading import Region
+
+
+class Judgement(Fact):
+    """What the model makes of one page so far."""
+
+    guesses: tuple[Guess, ...]  # best first
+    sure: bool
+    reason: str
+    explanation: PageExplanation
+    wants: Region | None  # what to read next; None once the cascade is over
+
+    @property
+    def label(self) -> str:
+        return self.guesses[0].label
+
+    @property
+    def confidence(self) -> float:
+        return self.guesses[0].confidence
