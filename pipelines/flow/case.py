@@ -8,7 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pipelines.flow.cues import Cues
-from pipelines.record import Fact, Guess, Outcome, PageExplanation, Record
+from pipelines.model.judgement import Judgement
+from pipelines.record import Fact, Outcome, Record
 
 # One upload's bulky things. Only getting, setting and deleting an item are used.
 Shelf = MutableMapping[str, bytes]
@@ -25,20 +26,6 @@ class Stage(StrEnum):
     DELIVER = "deliver"
 
 
-class Vote(Fact):
-    """What the model makes of one page so far."""
-
-    guesses: tuple[Guess, ...]  # best first
-    sure: bool
-    final: bool  # reading more of the page would change nothing
-    reason: str
-    explanation: PageExplanation
-
-    @property
-    def label(self) -> str:
-        return self.guesses[0].label
-
-
 class Case(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
@@ -50,7 +37,7 @@ class Case(BaseModel):
     duplicate_of: str | None = None
     uploaded_at: datetime | None = None
     timings: dict[str, float] = Field(default_factory=dict)
-    # The model and split that the work below was done under.
+    # Stands for the model and the settings that the work below was done under.
     basis: str | None = None
 
     # First every page is surveyed, in order.
@@ -62,8 +49,9 @@ class Case(BaseModel):
 
     # Then chosen pages are judged and read.
     shelved: set[int] = Field(default_factory=set)  # their pixels are on the shelf
-    votes: dict[int, Vote] = Field(default_factory=dict)
+    votes: dict[int, Judgement] = Field(default_factory=dict)
     cues: dict[int, Cues] = Field(default_factory=dict)
+    noted: set[int] = Field(default_factory=set)  # some of their text is on the shelf
     read_in_full: set[int] = Field(default_factory=set)
 
     # Each part that is decided goes on the shelf as a verdict, and what is above forgets its pages.
@@ -92,6 +80,7 @@ class Verdict(Fact):
 
     record: Record
     text: str = ""  # what was read, with a form feed between pages
+    fully_read: bool = False  # the text is that of every page, whole
     held: bool = False  # needs a person for another reason than its label, so no route may take it
 
 

@@ -13,9 +13,11 @@ NAMED_NUMBER = re.compile(
     re.IGNORECASE,
 )
 BARE_NUMBER = re.compile(r"^[-\u2014~=(\s]*(\d{1,2})(?:\s+of\s+(\d{1,2}))?[-\u2014~=).\s]*$")
+DASHED_NUMBER = re.compile(r"(?<!\S)[-\u2014~] ?(\d{1,2}) ?[-\u2014~](?!\S)()")
 OPENING = re.compile(
     r"^\W*(?:dear\s|gentlemen\b|(?:to|from|subject|sent|attn|attention|bill to|sold to)\s*:"
-    r"|(?:memorandum|memo|invoice|curriculum vitae|resume|abstract)\W*$|inter-?\s?office\b|for immediate release)",
+    r"|(?:memorandum|memo|invoice|curriculum vitae|resume|abstract)\W*$"
+    r"|inter-?\s?office\b|for immediate release)",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOSING = re.compile(
@@ -31,6 +33,7 @@ class Cues(Fact):
     of: int | None = None
     opens: bool = False
     closes: bool = False
+    is_prose: bool = False
     starts_mid_sentence: bool = False
     ends_mid_sentence: bool = False
 
@@ -45,6 +48,7 @@ def find_cues(text: str) -> Cues:
         of=of,
         opens=bool(OPENING.search("\n".join(lines[: 4 * EDGE_LINES]))),
         closes=bool(CLOSING.search("\n".join(lines[-4 * EDGE_LINES :]))),
+        is_prose=len(prose) >= 2,
         starts_mid_sentence=bool(prose) and prose[0] in head and prose[0][0].islower(),
         ends_mid_sentence=bool(prose) and prose[-1] in foot and prose[-1][-1].islower(),
     )
@@ -53,7 +57,8 @@ def find_cues(text: str) -> Cues:
 def _printed_number(head: list[str], foot: list[str]) -> tuple[int | None, int | None]:
     named = (NAMED_NUMBER.search(line) for line in head + foot)
     bare = (BARE_NUMBER.search(line) for line in head[:2] + foot[-2:])
-    found = next(filter(None, (*named, *bare)), None)
+    dashed = (DASHED_NUMBER.search(line) for line in head)
+    found = next(filter(None, (*named, *bare, *dashed)), None)
     if not found:
         return None, None
     number = int(found[1]) if found[1].isdecimal() else NUMBER_WORDS.index(found[1].casefold()) + 1

@@ -41,7 +41,7 @@ def next_need(case: Case, options: Options, routes: Sequence[Route]) -> Need:
 
 def jobs_for(case: Case, span: Span, options: Options, routes: Sequence[Route]) -> dict[int, Job]:
     """What must be done next to decide one part; nothing once it is decided."""
-    if pages := pages_to_judge(case, span):
+    if pages := pages_to_judge(case, span, options):
         return {page: Job.READ_ON if page in case.votes else Job.LOOK for page in pages}
     everything = options.text_check == "always" or (
         any(route.needs_text for route in routes)
@@ -61,4 +61,4 @@ def _open_jobs(case: Case, options: Options, routes: Sequence[Route]) -> Iterato
     for page in unsettled_pages(case):
         if is_content(case, page, options) and not is_examined(case, page):
             vote = case.votes.get(page)
-            yield page, Job.LOOK if not vote else Job.READ_IN_FULL if vote.final else Job.READ_ON
+            yield page, Job.LOOK if not vote else Job.READ_ON if vote.wants else Job.READ_IN_FULL

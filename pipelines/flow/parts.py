@@ -36,7 +36,7 @@ def unsettled_pages(case: Case) -> range:
 
 def is_examined(case: Case, page: int) -> bool:
     """Whether `split: auto` knows all that it needs of a page."""
-    return page in case.cues and page in case.votes and case.votes[page].final
+    return page in case.cues and page in case.votes and not case.votes[page].wants
 
 
 def spans(case: Case, options: Options) -> Iterator[Span]:

@@ -2,8 +2,11 @@
 
 from enum import Enum, auto
 
-from pipelines.flow.case import Vote
 from pipelines.flow.cues import Cues
+from pipelines.model.judgement import Judgement
+
+# The evidence must come to this many points, either way, for a seam not to be doubtful.
+ENOUGH = 2
 
 
 class Seam(Enum):
@@ -12,7 +15,29 @@ class Seam(Enum):
     DOUBTFUL = auto()
 
 
-def judge_seam(vote_before: Vote, before: Cues, vote_after: Vote, after: Cues) -> Seam:
-    if after.number and after.number > 1:
-        return Seam.JOIN
-    return Seam.CUT if after.opens or vote_after.sure else Seam.DOUBTFUL
+def judge_seam(vote_before: Judgement, before: Cues, vote_after: Judgement, after: Cues) -> Seam:
+    same_class = vote_before.label == vote_after.label
+    numbered_on = after.number == (before.number or 1) + 1
+    both_prose = before.is_prose and after.is_prose
+    for_a_cut = (
+        (3, after.opens),
+        (3, after.number == 1),
+        (3, before.number is not None and before.number == before.of),
+        (2, before.closes),
+        (1, vote_after.sure and not same_class),
+        (1, not same_class),
+        (1, not both_prose and not same_class),
+    )
+    against = (
+        (6, numbered_on and after.of is not None and after.of == before.of),
+        (4, numbered_on),
+        (2, (after.number or 0) > 1),
+        (3, before.number is not None and before.number < (before.of or 0)),
+        (2, both_prose and after.starts_mid_sentence),
+        (1, both_prose and before.ends_mid_sentence),
+        (2, both_prose and after.closes and not after.opens and not before.closes),
+    )
+    points = sum(weight for weight, seen in for_a_cut if seen) - sum(
+        weight for weight, seen in against if seen
+    )
+    return Seam.DOUBTFUL if abs(points) < ENOUGH else Seam.CUT if points > 0 else Seam.JOIN

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pipelines.flow.case import Case, Verdict, Vote
+from pipelines.flow.case import Case, Verdict
 from pipelines.flow.parts import Span, is_separator
+from pipelines.model.judgement import Judgement
 from pipelines.options import Options
 from pipelines.record import Outcome, Part
 
@@ -17,15 +18,16 @@ def spread(pages: Sequence[int], count: int) -> list[int]:
     return sorted({pages[step * (len(pages) - 1) // (count - 1)] for step in range(count)}) if pages else []
 
 
-def pages_to_judge(case: Case, span: Span) -> list[int]:
+def pages_to_judge(case: Case, span: Span, options: Options) -> list[int]:
     """The pages whose vote is missing or needs more reading; none once the part can be decided."""
+    votes = _votes(case, span)
+    sure = {vote.label for vote in votes.values() if vote.sure}
+    done = {page for page, vote in votes.items() if not vote.wants}
+    if options.text_check != "always":
+        # A later page that already leans the way of a sure one is not worth reading.
+        done |= {page for page, vote in votes.items() if vote.label in sure and page != span.content[0]}
     for count in (SAMPLE, 2 * SAMPLE - 1):
-        sample = spread(span.content, count)
-        votes = _votes(case, span)
-        sure = {vote.label for vote in votes.values() if vote.sure}
-        # Reading a page that already leans the way of a sure one would change nothing.
-        open_pages = [p for p in sample if p not in votes or not (votes[p].final or votes[p].label in sure)]
-        if open_pages:
+        if open_pages := [page for page in spread(span.content, count) if page not in done]:
             return open_pages
         if sure and len({vote.label for vote in votes.values()}) == 1:
             break
@@ -49,7 +51,7 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
         outcome=Outcome.ROUTED if lead and lead.sure and not (hold or doubt) else Outcome.REVIEW,
         reason=hold or doubt or (lead and lead.reason),
         label=lead and lead.label,
-        confidence=lead and lead.guesses[0].confidence,
+        confidence=lead and lead.confidence,
         runners_up=lead.guesses[1:] if lead else (),
         explanation=[vote.explanation for vote in _votes(case, span).values()],
         part=None if len(span.pages) == case.page_count else part,
@@ -57,10 +59,12 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
         separator_pages=[page for page in span.pages if is_separator(case, page, options)],
         barcodes=list(dict.fromkeys(value for page in span.pages for value in case.barcodes.get(page, ()))),
     )
-    return Verdict(record=record, held=hold is not None)
+    return Verdict(
+        record=record, fully_read=case.read_in_full.issuperset(span.content), held=hold is not None
+    )
 
 
-def _votes(case: Case, span: Span) -> dict[int, Vote]:
+def _votes(case: Case, span: Span) -> dict[int, Judgement]:
     return {page: case.votes[page] for page in span.content if page in case.votes}
 
 
@@ -73,7 +77,7 @@ def _continues(case: Case, span: Span, page: int) -> bool:
     return cues.number is not None and 1 < cues.number <= span.content.index(page) + 1
 
 
-def _weigh(votes: dict[int, Vote]) -> tuple[Vote, str | None]:
+def _weigh(votes: dict[int, Judgement]) -> tuple[Judgement, str | None]:
     """The vote that speaks for the part, and why it is in doubt if the other pages are the cause."""
     first = next(iter(votes.values()))
     sure = {page: vote for page, vote in votes.items() if vote.sure}
@@ -83,7 +87,7 @@ def _weigh(votes: dict[int, Vote]) -> tuple[Vote, str | None]:
         return first, f"This looks like several documents in one file: {found}."
     if first.sure or not sure:
         return first, None
-    # One sure page among many may be chance, or an attachment: the first page or most pages must lean its way.
+    # One sure page among many may be chance or an attachment: the first page, or most, must lean its way.
     later = next(iter(sure.values()))
     if later.label == first.label or 2 * Counter(v.label for v in votes.values())[later.label] > len(votes):
         return later, None

@@ -51,8 +51,7 @@ class When(Strict):
         return labelled and self.min_confidence <= confidence <= self.max_confidence
 
     def fits_file(self, record: Record, key: str) -> bool:
-        part = record.part
-        pages = part.last_page - part.first_page + 1 if part else record.pages or 0
+        pages = record.own_pages
         return (
             (not self.prefix or any(_lies_under(prefix, key, record.source) for prefix in self.prefix))
             and (not self.name or _any_fits([PurePosixPath(key).name], self.name))

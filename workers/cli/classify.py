@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workers.cli.shared import ConfigOption, JsonOption, progress_bar
+from workers.cli.showing import printable
 
 if TYPE_CHECKING:
     from pipelines.record import Record
@@ -18,9 +19,11 @@ def classify(
 ) -> None:
     """Classify files here and now, with no broker and no bucket. Moves nothing."""
     from pipelines.errors import UsageError
-    from pipelines.flow.local import classify_files, find_files
+    from pipelines.files import find_files
+    from pipelines.flow.local import classify_files
     from pipelines.flow.pipeline import Pipeline
     from pipelines.model.folder import load_model
+    from pipelines.vision.backbones import prepare_backbone
     from workers.config.file import ConfigFile
     from workers.config.load import check_labels, settings_from
 
@@ -31,6 +34,7 @@ def classify(
         raise UsageError(f"There are no files in {', '.join(map(str, paths))}.")
     loaded = load_model(settings.model)
     check_labels(file, settings, loaded.labels)
+    prepare_backbone(loaded.vision, settings)
 
     outcomes: Counter[str] = Counter()
     with Pipeline(settings, loaded) as pipeline, progress_bar() as progress:
@@ -51,5 +55,4 @@ def _line(record: "Record") -> str:
     line = f"{record.outcome:<8}  {record.label or '':<22} {confidence:>4}  {name}"
     if record.outcome != "routed":
         line += f": {record.reason}"
-    # A file's name must not be able to steer the terminal.
-    return "".join(character if character.isprintable() else "?" for character in line)
+    return printable(line)

@@ -54,7 +54,7 @@ def submit(
 
 def _keys(paths: list[Path], settings: "Settings") -> dict[Path, str]:
     """Each file, and its key: its name, or its path below the folder that was named."""
-    from pipelines.flow.local import find_files
+    from pipelines.files import find_files
 
     keys = {
         file: file.relative_to(path).as_posix() if path.is_dir() else file.name

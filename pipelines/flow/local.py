@@ -1,0 +1,101 @@
+"""The fleet's pipeline on this machine's cores, with no broker and no bucket."""
+
+import hashlib
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pipelines.errors import Unreadable
+from pipelines.flow.case import Case, Shelf, Stage, Verdict, rejected_record
+from pipelines.flow.pipeline import Pipeline
+
+# Documents that one thread takes through the stages together, so that the backbone gets batches.
+GROUP = 8
+# Groups a core that may be under way or done while an earlier, slower one is waited for.
+AHEAD = 8
+
+Result = tuple[Path, list[Verdict]]
+
+
+def classify_files(pipeline: Pipeline, paths: Sequence[Path]) -> Iterator[Result]:
+    """Each file with the verdicts on its parts, in the order given."""
+    threads = ThreadPoolExecutor(pipeline.processes)
+    waiting: deque[Future[list[Result]]] = deque()
+    try:
+        for group in _groups(paths, pipeline.processes):
+            waiting.append(threads.submit(_classify_group, pipeline, group))
+            if len(waiting) >= AHEAD * pipeline.processes:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _groups(paths: Sequence[Path], cores: int) -> Iterator[Sequence[Path]]:
+    """Groups shrink towards the end, so that all cores finish together."""
+    start = 0
+    while start < len(paths):
+        size = max(1, min(GROUP, (len(paths) - start) // (2 * cores)))
+        yield paths[start : start + size]
+        start += size
+
+
+@dataclass
+class _Upload:
+    path: Path
+    case: Case
+    shelf: Shelf = field(default_factory=dict)
+    verdicts: list[Verdict] = field(default_factory=list)
+
+    def reject(self, reason: str) -> None:
+        self.verdicts = [Verdict(record=rejected_record(self.case, reason))]
+
+
+def _classify_group(pipeline: Pipeline, paths: Sequence[Path]) -> list[Result]:
+    uploads = [_take_in(path) for path in paths]
+    while True:
+        for upload in uploads:
+            _advance_alone(pipeline, upload)
+        batch = [(upload.case, upload.shelf) for upload in uploads if not upload.verdicts]
+        if not batch:
+            return [(upload.path, upload.verdicts) for upload in uploads]
+        pipeline.classify(batch)
+
+
+def _advance_alone(pipeline: Pipeline, upload: _Upload) -> None:
+    """Until the upload is decided, or needs the backbone."""
+    case, shelf = upload.case, upload.shelf
+    try:
+        while not upload.verdicts:
+            match pipeline.next_stage(case):
+                case Stage.PREPARE:
+                    pipeline.prepare(case, shelf, upload.path)
+                case Stage.CLASSIFY:
+                    return
+                case Stage.TEXT:
+                    pipeline.check_text(case, shelf)
+                case Stage.DELIVER:
+                    upload.verdicts = pipeline.verdicts(case, shelf)
+    except Unreadable as error:
+        upload.reject(str(error))
+
+
+def _take_in(path: Path) -> _Upload:
+    raw_name = os.fsencode(path)
+    name = raw_name.decode(errors="backslashreplace")
+    case = Case(id=hashlib.sha256(raw_name).hexdigest()[:16], source=name, key=name, sha256="")
+    upload = _Upload(path, case)
+    try:
+        case.uploaded_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        if not path.is_file():  # reading a pipe or a device might never end
+            raise OSError(0, "it is not an ordinary file")
+        with path.open("rb") as file:
+            case.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        upload.reject(f"The file cannot be opened: {error.strerror}.")
+    return upload

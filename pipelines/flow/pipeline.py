@@ -1,0 +1,230 @@
+"""The stages. Each does a bounded piece of what `next_need` asks for, and notes the result in the case."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from pipelines.cores import usable_cores
+from pipelines.flow import sandboxed, searchable
+from pipelines.flow.case import Case, Expired, Shelf, Stage, Verdict
+from pipelines.flow.cues import find_cues
+from pipelines.flow.needs import WINDOW, Job, Need, jobs_for, next_need
+from pipelines.flow.parts import spans
+from pipelines.flow.sandbox import Sandbox
+from pipelines.flow.shelving import Notes, Shelved, pack, unpack
+from pipelines.flow.voting import conclude
+from pipelines.model.judgement import Judgement
+from pipelines.model.model import Model
+from pipelines.options import Options
+from pipelines.pages.cutting import cut_pages
+from pipelines.routing.route import Route
+from pipelines.text.reading import REGIONS
+from pipelines.vision.backbones import load_backbone, uses_gpu
+from pipelines.vision.spec import Floats, VisionModel
+
+
+class Pipeline:
+    """Safe to use from many threads, as long as each case is with one of them at a time."""
+
+    def __init__(
+        self,
+        options: Options,
+        model: Model,
+        routes: Sequence[Route] = (),
+        *,
+        processes: int | None = None,
+        threads: int = 1,
+    ) -> None:
+        self.options, self.model, self.routes = options, model, routes
+        self.processes = processes or usable_cores()
+        self.sandbox = Sandbox(options.limits, self.processes)
+        self._threads = threads
+        self._basis = _fingerprint(options, model, routes)
+        self._backbone: VisionModel | None = None
+        self._loading = threading.Lock()
+
+    def next_stage(self, case: Case) -> Stage:
+        return self._need(case).stage
+
+    def prepare(self, case: Case, shelf: Shelf, path: Path) -> None:
+        """Surveys the next pages or, once all are surveyed, fetches those that are to be judged or read."""
+        upload, limits = Shelved(case, shelf), self.options.limits
+        with self._stage(Stage.PREPARE, [upload]):
+            numbers: Sequence[int] = range(case.surveyed + 1, limits.pages + 1)
+            if case.survey_done:
+                numbers = list(self._need(case).jobs)
+                upload.evict(case.shelved)
+            barcodes = self.options.split != "none" or any(route.when.barcode for route in self.routes)
+            room = WINDOW - len(case.shelved)
+            decoded = self.sandbox.run(
+                sandboxed.decode, path, numbers, limits, self.model.vision, barcodes, room
+            )
+            case.page_count, case.caution = decoded.page_count, case.caution or decoded.caution
+            for page in decoded.pages:
+                _take_in(upload, page)
+
+    def classify(self, batch: Sequence[tuple[Case, Shelf]]) -> None:
+        uploads = [Shelved(case, shelf) for case, shelf in batch]
+        backbone = self.backbone()
+        with self._stage(Stage.CLASSIFY, uploads):
+            pages = [(upload, page) for upload in uploads for page in self._jobs(upload.case, Stage.CLASSIFY)]
+            if not pages:
+                return
+            reduced = [unpack(upload.get("reduced", page)) for upload, page in pages]
+            for (upload, page), features in zip(pages, backbone.features(reduced), strict=True):
+                if self._judge(upload, page, features, upload.notes(page)).wants:
+                    upload.put("features", page, pack(features))
+                upload.drop("reduced", page)
+
+    def check_text(self, case: Case, shelf: Shelf) -> None:
+        upload = Shelved(case, shelf)
+        with self._stage(Stage.TEXT, [upload]):
+            deadline = time.monotonic() + sandboxed.SLICE_SECONDS
+            while time.monotonic() < deadline and (jobs := self._jobs(case, Stage.TEXT)):
+                page, job = next(iter(jobs.items()))
+                (self._read_on if job is Job.READ_ON else self._read_in_full)(upload, page)
+
+    def verdicts(self, case: Case, shelf: Shelf) -> list[Verdict]:
+        """One for each part, once the next stage is delivery."""
+        self._check_basis(case)
+        return [self._finished(verdict, case) for verdict in Shelved(case, shelf).verdicts()]
+
+    def write_part(self, path: Path, target: Path, first_page: int, last_page: int) -> None:
+        seconds = self.options.limits.page_seconds + last_page - first_page
+        self.sandbox.run(cut_pages, path, first_page, last_page, target, seconds=seconds)
+
+    def write_searchable_pdf(
+        self, path: Path, target: Path, first_page: int = 1, last_page: int | None = None
+    ) -> None:
+        searchable.write(self.sandbox, self.options, path, target, first_page, last_page)
+
+    @cached_property
+    def batch_size(self) -> int:
+        """Documents a call of `classify`. A CPU gains nothing from a large batch, and the first must wait."""
+        return 64 if uses_gpu(self.options) else 8
+
+    def warm_up(self, stage: Stage) -> None:
+        """Starts now what the stage's first document would otherwise wait for."""
+        if stage is Stage.CLASSIFY:
+            self.backbone()
+        elif stage is Stage.PREPARE:
+            self.sandbox.run(sandboxed.warm_up, ())
+        elif stage is Stage.TEXT and self.model.reads_text and self.options.text_check != "never":
+            self.sandbox.run(sandboxed.warm_up, self.options.ocr_languages)
+
+    def backbone(self) -> VisionModel:
+        """Loaded on first use, so that workers which only decode or read never pay for it."""
+        with self._loading:
+            self._backbone = self._backbone or load_backbone(self.model.vision, self.options, self._threads)
+            return self._backbone
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _need(self, case: Case) -> Need:
+        return next_need(case, self.options, self.routes)
+
+    def _jobs(self, case: Case, stage: Stage) -> dict[int, Job]:
+        need = self._need(case)
+        return need.jobs if need.stage is stage else {}
+
+    @contextmanager
+    def _stage(self, stage: Stage, uploads: Sequence[Shelved]) -> Iterator[None]:
+        started = time.perf_counter()
+        for upload in uploads:
+            self._check_basis(upload.case)
+        yield
+        seconds = (time.perf_counter() - started) / max(len(uploads), 1)
+        for upload in uploads:
+            self._settle(upload)
+            upload.case.timings[stage] = round(upload.case.timings.get(stage, 0) + seconds, 4)
+
+    def _check_basis(self, case: Case) -> None:
+        case.basis = case.basis or self._basis
+        if case.basis != self._basis:
+            raise Expired("The upload was begun under another model or other settings.")
+
+    def _settle(self, upload: Shelved) -> None:
+        case = upload.case
+        for span in spans(case, self.options) if case.survey_done else ():
+            if jobs_for(case, span, self.options, self.routes):
+                break
+            upload.settle(span.pages, conclude(case, span, self.options))
+            case.last_cut_doubtful = span.doubtful_end
+
+    def _judge(self, upload: Shelved, page: int, features: Floats, notes: Notes) -> Judgement:
+        text = notes.readings if notes.own_text is None else notes.own_text
+        upload.case.votes[page] = self.model.judge(features, text, self.options, page)
+        _note_cues(upload.case, page, notes)
+        return upload.case.votes[page]
+
+    def _read_on(self, upload: Shelved, page: int) -> None:
+        notes, pixels = upload.notes(page), upload.get("pixels", page)
+        region = upload.case.votes[page].wants
+        assert region
+        # An attempt that was cut off may have shelved this region already.
+        notes.readings = [
+            reading for reading in notes.readings if reading.region in REGIONS[: REGIONS.index(region)]
+        ]
+        notes.readings.append(self.sandbox.run(sandboxed.read_on, pixels, region, self.options.ocr_languages))
+        upload.put_notes(page, notes)
+        if not self._judge(upload, page, unpack(upload.get("features", page)), notes).wants:
+            upload.drop("features", page)
+
+    def _read_in_full(self, upload: Shelved, page: int) -> None:
+        notes, pixels = upload.notes(page), upload.get("pixels", page)
+        notes.transcript = self.sandbox.run(
+            sandboxed.read_in_full, pixels, self.options.ocr_languages, notes.readings
+        )
+        upload.put_notes(page, notes)
+        _note_cues(upload.case, page, notes)
+
+    def _finished(self, verdict: Verdict, case: Case) -> Verdict:
+        """Adds what is known only when the whole upload is done."""
+        facts: dict[str, object] = {"model": self.model.version, "timings": dict(case.timings)}
+        if part := verdict.record.part:
+            facts |= {
+                "id": f"{case.id}-{part.number}",
+                "part": part.model_copy(update={"of": case.settled_parts}),
+            }
+        return verdict.model_copy(update={"record": verdict.record.model_copy(update=facts)})
+
+
+def _fingerprint(options: Options, model: Model, routes: Sequence[Route]) -> str:
+    deciding = set(Options.model_fields) - {"model", "backbone", "device", "limits"}
+    conditions = [(route.when.model_dump_json(), route.include) for route in routes]
+    basis = f"{model.version} {options.model_dump_json(include=deciding)} {conditions}"
+    return hashlib.sha256(basis.encode()).hexdigest()[:12]
+
+
+def _take_in(upload: Shelved, page: sandboxed.Decoded) -> None:
+    case, number = upload.case, page.number
+    case.surveyed = max(case.surveyed, number)
+    if page.blank:
+        case.blank.add(number)
+    if page.barcodes:
+        case.barcodes[number] = page.barcodes
+    if page.material:
+        case.shelved.add(number)
+        if number not in case.votes:
+            upload.put("reduced", number, page.material.reduced)
+        if page.material.pixels:
+            upload.put("pixels", number, page.material.pixels)
+        else:
+            upload.put_notes(number, Notes(own_text=page.material.own_text))
+
+
+def _note_cues(case: Case, page: int, notes: Notes) -> None:
+    if case.page_count != 1 and page in case.votes and page in case.read_in_full:
+        case.cues[page] = find_cues(notes.text)

@@ -1,0 +1,76 @@
+"""The jobs that touch a user's file or its pixels. They run in the sandbox, so they import little."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.flow.shelving import pack, unpack
+from pipelines.options import Limits
+from pipelines.pages.document import open_document
+from pipelines.text.lines import Box
+from pipelines.text.ocr import read_region, transcribe
+from pipelines.text.reading import Reading, Region
+from pipelines.text.tesseract import read_line
+from pipelines.vision.spec import VisionSpec
+from pipelines.vision.wavelet import reduce_page
+
+# No new page is begun after this long, so that a long file cannot keep a worker from other uploads.
+SLICE_SECONDS = 1.5
+
+
+class Material(NamedTuple):
+    """What is needed to judge and read a page. Pixels for OCR and the page's own text exclude each other."""
+
+    reduced: bytes
+    pixels: bytes | None
+    own_text: str | None
+
+
+class Decoded(NamedTuple):
+    number: int
+    blank: bool
+    barcodes: tuple[str, ...]
+    material: Material | None
+
+
+class Slice(NamedTuple):
+    page_count: int
+    caution: str | None
+    pages: list[Decoded]
+
+
+def decode(
+    path: Path, numbers: Sequence[int], limits: Limits, spec: VisionSpec, barcodes: bool, room: int
+) -> Slice:
+    """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
+    pages = []
+    with open_document(path, limits) as document:
+        deadline = time.monotonic() + SLICE_SECONDS
+        for number in numbers:
+            if number > document.page_count or (pages and time.monotonic() > deadline):
+                break
+            page = document.page(number, barcodes=barcodes)
+            material = None
+            if room and not page.blank:
+                room -= 1
+                pixels = pack(page.pixels) if page.text is None else None
+                material = Material(pack(reduce_page(page.pixels, spec)), pixels, page.text)
+            pages.append(Decoded(number, page.blank, page.barcodes, material))
+        return Slice(document.page_count, document.caution, pages)
+
+
+def read_on(pixels: bytes, region: Region, languages: tuple[str, ...]) -> Reading:
+    return read_region(unpack(pixels), region, languages)
+
+
+def read_in_full(pixels: bytes, languages: tuple[str, ...], readings: list[Reading]) -> str:
+    return transcribe(unpack(pixels), languages, readings)
+
+
+def warm_up(languages: tuple[str, ...]) -> None:
+    """Being called has imported this module; Tesseract loads too if languages are given."""
+    if languages:
+        read_line(np.full((20, 60), 255, np.uint8), Box(0, 0, 20, 60), languages)
