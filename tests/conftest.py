@@ -26,3 +26,11 @@ def broker(tmp_path_factory):
     """One Redis serves every test, since each fleet has keys of its own."""
     with redis_server(tmp_path_factory.mktemp("redis")) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a real model that costs about a millisecond a page."""
+    from tests.support.models import tiny_model
+
+    return tiny_model(tmp_path_factory.mktemp("tiny"))
