@@ -22,6 +22,8 @@ from pipelines.routing.route import Route
 from pipelines.routing.templates import root_of
 from pipelines.routing.terms import OneOrMore
 from pipelines.strict import Strict
+from workers.ledger.address import BrokerAddress
+from workers.config.console import Console
 from workers.storage.location import Location
 
 
@@ -36,6 +38,11 @@ def _url_of(*schemes: str) -> AfterValidator:
         return url
 
     return AfterValidator(check)
+
+
+def _check_broker(url: SecretStr) -> SecretStr:
+    BrokerAddress.parse(url.get_secret_value())
+    return url
 
 
 # A location in its one canonical spelling.
@@ -94,11 +101,12 @@ class Settings(Options):
     access: dict[Place, Access] = Field(default_factory=dict)
     time_zone: ZoneInfo = ZoneInfo("UTC")
     keep_originals_days: PositiveFloat = 30
-    broker: Annotated[SecretStr, _url_of("redis", "rediss")] | None = None
+    broker: Annotated[SecretStr, AfterValidator(_check_broker)] | None = None
     intake: Intake = Intake()
     fleet: Fleet = Fleet()
     notify: Notify = Notify()
     metrics: Metrics = Metrics()
+    console: Console = Console()
 
     def locate(self, text: str) -> Location:
         return Location.parse(text, self.folder)

@@ -24,6 +24,7 @@ class Ruling:
     route: Route | None = None
     text: str = ""
     fully_read: bool = False
+    likeness: str = ""
 
 
 def plan(
@@ -61,6 +62,8 @@ def plan(
             *(ruling.record.id for ruling in rulings if ruling.fully_read),
         ),
         index_files=index_files,
+        likeness={record_id: bits for record_id, bits in earlier.likeness.items() if record_id in keep}
+        | {ruling.record.id: ruling.likeness for ruling in rulings if ruling.likeness},
     )
 
 

@@ -42,6 +42,9 @@ class Decision(Fact):
     index_files: tuple[Upload, ...] = ()
     travels_with: str | None = None
     erased: bool = False
+    # By record id, bits that differ little between pages that look alike.
+    likeness: dict[str, str] = {}  # noqa: RUF012
+    made_by: str | None = None  # the person; none for the fleet
 
     def record(self, record_id: str) -> Record:
         return {record.id: record for record in self.records}[record_id]
