@@ -5,15 +5,14 @@ from celery import Celery
 from pipelines.flow.case import Stage
 from workers.config.settings import Settings
 from workers.describe import describe
-from workers.ledger.connect import SOCKET_OPTIONS, key_prefix
+from workers.ledger.connect import celery_broker, key_prefix
 from workers.logs import log
 
 
 def celery_app(broker: str, settings: Settings) -> Celery:
     app = Celery("scanroute", set_as_current=False)
     app.conf.update(
-        broker_url=broker,
-        broker_transport_options=SOCKET_OPTIONS | {"global_keyprefix": f"{key_prefix(settings)}celery:"},
+        celery_broker(broker, f"{key_prefix(settings)}celery:"),
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         accept_content=["json"],
