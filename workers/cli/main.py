@@ -8,7 +8,9 @@ import typer
 from pipelines.errors import ScanrouteError
 from workers.cli.backfill import backfill
 from workers.cli.classify import classify
+from workers.cli.doctor import doctor
 from workers.cli.fleet import intake, up, worker
+from workers.cli.init import init
 from workers.cli.pause import pause, resume
 from workers.cli.replay import replay
 from workers.cli.report import report
@@ -24,7 +26,7 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Set up and run": [up, worker, intake, pause, resume],
+    "Set up and run": [init, doctor, up, worker, intake, pause, resume],
     "Documents": [submit, status, report, replay, backfill, classify],
     "Models": [],
 }

@@ -1,0 +1,89 @@
+"""Checks of what this machine must have: the backbone, Tesseract, Redis and free ports."""
+
+import contextlib
+import errno
+import re
+import socket
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from pipelines.model.model import Model
+from pipelines.text.ocr import check_languages
+from pipelines.vision.backbones import load_backbone, uses_gpu
+from workers.config.settings import Settings
+from workers.fleet.private_redis import redis_program
+from workers.ledger.connect import connect
+from workers.setup.finding import Finding
+
+OLDEST_REDIS = (6, 2)
+
+
+def check_backbone(model: Model, settings: Settings) -> Iterator[Finding]:
+    white = np.full((model.vision.size, model.vision.size), 255, np.uint8)
+    load_backbone(model.vision, settings).features([white])
+    yield Finding(
+        "backbone", "ok", f"{model.vision.name} runs on the {'GPU' if uses_gpu(settings) else 'CPU'}"
+    )
+
+
+def check_tesseract(settings: Settings) -> Iterator[Finding]:
+    check_languages(settings.ocr_languages)
+    yield Finding("tesseract", "ok", f"installed, with {', '.join(settings.ocr_languages)}")
+
+
+def check_redis(settings: Settings) -> Iterator[Finding]:
+    if settings.broker is None:
+        banner = subprocess.run([redis_program(), "--version"], capture_output=True, text=True).stdout
+        yield _judge_version(banner.partition("v=")[2], "is installed, and `up` starts a private one")
+        return
+    with connect(settings.broker.get_secret_value()) as redis:
+        info: Any = redis.info()  # not CONFIG, which hosted services refuse
+        yield _judge_version(str(info["redis_version"]), "answers")
+        if info.get("cluster_enabled"):
+            yield Finding("redis", "failed", "it is a cluster", "Celery needs one Redis, or Sentinel.")
+        if info.get("role") != "master":
+            yield Finding("redis", "failed", "it is a replica", "Name the primary, or its sentinels.")
+        if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+            detail = f"when full it drops keys ({policy}), which would stall documents"
+            yield Finding("redis", "failed", detail, "Set maxmemory-policy to noeviction.")
+        redis.eval("return 1", 0)  # the ledger is a script, and an ACL can forbid those
+
+
+def _judge_version(text: str, standing: str) -> Finding:
+    version = tuple(map(int, re.findall(r"\d+", text)[:2]))
+    name = "version " + ".".join(map(str, version))
+    if version < OLDEST_REDIS:
+        return Finding("redis", "failed", f"{name} is too old", "Use Redis 6.2 or later, or Valkey.")
+    return Finding("redis", "ok", f"{name} {standing}")
+
+
+def check_port(name: str, host: str, port: int) -> Iterator[Finding]:
+    check, mend = f"{name} port", f"Set {name}.host or {name}.port to something else."
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        holder = _holder_of(port)
+        if error.errno != errno.EADDRINUSE:
+            yield Finding(check, "failed", f"cannot listen on {host}:{port}: {error.strerror}", mend)
+        elif holder is None:
+            yield Finding(check, "warning", f"{port} is in use, which is right if scanroute is running", mend)
+        elif any(Path(word).name == "scanroute" or word.startswith("workers.") for word in holder):
+            yield Finding(check, "ok", f"{port} is in use by scanroute")
+        else:
+            yield Finding(check, "failed", f"{port} is in use by {Path(holder[0]).name}", mend)
+    else:
+        yield Finding(check, "ok", f"{host}:{port} is free")
+
+
+def _holder_of(port: int) -> list[str] | None:
+    """The command that listens there, where this user may know it."""
+    with contextlib.suppress(psutil.Error):
+        for held in psutil.net_connections("tcp"):
+            if held.pid and held.status == psutil.CONN_LISTEN and held.laddr and held.laddr.port == port:
+                return psutil.Process(held.pid).cmdline() or None
+    return None

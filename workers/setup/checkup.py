@@ -1,0 +1,60 @@
+"""Every check that `doctor` makes, in order."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pipelines.errors import UsageError
+from pipelines.model.folder import load_model
+from workers.config.file import ConfigFile
+from workers.config.load import check_labels, settings_from
+from workers.config.settings import Settings
+from workers.setup.check_machine import check_backbone, check_port, check_redis, check_tesseract
+from workers.setup.check_places import check_event_queue, check_notify_queue, check_place, name_of
+from workers.setup.finding import Finding, examine, failure
+from workers.setup.places import places
+
+ALLOW = "Allow these credentials, or the role in `access`, what docs/deployment.md lists for it."
+PLACES_AT_ONCE = 8
+
+
+def checkup(path: Path | None) -> Iterator[Finding]:
+    try:
+        file = ConfigFile.read(path)
+        settings = settings_from(file)
+    except UsageError as error:
+        yield failure("config", error, "Correct it. `scanroute init --config NEW_FILE` writes an example.")
+        return
+    yield Finding("config", "ok", str(file.path) if file.content else "no file, so the defaults apply")
+    labels: Sequence[str] = ()
+    try:
+        model = load_model(settings.model)
+        check_labels(file, settings, model.labels)
+    except UsageError as error:
+        yield failure("model", error, "`model` names a folder from `scanroute train`; routes use its labels.")
+    else:
+        labels = model.labels
+        name = settings.model or "the starter model"
+        yield Finding("model", "ok", f"{name}, version {model.version}, with {len(labels)} labels")
+        yield from examine("backbone", partial(check_backbone, model, settings))
+    yield from examine("tesseract", partial(check_tesseract, settings))
+    yield from examine("redis", partial(check_redis, settings), "Check that Redis is running, and `broker`.")
+    with ThreadPoolExecutor(PLACES_AT_ONCE) as pool:
+        for findings in pool.map(partial(_examine_place, settings), places(settings, labels)):
+            yield from findings
+    if settings.intake.queue:
+        yield from examine("event queue", partial(check_event_queue, settings.intake.queue, settings), ALLOW)
+    if settings.notify.queue:
+        yield from examine("notify queue", partial(check_notify_queue, settings.notify.queue), ALLOW)
+    yield from check_port("metrics", settings.metrics.host, settings.metrics.port)
+
+
+def _examine_place(settings: Settings, place: str) -> list[Finding]:
+    try:
+        return list(check_place(place, settings))
+    except Exception as error:
+        mend = ALLOW if place.startswith("s3://") else "It must be a folder that this user can write in."
+        found = failure(name_of(place, settings), error, mend)
+        return [replace(found, detail=f"{place}: {found.detail}")]

@@ -1,0 +1,71 @@
+"""All that `init` has to create, in order."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipelines.errors import UsageError
+from pipelines.model.folder import load_model
+from workers.config.file import ConfigFile
+from workers.config.load import check_labels, settings_from
+from workers.config.settings import Settings
+from workers.setup.event_queue import EventQueue, queue_attributes
+from workers.setup.places import Step, missing_places
+from workers.setup.starter_config import starter_config
+from workers.storage.s3 import S3Store
+from workers.storage.stores import open_store
+
+# With "-rejected" after it, it must still be a name that AWS gives to new buckets.
+BUCKET_STEM = re.compile(r"[a-z0-9][a-z0-9.-]{0,53}")
+QUEUE_NAME = re.compile(r"[A-Za-z0-9_-]{1,75}")
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    # A queue that was asked for, and that the user's own config does not name.
+    unnamed_queue: EventQueue | None
+
+
+def make_plan(path: Path, bucket_stem: str | None, queue_name: str | None) -> Plan:
+    if bucket_stem is not None and not BUCKET_STEM.fullmatch(bucket_stem):
+        raise UsageError("--s3 takes the start of the buckets' names, in small letters, such as acme-scans")
+    is_new = not path.exists()
+    file = ConfigFile(path, starter_config(bucket_stem).encode()) if is_new else ConfigFile.read(path)
+    settings = settings_from(file)
+    if bucket_stem and not settings.inbox.startswith(f"s3://{bucket_stem}-"):
+        raise UsageError(f"The inbox is already set to {settings.inbox}. Edit {path}, or name another file.")
+    labels = load_model(settings.model).labels
+    check_labels(file, settings, labels)
+    queue = _wanted_queue(settings, queue_name)
+    steps = [*missing_places(settings, labels, must_be_ours=is_new), *(queue.steps() if queue else ())]
+    if is_new:
+        # Last, so that after a failure the same command can be tried with other names.
+        steps.append(Step(f"config {path}", lambda: _write(path, bucket_stem, queue)))
+    is_named = is_new or (queue and _name_in(settings.intake.queue or "") == queue.name)
+    return Plan(steps, None if is_named else queue)
+
+
+def _wanted_queue(settings: Settings, name: str | None) -> EventQueue | None:
+    # A queue that exists may be fed through SNS or EventBridge, so it is left alone unless asked for.
+    if name is None and settings.intake.queue and queue_attributes(settings.intake.queue) is None:
+        name = _name_in(settings.intake.queue)
+    if name is None:
+        return None
+    if not QUEUE_NAME.fullmatch(name):
+        raise UsageError("A queue's name has at most 75 letters, digits, - and _. It cannot be a FIFO queue.")
+    inbox = open_store(settings.inbox, settings)
+    if not isinstance(inbox, S3Store):
+        raise UsageError("--queue: events come from a bucket, and the inbox is a folder")
+    return EventQueue(name, inbox)
+
+
+def _name_in(queue_url: str) -> str:
+    return queue_url.rstrip("/").rpartition("/")[2]
+
+
+def _write(path: Path, bucket_stem: str | None, queue: EventQueue | None) -> None:
+    text = starter_config(bucket_stem, queue.url() if queue else None)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x") as file:
+        file.write(text)
