@@ -45,9 +45,9 @@ class Child:
         return time.time() - max(heard, self.started) > SILENT_SECONDS
 
     def start_later(self) -> None:
-        """One that keeps dying at once is given longer and longer pauses."""
-        short_lived = time.time() - self.started < 2
-        self._pause = min(LONGEST_PAUSE_SECONDS, self._pause * 2 + 0.25) if short_lived else 0
+        """One that keeps failing soon after its start is given longer and longer pauses."""
+        failed_early = self.process.returncode > 0 and time.time() - self.started < 60
+        self._pause = min(LONGEST_PAUSE_SECONDS, self._pause * 2 + 0.25) if failed_early else 0
         self.start_at = time.monotonic() + self._pause
 
     def ask_to_stop(self) -> None:

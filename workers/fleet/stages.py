@@ -24,7 +24,11 @@ def prepare(context: Context, claim: Claim) -> Stage | None:
         try:
             claim.case = _take_in(context, claim)
         except OriginalGone:
-            return Stage.DELIVER if _is_decided(context, job) else _let_go(context, job)
+            if _is_decided(context, job):
+                return Stage.DELIVER
+            context.state.remove_pending(job)
+            log.warning("gone", id=job.upload.id, why="it was replaced or deleted before it could be read")
+            return None
     if is_index_file(job.upload):
         return Stage.DELIVER
     pipeline = context.pipelines.for_case(claim.case)
@@ -111,8 +115,3 @@ def _wait_for_the_rest(context: Context, upload: Upload) -> None:
     patience = context.settings.intake.unfinished_seconds
     if 0 < (left := patience - (time.time() - upload.uploaded_at.timestamp())) < 2 * patience:
         raise Wait("it looks unfinished, and may yet be replaced", left)
-
-
-def _let_go(context: Context, job: Job) -> None:
-    context.state.remove_pending(job)
-    log.warning("gone", id=job.upload.id, why="it was replaced or deleted before it could be read")

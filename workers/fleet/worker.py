@@ -3,9 +3,11 @@
 import os
 import threading
 import time
+import warnings
 from functools import partial
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from redis import RedisError
 
 from pipelines.cores import usable_cores
@@ -47,7 +49,13 @@ class Worker:
     def run(self) -> None:
         """Returns after SIGTERM, once the documents in hand are done."""
         self._context.pipelines.current().warm_up(self._stage)
-        self._app.task(name=task_name(self._stage))(lambda: self._work())
+
+        @self._app.task(name=task_name(self._stage))  # type: ignore[untyped-decorator]
+        def work() -> None:
+            self._work()
+
+        # Celery warns of running as root because of pickle, which is not accepted here.
+        warnings.simplefilter("ignore", SecurityWarning)
         signals.setup_logging.connect(lambda **_: None, weak=False)
         signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
         threading.Thread(target=self._keep_time, daemon=True).start()

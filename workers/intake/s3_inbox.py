@@ -48,7 +48,7 @@ class S3Inbox:
 
     def look_up(self, key: str, version: str | None) -> Upload | Skipped | None:
         """What lies at a key now. An event is a hint, and only the store's own word is believed."""
-        head = self._store.ask(self._client.head_object, key, **({"VersionId": version} if version else {}))
+        head = self._store.ask(self._client.head_object, key, version)
         return self._describe(head | {"Key": key, "Size": head["ContentLength"]}) if head else None
 
     def fetch(self, upload: Upload, target: Path) -> bool:
@@ -70,15 +70,15 @@ class S3Inbox:
                 raise
 
     def _ask_for(self, upload: Upload, call: Any) -> dict[str, Any] | None:
-        version = {"VersionId": upload.version} if upload.version else {}
-        if _has_version(upload):
-            return self._store.ask(call, upload.key, **version)
-        response = self._store.ask(call, upload.key, **version, IfMatch=f'"{upload.etag}"')
-        if response and _to_the_second(response["LastModified"]) != upload.uploaded_at:
-            if "Body" in response:
-                response["Body"].close()
-            return None
-        return response
+        # The answer is compared here, since some stores test If-Match against the newest version only.
+        response = self._store.ask(call, upload.key, upload.version)
+        if response is None or _has_version(upload):
+            return response
+        if (response["ETag"].strip('"'), _to_the_second(response["LastModified"])) == (upload.etag, upload.uploaded_at):
+            return response
+        if "Body" in response:
+            response["Body"].close()
+        return None
 
     def _describe(self, item: dict[str, Any]) -> Upload | Skipped:
         key, version, etag = item["Key"], item.get("VersionId"), item["ETag"].strip('"')
@@ -100,7 +100,7 @@ class S3Inbox:
         )
 
     def _is_restored(self, key: str, version: str | None) -> bool:
-        head = self._store.ask(self._client.head_object, key, **({"VersionId": version} if version else {}))
+        head = self._store.ask(self._client.head_object, key, version)
         return 'ongoing-request="false"' in (head or {}).get("Restore", "")
 
     def _versioning_status(self) -> str | None:

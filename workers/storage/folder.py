@@ -45,6 +45,10 @@ class FolderStore:
         if not keep_current:
             self.delete(key)
 
+    def erase_under(self, prefix: str) -> None:
+        for entry in list(self.entries(prefix)):
+            self.delete(entry.key)
+
     def entries(self, prefix: str = "") -> Iterator[Entry]:
         folder, slash, start = prefix.rpartition("/")
         for key, status in walk(self.root / folder, start):

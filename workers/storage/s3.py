@@ -82,6 +82,10 @@ class S3Store:
             if version["Key"] == address["Key"] and not (keep_current and version["IsLatest"]):
                 self.client.delete_object(**address, VersionId=version["VersionId"])
 
+    def erase_under(self, prefix: str) -> None:
+        for key in {item["Key"] for item in self.listing("list_object_versions", "Versions", prefix)}:
+            self.erase(key)
+
     def entries(self, prefix: str = "") -> Iterator[Entry]:
         for item in self.listing("list_objects_v2", "Contents", prefix):
             yield Entry(item["Key"], item["Size"], item["LastModified"])
@@ -102,12 +106,12 @@ class S3Store:
                 Bucket=self.bucket, **({} if region in ("us-east-1", "aws-global") else where)
             )
 
-    def ask(self, call: Any, key: str, **conditions: str) -> dict[str, Any] | None:
-        """The response, or None if no object meets the key and the conditions."""
+    def ask(self, call: Any, key: str, version: str | None = None) -> dict[str, Any] | None:
+        """The response, or None if there is no such object."""
         try:
-            return dict(call(**self.address(key), **conditions))
+            return dict(call(**self.address(key), **({"VersionId": version} if version else {})))
         except ClientError as error:
-            if error_code(error) in MISSING | CONDITION_FAILED:
+            if error_code(error) in MISSING:
                 return None
             raise
 

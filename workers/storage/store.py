@@ -36,6 +36,9 @@ class Store(Protocol):
     def erase(self, key: str, *, keep_current: bool = False) -> None:
         """Deletes old versions too."""
 
+    def erase_under(self, prefix: str) -> None:
+        """Erases every key that starts so, also those of which only old versions are left."""
+
     def entries(self, prefix: str = "") -> Iterator[Entry]: ...
 
     def check(self) -> None:
