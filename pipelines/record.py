@@ -87,6 +87,11 @@ class Record(Fact):
         """Of this document: its part of a batch, or the whole upload."""
         return self.part.last_page - self.part.first_page + 1 if self.part else self.pages or 0
 
+    @property
+    def page_numbers(self) -> range:
+        first = self.part.first_page if self.part else 1
+        return range(first, first + self.own_pages)
+
     def without_words(self) -> "Record":
         """The record with nothing in it that quotes the document."""
         explanation = tuple(page.model_copy(update={"words": ()}) for page in self.explanation)

@@ -60,6 +60,10 @@ class Case(BaseModel):
     last_cut_doubtful: bool = False
 
     @property
+    def model_version(self) -> str | None:
+        return self.basis and self.basis.partition(" ")[0]
+
+    @property
     def survey_done(self) -> bool:
         return self.surveyed == self.page_count
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pipelines.cores import usable_cores
-from pipelines.flow import sandboxed, searchable
+from pipelines.flow import sandboxed
 from pipelines.flow.case import Case, Expired, Shelf, Stage, Verdict
 from pipelines.flow.cues import find_cues
 from pipelines.flow.needs import WINDOW, Job, Need, jobs_for, next_need
@@ -47,6 +47,13 @@ class Pipeline:
         self._basis = _fingerprint(options, model, routes)
         self._backbone: VisionModel | None = None
         self._loading = threading.Lock()
+
+    def with_model(self, model: Model) -> "Pipeline":
+        """The same sandbox and backbone under another head."""
+        other = Pipeline(self.options, model, self.routes)
+        other.sandbox = self.sandbox
+        other.backbone = self.backbone  # type: ignore[method-assign]
+        return other
 
     def next_stage(self, case: Case) -> Stage:
         return self._need(case).stage
@@ -101,6 +108,8 @@ class Pipeline:
     def write_searchable_pdf(
         self, path: Path, target: Path, first_page: int = 1, last_page: int | None = None
     ) -> None:
+        from pipelines.flow import searchable
+
         searchable.write(self.sandbox, self.options, path, target, first_page, last_page)
 
     @cached_property
@@ -113,9 +122,9 @@ class Pipeline:
         if stage is Stage.CLASSIFY:
             self.backbone()
         elif stage is Stage.PREPARE:
-            self.sandbox.run(sandboxed.warm_up, ())
+            self.sandbox.run(sandboxed.load_decoders)
         elif stage is Stage.TEXT and self.model.reads_text and self.options.text_check != "never":
-            self.sandbox.run(sandboxed.warm_up, self.options.ocr_languages)
+            self.sandbox.run(sandboxed.load_ocr, self.options.ocr_languages)
 
     def backbone(self) -> VisionModel:
         """Loaded on first use, so that workers which only decode or read never pay for it."""

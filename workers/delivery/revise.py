@@ -24,7 +24,9 @@ class Superseded(ScanrouteError):
 def revise(settings: Settings, state: State, ledger: Ledger | None, decision: Decision) -> None:
     """Writes a decision made with `plan`, and has the fleet deliver it. Raises Superseded or OriginalGone."""
     job = Job(upload=decision.upload, kind=Kind.REVISION, number=decision.number)
-    _write_down(settings, state, job, decision)
+    if any(parcel.since == decision.number for parcel in decision.parcels):
+        _keep_originals(settings, state, decision)
+    state.add_pending(job)
     if not state.add_decision(decision) and state.decision(decision.upload.id, decision.number) != decision:
         raise Superseded
     hurry(ledger, job)
@@ -33,7 +35,8 @@ def revise(settings: Settings, state: State, ledger: Ledger | None, decision: De
 def replay(settings: Settings, state: State, ledger: Ledger | None, latest: Decision) -> None:
     """Has the fleet run an upload through today's model and rules. Raises OriginalGone."""
     job = Job(upload=latest.upload, kind=Kind.REPLAY, number=latest.number + 1)
-    _write_down(settings, state, job, latest)
+    _keep_originals(settings, state, latest)
+    state.add_pending(job)
     hurry(ledger, job)
 
 
@@ -45,9 +48,8 @@ def hurry(ledger: Ledger | None, job: Job) -> None:
             ledger.admit([job], most=sys.maxsize if job.kind is Kind.REVISION else None)
 
 
-def _write_down(settings: Settings, state: State, job: Job, decision: Decision) -> None:
+def _keep_originals(settings: Settings, state: State, decision: Decision) -> None:
     originals = Originals(settings, state)
     with tempfile.TemporaryDirectory() as folder:
         for upload in (decision.upload, *decision.index_files):
             originals.ensure_kept(upload, Path(folder) / upload.id)
-    state.add_pending(job)

@@ -1,41 +1,82 @@
 import threading
+import time
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from pipelines.errors import UsageError
 from pipelines.flow.case import Case
 from workers.config.settings import Settings
+from workers.describe import describe
+from workers.learning.versions import Versions
+from workers.logs import log
 from workers.metrics import series
 from workers.state.state import State
 
 if TYPE_CHECKING:
     from pipelines.flow.pipeline import Pipeline
 
+# How long after a promotion or rollback a worker may still begin documents under the old model.
+TRUSTED_SECONDS = 5
+
 
 class Pipelines:
-    """A worker's pipeline, built on first use."""
+    """A worker's pipelines, one for each model version at work. They share a sandbox and a backbone."""
 
     def __init__(self, settings: Settings, state: State) -> None:
         self._settings = settings
-        self._lock = threading.Lock()
-        self._pipeline: Pipeline | None = None
+        self.versions = Versions(settings, state.store)
+        self._lock = threading.RLock()
+        self._base: Pipeline | None = None
+        self._current: Pipeline | None = None
+        self._asked_at = 0.0
+        self._under = lru_cache(maxsize=3)(self._load)
 
     def current(self) -> "Pipeline":
         """The one for new documents."""
         with self._lock:
-            if self._pipeline is None:
-                from pipelines.model.folder import load_model
-
-                from pipelines.flow.pipeline import Pipeline
-
-                model = load_model(self._settings.model)
-                self._pipeline = Pipeline(self._settings, model, self._settings.routes)
-                series.start_at_zero(model.labels, self._settings.destination_roots(model.labels))
-                series.MODEL.labels(model.version).set(1)
-            return self._pipeline
+            if self._current is None:
+                self._current = self._announce(self._under(self.versions.in_use()))
+                self._asked_at = time.monotonic()
+            due = time.monotonic() - self._asked_at > TRUSTED_SECONDS
+            if due:
+                self._asked_at = time.monotonic()
+        if due:
+            self._follow_promotions()
+        return self._current
 
     def for_case(self, case: Case) -> "Pipeline":
-        """The one to go on with a document under. It raises Expired for work done under another model."""
-        return self.current()
+        """A document ends under the model that it began under, so workers need not change in step."""
+        current = self.current()
+        if case.model_version is None or case.model_version == current.model.version:
+            return current
+        try:
+            return self._under(case.model_version)
+        except UsageError:  # begun under another config; the pipeline has it start afresh
+            return current
 
     def close(self) -> None:
-        if self._pipeline:
-            self._pipeline.close()
+        if self._base:
+            self._base.close()
+
+    def _follow_promotions(self) -> None:
+        try:
+            chosen = self._under(self.versions.in_use())
+        except Exception as error:
+            log.warning("keeping the model in use", error=describe(error))
+            return
+        if self._current and chosen.model.version != self._current.model.version:
+            series.MODEL.labels(self._current.model.version).set(0)
+            self._current = self._announce(chosen)
+
+    def _load(self, version: str) -> "Pipeline":
+        from pipelines.flow.pipeline import Pipeline
+
+        with self._lock:
+            self._base = self._base or Pipeline(self._settings, self.versions.base, self._settings.routes)
+        return self._base.with_model(self.versions.load(version))
+
+    def _announce(self, pipeline: "Pipeline") -> "Pipeline":
+        model = pipeline.model
+        series.start_at_zero(model.labels, self._settings.destination_roots(model.labels))
+        series.MODEL.labels(model.version).set(1)
+        return pipeline
