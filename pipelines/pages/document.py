@@ -1,50 +1,118 @@
 """The one way to read a file's pages."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import Final
 
-import numpy as np
-import pypdfium2
-from PIL import Image, ImageOps
+import cv2
+from PIL import Image
 
 from pipelines.errors import Incomplete, Unreadable
 from pipelines.options import Limits
-from pipelines.pages import formats
-from pipelines.pages.page import Page
+from pipelines.pages import formats, reasons
+from pipelines.pages.barcodes import barcode_values
+from pipelines.pages.blank import is_blank
+from pipelines.pages.images import ImageFile, TiffFile
+from pipelines.pages.orientation import turns_to_upright
+from pipelines.pages.page import Page, Pixels
+from pipelines.pages.pdf import PdfFile
+from pipelines.pages.scaling import PAGE, Budget, turn
+from pipelines.pages.skew import straighten
+from pipelines.pages.source import Source
+from pipelines.pages.tone import blacken, whiten
 
-LONG_SIDE = 1700
+# Pages are read side by side in processes, so threads within one would only compete.
+cv2.setNumThreads(1)
+
+_FINE = Budget(pixels=4 * PAGE.pixels, long_side=2 * PAGE.long_side)
+_DEGREES: Final = (0, 90, 180, 270)
+_SOURCES: dict[str, Callable[[Path, Limits], Source]] = {formats.PDF: PdfFile, formats.TIFF: TiffFile}
+_DECODER_ERRORS = (
+    OSError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    RuntimeError,
+)
 
 
 class Document:
-    caution: str | None = None
+    """Any page may be read at any time, at a cost that does not grow with the file."""
 
-    def __init__(self, source: pypdfium2.PdfDocument | Image.Image) -> None:
-        self._source = source
-        self.page_count: int = (
-            getattr(source, "n_frames", 1) if isinstance(source, Image.Image) else len(source)
-        )
+    def __init__(self, path: Path, source: Source) -> None:
+        self._path, self._source = path, source
+        self.page_count = source.page_count
+        self.caution = source.caution
 
     def page(self, number: int, *, barcodes: bool = False) -> Page:
-        if isinstance(self._source, Image.Image):
-            self._source.seek(number - 1)
-            image = ImageOps.exif_transpose(self._source).convert("L")
-            image.thumbnail((LONG_SIDE, LONG_SIDE))
-        else:
-            page = self._source[number - 1]
-            image = page.render(LONG_SIDE / max(page.get_size()), grayscale=True).to_pil()
-        return Page(number, np.array(image))
+        with self._decoding(number):
+            pixels = self._source.draw(number, PAGE)
+            own = self._source.own_text(number)
+        pixels = whiten(pixels)
+
+        def finer() -> Pixels:
+            with self._decoding(number):
+                return self._source.draw(number, _FINE)
+
+        if is_blank(pixels):
+            return Page(number, pixels, blank=True)
+        pixels = blacken(pixels)
+        codes = barcode_values(pixels, finer) if barcodes else ()
+        if own and own.born_upright:
+            return Page(number, pixels, barcodes=codes, text=own.text)
+        pixels = straighten(pixels)
+        turns = turns_to_upright(pixels)
+        # Whatever wrote the text layer of a scan that lies sideways may have read it that way.
+        text = own.text if own and not turns else None
+        return Page(number, turn(pixels, turns), turned=_DEGREES[turns], barcodes=codes, text=text)
+
+    def picture(self, number: int, long_side: int = 2000) -> Image.Image:
+        """The page for a person to look at: upright and in colour, and otherwise as it was scanned."""
+        turns = self.page(number).turned // 90
+        with self._decoding(number):
+            pixels = self._source.draw(number, Budget(long_side**2, long_side), colour=True)
+        return Image.fromarray(turn(pixels, turns))
+
+    def _decoding(self, number: int) -> AbstractContextManager[None]:
+        if not 1 <= number <= self.page_count:
+            raise IndexError(f"no page {number} among {self.page_count}")
+        return _blaming(self._path, reasons.DAMAGED_PAGE.format(number=number))
 
 
 @contextmanager
 def open_document(path: Path, limits: Limits) -> Iterator[Document]:
-    if not path.stat().st_size:
-        raise Incomplete("The file is empty.")
+    """Raises Unreadable, as may reading a page later. A fault of the disk stays an OSError."""
+    size = path.stat().st_size
+    if not size:
+        raise Incomplete(reasons.EMPTY)
+    if size > limits.megabytes * 1e6:
+        raise Unreadable(reasons.TOO_LARGE.format(limit=limits.megabytes))
+    kind = formats.media_type(path)
+    if kind == formats.UNKNOWN:
+        raise Unreadable(reasons.NOT_A_DOCUMENT)
+    with _blaming(path, reasons.DAMAGED):
+        source: Source = _SOURCES.get(kind, ImageFile)(path, limits)
+    with closing(source):
+        if not source.page_count:
+            raise Unreadable(reasons.NO_PAGES)
+        if source.page_count > limits.pages:
+            raise Unreadable(reasons.TOO_LONG.format(limit=limits.pages))
+        yield Document(path, source)
+
+
+@contextmanager
+def _blaming(path: Path, reason: str) -> Iterator[None]:
+    """Turns a decoder's complaint, which may quote the file, into a reason."""
     try:
-        source = pypdfium2.PdfDocument(path) if formats.media_type(path) == formats.PDF else Image.open(path)
-    except (OSError, pypdfium2.PdfiumError) as error:
-        raise Unreadable("The file is not a document.") from error
-    try:
-        yield Document(source)
-    finally:
-        source.close()
+        yield
+    except _DECODER_ERRORS as error:
+        # Decoders raise OSError too, but only the system's has a positive number.
+        if isinstance(error, OSError) and (error.errno or 0) > 0:
+            raise
+        if formats.looks_unfinished(path):
+            raise Incomplete(reasons.CUT_SHORT) from None
+        raise Unreadable(reason) from None

@@ -14,6 +14,7 @@ from workers.cli.init import init
 from workers.cli.pause import pause, resume
 from workers.cli.replay import replay
 from workers.cli.report import report
+from workers.cli.separator import separator
 from workers.cli.status import status
 from workers.cli.submit import submit
 from workers.describe import describe, is_of_the_world
@@ -27,7 +28,7 @@ app = typer.Typer(
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Set up and run": [init, doctor, up, worker, intake, pause, resume],
-    "Documents": [submit, status, report, replay, backfill, classify],
+    "Documents": [submit, status, report, replay, backfill, classify, separator],
     "Models": [],
 }
 

@@ -1,0 +1,82 @@
+"""Which way up a page is, by a very small network that scores how upright a patch of writing looks.
+
+Every turn of the same patches is scored, so a page comes out the same way up however it was fed.
+"""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.pages.page import Pixels
+from pipelines.pages.patches import text_patches
+
+WEIGHTS = Path(__file__).with_name("orientation.onnx")
+
+
+class Pose(NamedTuple):
+    mirrored: bool
+    turns: int  # quarter turns anticlockwise
+
+
+POSES = [Pose(mirrored, turns) for mirrored in (False, True) for turns in range(4)]
+
+# Evidence is in votes: one is a patch of which the network is certain.
+_DECISIVE = 5
+_FOR_PORTRAIT = 1.0
+_FOR_AS_FED = 0.5
+_INSTALMENTS = 4
+
+_RUNNING = threading.Lock()
+
+
+def turns_to_upright(pixels: Pixels) -> int:
+    """Quarter turns anticlockwise."""
+    votes = _votes(pixels, POSES[:4])
+    votes[int(pixels.shape[1] > pixels.shape[0]) :: 2] += _FOR_PORTRAIT
+    votes[0] += _FOR_AS_FED
+    return int(votes.argmax())
+
+
+def is_mirrored(pixels: Pixels) -> bool:
+    return POSES[_votes(pixels, POSES).argmax()].mirrored
+
+
+def posed_ink(patches: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
+    """The network's input: all the patches in the first pose, then all in the next."""
+    posed = [
+        np.rot90(patches[..., ::-1] if mirrored else patches, turns, (1, 2)) for mirrored, turns in poses
+    ]
+    return 1 - np.concatenate(posed)[:, None].astype(np.float32) / 255
+
+
+def _votes(pixels: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
+    """For each pose, that it makes the page read rightly."""
+    patches = text_patches(pixels)
+    votes = np.zeros(len(poses), np.float32)
+    for first in range(min(_INSTALMENTS, len(patches))):
+        scores = _score(posed_ink(patches[first::_INSTALMENTS], poses)).reshape(len(poses), -1)
+        odds = np.exp(scores - scores.max(axis=0))
+        # Squared, so that many patches of noise do not outvote a few of writing.
+        votes += ((odds / odds.sum(axis=0)) ** 2).sum(axis=1)
+        runner_up, best = np.sort(votes)[-2:]
+        if best - runner_up > _DECISIVE:
+            break
+    return votes
+
+
+def _score(ink: NDArray[np.float32]) -> NDArray[np.float32]:
+    with _RUNNING:
+        network = _network()
+        network.setInput(ink)
+        return np.array(network.forward(), np.float32)
+
+
+@cache
+def _network() -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS, np.uint8))

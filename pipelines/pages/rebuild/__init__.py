@@ -1,0 +1,1 @@
+"""Trains orientation.onnx again. Nothing here is imported at run time."""
