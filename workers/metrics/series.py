@@ -1,13 +1,21 @@
 """The series that workers count. Every label has a small, fixed set of values."""
 
+import contextlib
+import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import product
+from typing import TYPE_CHECKING
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from pipelines.flow.case import Stage
 from pipelines.record import Outcome, Record
+from workers.config.settings import Settings
 from workers.state.job import Job, Kind
+
+if TYPE_CHECKING:
+    from pipelines.model.model import Model
 
 NO_LABEL = "none"
 RETRY_CAUSES = ("world", "document", "lease", "expired")
@@ -17,6 +25,7 @@ DOCUMENTS = Counter("scanroute_documents", "Documents delivered for the first ti
 PAGES = Counter("scanroute_pages", "Pages of those documents.", ["outcome"])
 READ = Counter("scanroute_documents_read", "Those documents, by the most that was read of a page.", ["read"])
 REVISIONS = Counter("scanroute_revisions", "Later decisions delivered.", ["by", "outcome"])
+CHECKED = Counter("scanroute_checked", "The model's guesses that a person judged.", ["was", "verdict"])
 RETRIES = Counter("scanroute_retries", "Times that a stage had to run again.", ["stage", "cause"])
 DESTINATION_FAILURES = Counter("scanroute_destination_failures", "Failed writes.", ["destination"])
 EVENTS = Counter("scanroute_events", "Messages taken from the event queue.", ["result"])
@@ -42,34 +51,66 @@ CONFIDENCE = Histogram(
     "The model's confidence in its best class.",
     buckets=(0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99),
 )
-MODEL = Gauge(
-    "scanroute_model_info", "1 for the model in use.", ["version"], multiprocess_mode="livemostrecent"
+BATCH_SLOTS = Counter("scanroute_batch_slots", "Documents that those batches had room for.")
+THREADS = Gauge("scanroute_threads", "Threads that work on a stage.", ["stage"], multiprocess_mode="livesum")
+GPU_MEMORY = Gauge(
+    "scanroute_gpu_memory_bytes", "The GPU's memory; 0 on a CPU.", ["kind"], multiprocess_mode="livemax"
 )
+MODEL = Gauge("scanroute_model_info", "1 for the model in use.", ["version"], multiprocess_mode="livemax")
+BASELINE = Gauge(
+    "scanroute_baseline_confidence",
+    "The model's mean confidence on the pages that were held out from its training.",
+    multiprocess_mode="livemostrecent",
+)
+_versions_used: set[str] = set()
+
+# A series that appears with its first event hides that event from `rate`, so all start at zero.
+for _series, _values in (
+    (PAGES, [Outcome]),
+    (READ, [READS]),
+    (REVISIONS, [("person", "replay"), Outcome]),
+    (CHECKED, [(Outcome.ROUTED, Outcome.REVIEW), ("agreed", "corrected")]),
+    (RETRIES, [Stage, RETRY_CAUSES]),
+    (EVENTS, [("used", "malformed")]),
+    (STAGE_SECONDS, [Stage]),
+    (GPU_MEMORY, [("used", "total")]),
+):
+    for _labels in product(*_values):
+        _series.labels(*_labels)
 
 
 def start_at_zero(labels: Sequence[str], destinations: Sequence[str]) -> None:
-    """A series that appears with its first event hides that event from `rate`."""
     for outcome in Outcome:
-        PAGES.labels(outcome)
-        for by in ("person", "replay"):
-            REVISIONS.labels(by, outcome)
         for label in [NO_LABEL] if outcome is Outcome.REJECTED else [*labels, NO_LABEL]:
             DOCUMENTS.labels(outcome, label)
-    for stage in Stage:
-        STAGE_SECONDS.labels(stage)
-        for cause in RETRY_CAUSES:
-            RETRIES.labels(stage, cause)
-    for read in READS:
-        READ.labels(read)
-    for result in ("used", "malformed"):
-        EVENTS.labels(result)
     for destination in destinations:
         DESTINATION_FAILURES.labels(destination)
+
+
+def use_model(model: "Model", settings: Settings) -> None:
+    """For a worker that has loaded its model, or changed to another."""
+    start_at_zero(model.labels, settings.destination_roots(model.labels))
+    _versions_used.add(model.version)
+    for version in _versions_used:
+        MODEL.labels(version).set(version == model.version)
+
+
+def count_batch(size: int, room: int) -> None:
+    BATCH_SIZE.observe(size)
+    BATCH_SLOTS.inc(room)
+    # Only a worker that runs its backbone on a GPU has imported torch.
+    cuda = sys.modules.get("torch.cuda")
+    with contextlib.suppress(AttributeError, RuntimeError):  # still being imported, or the GPU is failing
+        if cuda and cuda.is_initialized():
+            free, total = cuda.mem_get_info()
+            GPU_MEMORY.labels("used").set(total - free)
+            GPU_MEMORY.labels("total").set(total)
 
 
 def count_delivery(record: Record, job: Job) -> None:
     if job.number > 1:
         REVISIONS.labels("person" if record.decided_by else "replay", record.outcome).inc()
+        _count_check(record)
         return
     DOCUMENTS.labels(record.outcome, record.label or NO_LABEL).inc()
     PAGES.labels(record.outcome).inc(record.own_pages)
@@ -78,3 +119,9 @@ def count_delivery(record: Record, job: Job) -> None:
         CONFIDENCE.observe(record.confidence)
     if job.kind is Kind.NEW:
         LATENCY_SECONDS.observe(max(0, (datetime.now(UTC) - job.upload.uploaded_at).total_seconds()))
+
+
+def _count_check(record: Record) -> None:
+    guess = record.history[-1] if record.history else None
+    if record.decided_by and guess and guess.label and not guess.decided_by:
+        CHECKED.labels(guess.outcome, "agreed" if record.label == guess.label else "corrected").inc()
