@@ -3,26 +3,27 @@
 import hashlib
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
 from pipelines.cores import usable_cores
 from pipelines.flow import sandboxed
 from pipelines.flow.case import Case, Expired, Shelf, Stage, Verdict
-from pipelines.flow.cues import find_cues
 from pipelines.flow.needs import WINDOW, Job, Need, jobs_for, next_need
 from pipelines.flow.parts import spans
 from pipelines.flow.sandbox import Sandbox
-from pipelines.flow.shelving import Notes, Shelved, pack, unpack
+from pipelines.flow.sandboxed import pack, unpack
+from pipelines.flow.shelving import Notes, Shelved
 from pipelines.flow.voting import conclude
 from pipelines.model.judgement import Judgement
 from pipelines.model.model import Model
 from pipelines.options import Options
 from pipelines.pages.cutting import cut_pages
 from pipelines.routing.route import Route
+from pipelines.taxonomy.parents import sure_parent
 from pipelines.text.reading import REGIONS
 from pipelines.vision.backbones import load_backbone, uses_gpu
 from pipelines.vision.spec import Floats, VisionModel
@@ -43,16 +44,14 @@ class Pipeline:
         self.options, self.model, self.routes = options, model, routes
         self.processes = processes or usable_cores()
         self.sandbox = Sandbox(options.limits, self.processes)
-        self._threads = threads
         self._basis = _fingerprint(options, model, routes)
-        self._backbone: VisionModel | None = None
-        self._loading = threading.Lock()
+        # Workers that only decode or read never load it.
+        self.backbone = _on_first_use(lambda: load_backbone(model.vision, options, threads))
 
     def with_model(self, model: Model) -> "Pipeline":
         """The same sandbox and backbone under another head."""
         other = Pipeline(self.options, model, self.routes)
-        other.sandbox = self.sandbox
-        other.backbone = self.backbone  # type: ignore[method-assign]
+        other.sandbox, other.backbone = self.sandbox, self.backbone
         return other
 
     def next_stage(self, case: Case) -> Stage:
@@ -73,7 +72,7 @@ class Pipeline:
             )
             case.page_count, case.caution = decoded.page_count, case.caution or decoded.caution
             for page in decoded.pages:
-                _take_in(upload, page)
+                upload.take_in(page)
 
     def classify(self, batch: Sequence[tuple[Case, Shelf]]) -> None:
         uploads = [Shelved(case, shelf) for case, shelf in batch]
@@ -126,12 +125,6 @@ class Pipeline:
         elif stage is Stage.TEXT and self.model.reads_text and self.options.text_check != "never":
             self.sandbox.run(sandboxed.load_ocr, self.options.ocr_languages)
 
-    def backbone(self) -> VisionModel:
-        """Loaded on first use, so that workers which only decode or read never pay for it."""
-        with self._loading:
-            self._backbone = self._backbone or load_backbone(self.model.vision, self.options, self._threads)
-            return self._backbone
-
     def close(self) -> None:
         self.sandbox.close()
 
@@ -174,9 +167,11 @@ class Pipeline:
 
     def _judge(self, upload: Shelved, page: int, features: Floats, notes: Notes) -> Judgement:
         text = notes.readings if notes.own_text is None else notes.own_text
-        upload.case.votes[page] = self.model.judge(features, text, self.options, page)
-        _note_cues(upload.case, page, notes)
-        return upload.case.votes[page]
+        vote = upload.case.votes[page] = self.model.judge(features, text, self.options, page)
+        if parent := sure_parent(vote, self.model.labels, self.options):
+            upload.case.sure_parents[page] = parent
+        upload.note_cues(page, notes)
+        return vote
 
     def _read_on(self, upload: Shelved, page: int) -> None:
         notes, pixels = upload.notes(page), upload.get("pixels", page)
@@ -197,7 +192,7 @@ class Pipeline:
             sandboxed.read_in_full, pixels, self.options.ocr_languages, notes.readings
         )
         upload.put_notes(page, notes)
-        _note_cues(upload.case, page, notes)
+        upload.note_cues(page, notes)
 
     def _finished(self, verdict: Verdict, case: Case) -> Verdict:
         """Adds what is known only when the whole upload is done."""
@@ -213,27 +208,15 @@ class Pipeline:
 def _fingerprint(options: Options, model: Model, routes: Sequence[Route]) -> str:
     deciding = set(Options.model_fields) - {"model", "backbone", "device", "limits"}
     conditions = [(route.when.model_dump_json(), route.include) for route in routes]
-    basis = f"{model.version} {options.model_dump_json(include=deciding)} {conditions}"
-    return hashlib.sha256(basis.encode()).hexdigest()[:12]
+    settings = f"{options.model_dump_json(include=deciding)} {conditions}"
+    return f"{model.version} {hashlib.sha256(settings.encode()).hexdigest()[:12]}"
 
 
-def _take_in(upload: Shelved, page: sandboxed.Decoded) -> None:
-    case, number = upload.case, page.number
-    case.surveyed = max(case.surveyed, number)
-    if page.blank:
-        case.blank.add(number)
-    if page.barcodes:
-        case.barcodes[number] = page.barcodes
-    if page.material:
-        case.shelved.add(number)
-        if number not in case.votes:
-            upload.put("reduced", number, page.material.reduced)
-        if page.material.pixels:
-            upload.put("pixels", number, page.material.pixels)
-        else:
-            upload.put_notes(number, Notes(own_text=page.material.own_text))
+def _on_first_use(load: Callable[[], VisionModel]) -> Callable[[], VisionModel]:
+    lock, cached = threading.Lock(), cache(load)
 
+    def once() -> VisionModel:
+        with lock:
+            return cached()
 
-def _note_cues(case: Case, page: int, notes: Notes) -> None:
-    if case.page_count != 1 and page in case.votes and page in case.read_in_full:
-        case.cues[page] = find_cues(notes.text)
+    return once
