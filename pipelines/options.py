@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from pipelines.strict import Strict
+from pipelines.taxonomy.taxonomy import Taxonomy
 
 Precision = Annotated[float, Field(gt=0, lt=1)]
 
@@ -30,4 +31,5 @@ class Options(Strict):
     ocr_languages: tuple[str, ...] = ("eng",)
     split: Literal["separators", "none", "pages", "auto"] = "separators"
     separators: tuple[str, ...] = ("PATCHT",)
+    taxonomy: Taxonomy = Field(default_factory=Taxonomy)
     limits: Limits = Limits()

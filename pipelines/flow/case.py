@@ -50,6 +50,7 @@ class Case(BaseModel):
     # Then chosen pages are judged and read.
     shelved: set[int] = Field(default_factory=set)  # their pixels are on the shelf
     votes: dict[int, Judgement] = Field(default_factory=dict)
+    sure_parents: dict[int, Judgement] = Field(default_factory=dict)  # of unsure votes
     cues: dict[int, Cues] = Field(default_factory=dict)
     noted: set[int] = Field(default_factory=set)  # some of their text is on the shelf
     read_in_full: set[int] = Field(default_factory=set)

@@ -1,19 +1,20 @@
-"""The jobs that touch a user's file or its pixels. They run in the sandbox, so they import little."""
+"""The jobs that touch a user's file or its pixels, which run in the sandbox.
 
+Each imports its own libraries, so that no process pays memory for a job that it only hands out.
+"""
+
+import io
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import zstandard
+from numpy.typing import NDArray
 
-from pipelines.flow.shelving import pack, unpack
 from pipelines.options import Limits
-from pipelines.pages.document import open_document
-from pipelines.text.lines import Box
-from pipelines.text.ocr import read_region, transcribe
 from pipelines.text.reading import Reading, Region
-from pipelines.text.tesseract import read_line
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.wavelet import reduce_page
 
@@ -42,10 +43,23 @@ class Slice(NamedTuple):
     pages: list[Decoded]
 
 
+def pack(array: NDArray[Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return zstandard.compress(buffer.getbuffer(), 1)
+
+
+def unpack(packed: bytes) -> NDArray[Any]:
+    array: NDArray[Any] = np.load(io.BytesIO(zstandard.decompress(packed)), allow_pickle=False)
+    return array
+
+
 def decode(
     path: Path, numbers: Sequence[int], limits: Limits, spec: VisionSpec, barcodes: bool, room: int
 ) -> Slice:
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
+    from pipelines.pages.document import open_document
+
     pages = []
     with open_document(path, limits) as document:
         deadline = time.monotonic() + SLICE_SECONDS
@@ -63,14 +77,23 @@ def decode(
 
 
 def read_on(pixels: bytes, region: Region, languages: tuple[str, ...]) -> Reading:
+    from pipelines.text.ocr import read_region
+
     return read_region(unpack(pixels), region, languages)
 
 
 def read_in_full(pixels: bytes, languages: tuple[str, ...], readings: list[Reading]) -> str:
+    from pipelines.text.ocr import transcribe
+
     return transcribe(unpack(pixels), languages, readings)
 
 
-def warm_up(languages: tuple[str, ...]) -> None:
-    """Being called has imported this module; Tesseract loads too if languages are given."""
-    if languages:
-        read_line(np.full((20, 60), 255, np.uint8), Box(0, 0, 20, 60), languages)
+def load_decoders() -> None:
+    import pipelines.pages.document  # noqa: F401
+
+
+def load_ocr(languages: tuple[str, ...]) -> None:
+    from pipelines.text.lines import Box
+    from pipelines.text.tesseract import read_line
+
+    read_line(np.full((20, 60), 255, np.uint8), Box(0, 0, 20, 60), languages)

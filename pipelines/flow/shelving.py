@@ -1,31 +1,18 @@
 """How one upload's pages lie on its shelf, and when they leave it."""
 
-import io
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
-import zstandard
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from pipelines.flow.case import Case, Shelf, Verdict
+from pipelines.flow.cues import find_cues
+from pipelines.flow.sandboxed import Decoded
 from pipelines.text.reading import Reading, text_of
 
 # The page for the backbone, the page for OCR, and what the backbone made of it.
 Bulk = Literal["reduced", "pixels", "features"]
-
-
-def pack(array: NDArray[Any]) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    return zstandard.compress(buffer.getbuffer(), 1)
-
-
-def unpack(packed: bytes) -> NDArray[Any]:
-    array: NDArray[Any] = np.load(io.BytesIO(zstandard.decompress(packed)), allow_pickle=False)
-    return array
 
 
 class Notes(BaseModel):
@@ -46,6 +33,22 @@ class Shelved:
     def __init__(self, case: Case, shelf: Shelf) -> None:
         self.case, self._shelf = case, shelf
 
+    def take_in(self, page: Decoded) -> None:
+        case, number = self.case, page.number
+        case.surveyed = max(case.surveyed, number)
+        if page.blank:
+            case.blank.add(number)
+        if page.barcodes:
+            case.barcodes[number] = page.barcodes
+        if page.material:
+            case.shelved.add(number)
+            if number not in case.votes:
+                self.put("reduced", number, page.material.reduced)
+            if page.material.pixels:
+                self.put("pixels", number, page.material.pixels)
+            else:
+                self.put_notes(number, Notes(own_text=page.material.own_text))
+
     def get(self, kind: Bulk, page: int) -> bytes:
         return self._shelf[f"{kind}:{page}"]
 
@@ -64,6 +67,11 @@ class Shelved:
         self.case.noted.add(page)
         if notes.own_text is not None or notes.transcript is not None:
             self.case.read_in_full.add(page)
+
+    def note_cues(self, page: int, notes: Notes) -> None:
+        case = self.case
+        if case.page_count != 1 and page in case.votes and page in case.read_in_full:
+            case.cues[page] = find_cues(notes.text)
 
     def evict(self, pages: Iterable[int]) -> None:
         """Frees pixels, which can be decoded again."""
@@ -88,7 +96,7 @@ class Shelved:
                 self.drop("notes", page)
             if page in case.votes and case.votes[page].wants:
                 self.drop("features", page)
-            for by_page in (case.votes, case.cues, case.barcodes):
+            for by_page in (case.votes, case.sure_parents, case.cues, case.barcodes):
                 by_page.pop(page, None)
         for numbers in (case.noted, case.read_in_full, case.blank):
             numbers.difference_update(pages)

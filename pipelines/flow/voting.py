@@ -43,6 +43,8 @@ def possible_strangers(case: Case, span: Span) -> list[int]:
 def conclude(case: Case, span: Span, options: Options) -> Verdict:
     votes = {page: vote for page, vote in _votes(case, span).items() if not _continues(case, span, page)}
     lead, doubt = _weigh(votes) if votes else (None, None)
+    if lead and not doubt:
+        lead = case.sure_parents.get(lead.explanation.page, lead)
     hold = _reason_to_hold(case, span)
     part = Part(
         upload_id=case.id, number=case.settled_parts + 1, of=0, first_page=span.first, last_page=span.last

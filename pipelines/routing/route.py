@@ -8,12 +8,13 @@ from operator import not_
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, PrivateAttr, model_validator
 
 from pipelines.record import Record
 from pipelines.routing.templates import BUCKET, bucket_of, check_template, root_of
 from pipelines.routing.terms import OneOrMore, Patterns, Word, Words, fold
 from pipelines.strict import Strict
+from pipelines.taxonomy.taxonomy import Taxonomy
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Template = Annotated[str, AfterValidator(check_template)]
@@ -36,6 +37,7 @@ class When(Strict):
     patterns: Annotated[Patterns | None, Given] = Field(None, exclude_if=not_)
     barcode: OneOrMore[Word] = ()
     duplicate: bool | None = None
+    _taxonomy: Taxonomy = PrivateAttr(default_factory=Taxonomy)
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
@@ -45,10 +47,16 @@ class When(Strict):
             raise ValueError("min_pages is above max_pages")
         return self
 
+    def takes(self, label: str) -> bool:
+        return not self.label or any(self._taxonomy.covers(name, label) for name in self.label)
+
+    def labels_taken(self, labels: Sequence[str]) -> list[str]:
+        """Those of a model's labels, and of their parents, that documents on this route can carry."""
+        return [label for label in self._taxonomy.with_parents(labels) or self.label if self.takes(label)]
+
     def fits_class(self, record: Record) -> bool:
         confidence = 1 if record.decided_by else record.confidence or 0
-        labelled = not self.label or _composed(record.label or "") in map(_composed, self.label)
-        return labelled and self.min_confidence <= confidence <= self.max_confidence
+        return self.takes(record.label or "") and self.min_confidence <= confidence <= self.max_confidence
 
     def fits_file(self, record: Record, key: str) -> bool:
         pages = record.own_pages
@@ -81,6 +89,12 @@ class Route(Strict):
             )
         return self
 
+    def under(self, taxonomy: Taxonomy) -> Self:
+        """The route with its labels standing for their synonyms and children too."""
+        when = self.when.model_copy()
+        when._taxonomy = taxonomy
+        return self.model_copy(update={"when": when})
+
     @property
     def needs_text(self) -> bool:
         return bool(self.when.words or self.when.patterns) or "text" in self.include
@@ -88,10 +102,9 @@ class Route(Strict):
 
 def label_problems(routes: Sequence[Route], labels: Sequence[str]) -> Iterator[tuple[Location, str]]:
     """What is wrong with the routes for a model with these labels, and where in the config."""
-    known = [_composed(label) for label in labels]
     for index, route in enumerate(routes):
         for position, label in enumerate(route.when.label):
-            if _composed(label) not in known:
+            if not any(route.when._taxonomy.covers(label, known) for known in labels):
                 near = difflib.get_close_matches(label.lower(), labels, n=1)
                 hint = f"did you mean '{near[0]}'?" if near else f"it has {', '.join(labels)}"
                 yield (
@@ -99,7 +112,7 @@ def label_problems(routes: Sequence[Route], labels: Sequence[str]) -> Iterator[t
                     f"the model has no label '{label}'; {hint}",
                 )
         for position, template in enumerate(route.to):
-            for problem in _bucket_problems(template, route.when.label or labels):
+            for problem in _bucket_problems(template, route.when.labels_taken(labels)):
                 yield ("routes", index, "to", position), problem
 
 

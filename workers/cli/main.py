@@ -17,6 +17,7 @@ from workers.cli.report import report
 from workers.cli.separator import separator
 from workers.cli.status import status
 from workers.cli.submit import submit
+from workers.cli.taxonomy import taxonomy
 from workers.describe import describe, is_of_the_world
 
 app = typer.Typer(
@@ -29,7 +30,7 @@ app = typer.Typer(
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Set up and run": [init, doctor, up, worker, intake, pause, resume],
     "Documents": [submit, status, report, replay, backfill, classify, separator],
-    "Models": [],
+    "Models": [taxonomy],
 }
 
 for panel, commands in COMMANDS.items():

@@ -31,6 +31,11 @@ def _resolve(text: str, info: ValidationInfo) -> str:
     return str(Location.parse(text, (info.context or {}).get("folder", Path())))
 
 
+def _under_taxonomy(routes: tuple[Route, ...], info: ValidationInfo) -> tuple[Route, ...]:
+    taxonomy = info.data.get("taxonomy")  # missing when it is wrong, which is reported
+    return tuple(route.under(taxonomy) for route in routes) if taxonomy else routes
+
+
 def _url_of(*schemes: str) -> AfterValidator:
     def check(url: str | SecretStr) -> str | SecretStr:
         if urlsplit(url if isinstance(url, str) else url.get_secret_value()).scheme not in schemes:
@@ -95,7 +100,7 @@ class Settings(Options):
     state: Place
     review: Place
     rejected: Place
-    routes: tuple[Route, ...] = ()
+    routes: Annotated[tuple[Route, ...], AfterValidator(_under_taxonomy)] = ()
     # Relative paths in the config start from here.
     folder: Path = Path()
     access: dict[Place, Access] = Field(default_factory=dict)
@@ -117,7 +122,7 @@ class Settings(Options):
             str(self.locate(root_of(template, label)))
             for route in self.routes
             for template in route.to
-            for label in route.when.label or labels
+            for label in route.when.labels_taken(labels)
         )
         return list(dict.fromkeys((self.review, self.rejected, *routed)))
 

@@ -1,0 +1,24 @@
+from collections.abc import Sequence
+
+from pipelines.model.judgement import Judgement
+from pipelines.options import Options
+from pipelines.record import Guess
+
+
+def sure_parent(vote: Judgement, labels: Sequence[str], options: Options) -> Judgement | None:
+    """A page that is unsure between invoice and budget may surely be finance.
+
+    The confidences are calibrated, so each page that passes meets the precision target by itself.
+    """
+    if vote.sure or vote.wants or getattr(vote, "vetoed", False):
+        return None
+    for parent in options.taxonomy.parents(vote.label, labels):
+        children = [guess for guess in vote.guesses if options.taxonomy.covers(parent, guess.label)]
+        confidence = sum(child.confidence for child in children)
+        strictest = max(options.class_precision.get(child.label, 0) for child in children)
+        bar = max(options.target_precision, strictest)
+        if confidence >= bar:
+            guesses = (Guess(label=parent, confidence=min(confidence, 1)), *vote.guesses)
+            reason = f"It may be {vote.label}, and is {confidence:.0%} likely to be some kind of {parent}."
+            return vote.model_copy(update={"guesses": guesses, "sure": True, "reason": reason})
+    return None
