@@ -1,0 +1,9 @@
+import pytest
+
+from pipelines.model.folder import load_model
+from tests.support.models import tiny_model
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    return load_model(tiny_model(tmp_path_factory.mktemp("model"), text="tfidf"))

@@ -1,0 +1,74 @@
+import hashlib
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pipelines.errors import UsageError
+from pipelines.files import find_files
+from pipelines.flow.local import GROUP, classify_files
+from pipelines.flow.pipeline import Pipeline
+from pipelines.options import Options
+from pipelines.samples.generate import sample_page, sample_pdf
+from pipelines.samples.kinds import KINDS
+
+
+def scanroute(*arguments, cwd):
+    command = [sys.executable, "-c", "from workers.cli.main import main; main()", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def test_classify_prints_one_record_a_file_and_moves_nothing(model, tmp_path):
+    deep = tmp_path / "in" / "a" / "b"
+    deep.mkdir(parents=True)
+    sample_page("invoice").save(deep / "[red] é.png")
+    for name in (".DS_Store", "._x.pdf", "broken.pdf"):
+        (deep / name).write_text("no document")
+    before = sorted(tmp_path.rglob("*"))
+
+    done = scanroute("classify", "in", "--json", "--model", model.folder, cwd=tmp_path)
+
+    invoice, broken = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, sorted(tmp_path.rglob("*"))) == (0, before)
+    assert (invoice["schema"], invoice["source"], invoice["label"]) == (1, "in/a/b/[red] é.png", "invoice")
+    assert invoice["sha256"] == hashlib.sha256((deep / "[red] é.png").read_bytes()).hexdigest()
+    assert (broken["outcome"], broken["label"]) == ("rejected", None)
+
+
+def test_a_files_name_cannot_steer_the_terminal(model, tmp_path):
+    (tmp_path / "a\x1b[2J\n.pdf").touch()
+    [line] = scanroute("classify", ".", "--model", model.folder, cwd=tmp_path).stdout.splitlines()
+    assert line.startswith("rejected") and "\x1b" not in line
+
+
+def test_results_come_in_order_and_bad_files_spoil_no_others(model, tmp_path):
+    kinds = ["invoice", "form", None, "letter"] * GROUP
+    paths = [tmp_path / f"{number}.pdf" for number in range(len(kinds))]
+    for seed, (kind, path) in enumerate(zip(kinds, paths, strict=True)):
+        path.write_bytes(sample_pdf(kind, seed) if kind else b"%PDF-1.4 and no more")
+    os.mkfifo(tmp_path / "pipe")
+    paths += [tmp_path / "pipe", tmp_path / "gone"]
+    with Pipeline(Options(), model, processes=2) as pipeline:
+        results = [(path, verdict.record.label) for path, [verdict] in classify_files(pipeline, paths)]
+    assert results == list(zip(paths, [*kinds, None, None], strict=True))
+
+
+def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
+    for folder in ("in", "elsewhere"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "scan").touch()
+    (tmp_path / "in" / "link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere" / "back").symlink_to(tmp_path / "in")
+    assert list(find_files([tmp_path / "in"])) == [tmp_path / "in/link/scan", tmp_path / "in/scan"]
+
+
+def test_a_path_that_does_not_exist_is_named(tmp_path):
+    with pytest.raises(UsageError, match="typo does not exist"):
+        list(find_files([tmp_path / "typo"]))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_sample_depends_on_its_seed_alone(kind):
+    assert sample_pdf(kind, 1) == sample_pdf(kind, 1) != sample_pdf(kind, 2)

@@ -1,0 +1,206 @@
+"""Real files through the stages, with a small real model, as the fleet drives them."""
+
+import io
+
+import pikepdf
+import pypdfium2
+import pytest
+from PIL import Image
+
+from pipelines.errors import MissingDependency, Unreadable
+from pipelines.flow.case import Case, Expired, Stage
+from pipelines.flow.needs import WINDOW
+from pipelines.flow.pipeline import Pipeline
+from pipelines.flow.sandbox import Sandbox
+from pipelines.options import Options
+from pipelines.pages.separator import separator_sheet
+from pipelines.routing.choice import apply_routes
+from pipelines.routing.route import Route
+from pipelines.samples.generate import sample_page, sample_pdf
+
+BLANK = Image.new("L", (1020, 1320), 255)
+
+
+@pytest.fixture(scope="module")
+def pipeline_with(model):
+    """Pipelines that share one sandbox, to spare its start."""
+    with Sandbox(Options().limits, 1) as sandbox:
+
+        def build(routes=(), **options):
+            pipeline = Pipeline(Options(**{"target_precision": 0.8} | options), model, routes)
+            pipeline.sandbox = sandbox
+            return pipeline
+
+        yield build
+
+
+@pytest.fixture
+def scan(tmp_path):
+    def save(first, *rest):
+        first.save(tmp_path / "scan.tif", save_all=True, append_images=rest)
+        return tmp_path / "scan.tif"
+
+    return save
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    def save(*documents):
+        with pikepdf.new() as whole:
+            for document in documents:
+                whole.add_pages_from(pikepdf.open(io.BytesIO(document)))
+            whole.save(tmp_path / "upload.pdf")
+        return tmp_path / "upload.pdf"
+
+    return save
+
+
+class Journey:
+    def __init__(self, pipeline, path):
+        self.pipeline, self.path = pipeline, path
+        self.case = Case(id="up", source=str(path), key=path.name, sha256="0")
+        self.shelf, self.stages, self.most_shelved, self.longest_case = {}, [], 0, 0
+
+    def step(self):
+        stage = self.pipeline.next_stage(self.case)
+        if stage is Stage.PREPARE:
+            self.pipeline.prepare(self.case, self.shelf, self.path)
+        elif stage is Stage.CLASSIFY:
+            self.pipeline.classify([(self.case, self.shelf)])
+        elif stage is Stage.TEXT:
+            self.pipeline.check_text(self.case, self.shelf)
+        message = self.case.model_dump_json()
+        self.case = Case.model_validate_json(message)
+        self.stages.append(stage)
+        bulky = {key.split(":")[1] for key in self.shelf if key.startswith(("reduced", "pixels"))}
+        self.most_shelved = max(self.most_shelved, len(bulky))
+        self.longest_case = max(self.longest_case, len(message))
+        return stage
+
+    def verdicts(self):
+        while self.step() is not Stage.DELIVER:
+            assert len(self.stages) < 500
+        assert all(key.startswith("verdict") for key in self.shelf)
+        return self.pipeline.verdicts(self.case, self.shelf)
+
+    def records(self):
+        return [verdict.record for verdict in self.verdicts()]
+
+
+def ranges(records):
+    return [(record.part.first_page, record.part.last_page) for record in records]
+
+
+def test_a_scan_gets_a_full_record(pipeline_with, scan, model):
+    [record] = Journey(pipeline_with(), scan(sample_page("invoice"))).records()
+    assert (record.id, record.outcome, record.label, record.pages) == ("up", "routed", "invoice", 1)
+    assert (record.part, record.model) == (None, model.version)
+    assert record.timings["prepare"] > 0 and record.timings["classify"] > 0
+
+
+def test_blank_pages_are_listed_and_do_not_vote(pipeline_with, scan):
+    [record] = Journey(pipeline_with(), scan(BLANK, sample_page("form"), BLANK)).records()
+    assert (record.outcome, record.label, record.blank_pages) == ("routed", "form", (1, 3))
+    assert [seen.page for seen in record.explanation] == [2]
+
+
+def test_a_wholly_blank_upload_is_held_for_review(pipeline_with, scan):
+    [verdict] = Journey(pipeline_with(), scan(BLANK, BLANK)).verdicts()
+    assert (verdict.held, verdict.record.outcome, verdict.record.label) == (True, "review", None)
+    assert "blank" in verdict.record.reason
+
+
+def test_a_stack_of_different_documents_goes_to_review(pipeline_with, scan):
+    [record] = Journey(pipeline_with(), scan(sample_page("invoice"), sample_page("form"))).records()
+    assert record.outcome == "review" and "several documents" in record.reason
+
+
+def test_a_letter_with_its_continuation_pages_is_routed(pipeline_with, scan):
+    [record] = Journey(pipeline_with(), scan(*(sample_page("letter", page=n) for n in (1, 2, 3)))).records()
+    assert (record.outcome, record.label) == ("routed", "letter")
+
+
+def test_separator_sheets_cut_a_batch_into_documents(pipeline_with, scan):
+    sheet = separator_sheet("PATCHT").convert("L").reduce(3)
+    path = scan(sample_page("invoice"), sheet, sheet, sample_page("form"), BLANK)
+    records = Journey(pipeline_with(), path).records()
+    assert [(r.id, r.label, r.part.of, r.pages) for r in records] == [
+        ("up-1", "invoice", 2, 5),
+        ("up-2", "form", 2, 5),
+    ]
+    assert ranges(records) == [(1, 1), (2, 5)]
+    assert (records[1].separator_pages, records[1].barcodes, records[0].barcodes) == ((2, 3), ("PATCHT",), ())
+
+
+def test_auto_finds_two_letters_in_a_row_and_keeps_each_whole(pipeline_with, pdf):
+    path = pdf(sample_pdf("letter", 1, pages=3), sample_pdf("letter", 2), sample_pdf("invoice"))
+    records = Journey(pipeline_with(split="auto"), path).records()
+    assert ranges(records) == [(1, 3), (4, 4), (5, 5)]
+    assert {record.outcome for record in records} == {"routed"}
+
+
+def test_auto_holds_both_sides_of_a_doubtful_cut(pipeline_with, pdf):
+    path = pdf(sample_pdf("form", 1), sample_pdf("form", 2), sample_pdf("letter"))
+    verdicts = Journey(pipeline_with(split="auto"), path).verdicts()
+    assert [verdict.held for verdict in verdicts] == [True, True, False]
+    assert "starts on page 2" in verdicts[0].record.reason
+
+
+def test_a_pdfs_own_text_means_no_ocr_even_when_everything_is_read(pipeline_with, pdf):
+    journey = Journey(pipeline_with(text_check="always"), pdf(sample_pdf("letter", pages=WINDOW + 4)))
+    [verdict] = journey.verdicts()
+    assert Stage.TEXT not in journey.stages
+    assert verdict.fully_read and f"- {WINDOW + 4} -" in verdict.text.split("\f")[-1]
+
+
+def test_a_rule_on_words_sees_a_scan_that_the_image_alone_decided(pipeline_with, scan):
+    routes = [Route(when={"words": "remit payment"}, to="out")]
+    [verdict] = Journey(
+        pipeline_with(routes, text_check="never"), scan(sample_page("invoice", dpi=150))
+    ).verdicts()
+    assert apply_routes(routes, verdict.record, "scan.tif", verdict.text)[1] is routes[0]
+
+
+def test_the_case_and_the_shelf_stay_small_however_many_the_parts(pipeline_with, pdf):
+    journey = Journey(pipeline_with(split="pages"), pdf(sample_pdf("letter", pages=3 * WINDOW)))
+    assert ranges(journey.records()) == [(page, page) for page in range(1, 3 * WINDOW + 1)]
+    assert journey.most_shelved <= WINDOW and journey.longest_case < 1000 * WINDOW
+
+
+def test_a_lost_shelf_or_other_settings_make_the_upload_start_afresh(pipeline_with, scan):
+    journey = Journey(pipeline_with(), scan(sample_page("form")))
+    journey.step()
+    assert journey.case.model_version == journey.pipeline.model.version
+    with pytest.raises(Expired):
+        pipeline_with(split="pages").classify([(journey.case, journey.shelf)])
+    with pytest.raises(KeyError):
+        journey.pipeline.classify([(journey.case, {})])
+
+
+def test_a_file_that_is_no_document_is_unreadable(pipeline_with, tmp_path):
+    (tmp_path / "notes.pdf").write_text("Buy milk.")
+    with pytest.raises(Unreadable):
+        Journey(pipeline_with(), tmp_path / "notes.pdf").step()
+
+
+def test_a_missing_language_is_not_the_documents_fault(pipeline_with, scan):
+    with pytest.raises(MissingDependency):
+        Journey(
+            pipeline_with(text_check="always", ocr_languages=["xyz"]), scan(sample_page("form"))
+        ).verdicts()
+
+
+def test_a_searchable_pdf_holds_the_words_of_its_part_alone(pipeline_with, scan, tmp_path):
+    path = scan(sample_page("invoice"), sample_page("email", dpi=150))
+    pipeline_with().write_searchable_pdf(path, tmp_path / "out.pdf", 2, 2)
+    with pypdfium2.PdfDocument(tmp_path / "out.pdf") as searchable:
+        [page] = searchable
+        assert "Subject" in page.get_textpage().get_text_bounded()
+        assert page.get_size() == pytest.approx((612, 792), abs=3)
+
+
+def test_a_searchable_pdf_keeps_pages_that_have_their_own_text(pipeline_with, pdf, tmp_path):
+    pipeline_with().write_searchable_pdf(pdf(sample_pdf("memo", pages=2)), tmp_path / "out.pdf")
+    with pypdfium2.PdfDocument(tmp_path / "out.pdf") as searchable:
+        assert "- 2 -" in searchable[1].get_textpage().get_text_bounded()
+        assert not list(searchable[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
