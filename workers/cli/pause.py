@@ -18,6 +18,7 @@ def pause(destination: Destination = None, config: ConfigOption = None) -> None:
     pauses, location = _open(config, destination)
     if location:
         pauses.pause(location)
+        pauses.wait_until_known()
     _show(pauses)
 
 

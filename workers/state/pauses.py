@@ -6,7 +6,7 @@ import time
 from workers.storage.store import Store
 
 PAUSED = "paused/"
-TRUSTED_SECONDS = 3
+TRUSTED_SECONDS = 2
 
 
 class Pauses:
@@ -17,15 +17,20 @@ class Pauses:
     def pause(self, location: str) -> None:
         self._store.put(_key(location), location.encode())
 
+    def wait_until_known(self) -> None:
+        """After this no worker starts a delivery on what it read before."""
+        time.sleep(TRUSTED_SECONDS)
+
     def resume(self, location: str) -> None:
         self._store.delete(_key(location))
 
     def locations(self) -> list[str]:
         read_at, locations = self._seen
         if time.monotonic() - read_at > TRUSTED_SECONDS:
+            read_at = time.monotonic()
             contents = (self._store.read(entry.key) for entry in self._store.entries(PAUSED))
             locations = sorted(content.decode() for content in contents if content)
-            self._seen = (time.monotonic(), locations)
+            self._seen = (read_at, locations)
         return locations
 
     def covering(self, address: str) -> str | None:

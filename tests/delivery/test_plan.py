@@ -1,0 +1,69 @@
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipelines.record import Outcome, Record
+from workers.config.file import ConfigFile
+from workers.config.load import settings_from
+from workers.delivery.courier import outdated
+from workers.delivery.plan import Ruling, plan
+from workers.intake.upload import Upload
+
+ID = "0123456789abcdef01234567"
+NEW_YEAR_IN_BERLIN = datetime(2026, 12, 31, 23, 30, tzinfo=UTC)
+
+
+def settings_with(to, more=""):
+    return settings_from(ConfigFile(Path("/site/c.yaml"), f"routes: [{{to: {to}}}]\n{more}".encode()))
+
+
+def upload(key="desk/scan.pdf", upload_id=ID):
+    return Upload(id=upload_id, inbox="/in/", key=key, size=1, uploaded_at=NEW_YEAR_IN_BERLIN)
+
+
+def ruling(settings, label="invoice", outcome=Outcome.ROUTED):
+    record = Record(id=ID, source="s", sha256="0", outcome=outcome, label=label, reason="")
+    return Ruling(record, settings.routes[0] if outcome is Outcome.ROUTED else None)
+
+
+def test_dates_are_the_uploads_in_the_configured_zone_and_the_record_is_last():
+    settings = settings_with("'s3://finance/{label}/{yyyy}/{mm}', include: text", "time_zone: Europe/Berlin")
+    (parcel,) = plan(settings, upload(), [ruling(settings)]).parcels
+    name = f"s3://finance/invoice/2027/01/scan-{ID}.pdf"
+    assert parcel.addresses == [f"{name}.txt", name, f"{name}.json"]
+
+
+def test_one_place_named_twice_gets_one_copy():
+    settings = settings_with("['out/{label}', './out/invoice/', copies]")
+    (record,) = plan(settings, upload(), [ruling(settings)]).records
+    assert record.destinations == (f"/site/out/invoice/scan-{ID}.pdf", f"/site/copies/scan-{ID}.pdf")
+
+
+@given(
+    key=st.text(min_size=1, max_size=300), label=st.text(min_size=1, max_size=300), depth=st.integers(0, 75)
+)
+def test_no_name_or_label_escapes_its_prefix_or_makes_a_key_too_long(key, label, depth):
+    prefix = "0123456789/" * depth
+    settings = settings_with(f"'s3://out/{prefix}{{label}}', include: [text, searchable_pdf]")
+    (parcel,) = plan(settings, upload(key), [ruling(settings, label)]).parcels
+    assert len(set(parcel.addresses)) == 4
+    for file in parcel.files:
+        folder, name = PurePosixPath(file.key).parts
+        assert folder != ".." and ID in name and len(name.encode()) <= 255
+        assert len((prefix + file.key).encode()) <= 1024
+
+
+def test_a_later_decision_keeps_the_history_moves_the_index_file_and_withdraws_the_record_first():
+    settings = settings_with("'out/{label}'")
+    index = upload("desk/scan.XML", "f" * 24)
+    first = plan(settings, upload(), [ruling(settings, outcome=Outcome.REVIEW)], index_files=[index])
+    second = plan(settings, upload(), [ruling(settings, "memo")], first)
+    (record,) = second.records
+    assert (record.revision, [step.outcome for step in record.history]) == (2, [Outcome.REVIEW])
+    endings = [".XML", ".pdf", ".pdf.json"]
+    placed = [address for parcel in second.parcels for address in parcel.addresses]
+    assert placed == [f"/site/out/memo/scan-{ID}{ending}" for ending in endings]
+    withdrawn = [file.key for _, file in outdated([first, second], second)]
+    assert withdrawn == [f"scan-{ID}{ending}" for ending in (".XML", ".pdf.json", ".pdf")]
