@@ -25,7 +25,7 @@ def inside(location: Location, settings: Settings, labels: Sequence[str] = ()) -
     for index, route in enumerate(settings.routes):
         for position, template in enumerate(route.to):
             examples = (
-                render(template, label, date.min) for label in route.when.label or labels or ["label"]
+                render(template, label, date.min) for label in route.when.labels_taken(labels) or ["label"]
             )
             if any(location.contains(settings.locate(example)) for example in examples):
                 yield ("routes", index, "to", position)

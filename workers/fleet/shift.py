@@ -63,7 +63,7 @@ class Shift:
             claims += self._ledger.claim(self._stage, size - len(claims))
         self.held.update(claims)
         if batching and claims:
-            series.BATCH_SIZE.observe(len(claims))
+            series.count_batch(len(claims), size)
         return claims
 
     def _work_together(self, claims: Sequence[Claim]) -> bool:

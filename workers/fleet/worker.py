@@ -49,6 +49,7 @@ class Worker:
     def run(self) -> None:
         """Returns after SIGTERM, once the documents in hand are done."""
         self._context.pipelines.current().warm_up(self._stage)
+        series.THREADS.labels(self._stage).set(self._threads)
 
         @self._app.task(name=task_name(self._stage))  # type: ignore[untyped-decorator]
         def work() -> None:
