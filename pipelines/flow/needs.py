@@ -32,8 +32,8 @@ def next_need(case: Case, options: Options, routes: Sequence[Route]) -> Need:
         return Need(Stage.PREPARE, {})
     jobs = dict(islice(_open_jobs(case, options, routes), WINDOW))
     at_hand = {page: job for page, job in jobs.items() if page in case.shelved}
-    if looks := {page: job for page, job in at_hand.items() if job is Job.LOOK}:
-        return Need(Stage.CLASSIFY, looks)
+    if looks := [page for page, job in at_hand.items() if job is Job.LOOK]:
+        return Need(Stage.CLASSIFY, dict.fromkeys(looks, Job.LOOK))
     if at_hand:
         return Need(Stage.TEXT, at_hand)
     return Need(Stage.PREPARE if jobs else Stage.DELIVER, jobs)

@@ -15,7 +15,7 @@ from pipelines.flow.case import Case, Expired, Shelf, Stage, Verdict
 from pipelines.flow.needs import WINDOW, Job, Need, jobs_for, next_need
 from pipelines.flow.parts import spans
 from pipelines.flow.sandbox import Sandbox
-from pipelines.flow.sandboxed import pack, unpack
+from pipelines.flow.sandboxed import Decoded, pack, unpack
 from pipelines.flow.shelving import Notes, Shelved
 from pipelines.flow.voting import conclude
 from pipelines.model.judgement import Judgement
@@ -59,20 +59,22 @@ class Pipeline:
 
     def prepare(self, case: Case, shelf: Shelf, path: Path) -> None:
         """Surveys the next pages or, once all are surveyed, fetches those that are to be judged or read."""
-        upload, limits = Shelved(case, shelf), self.options.limits
+        upload = Shelved(case, shelf)
         with self._stage(Stage.PREPARE, [upload]):
-            numbers: Sequence[int] = range(case.surveyed + 1, limits.pages + 1)
             if case.survey_done:
-                numbers = list(self._need(case).jobs)
+                wanted = list(self._need(case).jobs)
                 upload.evict(case.shelved)
-            barcodes = self.options.split != "none" or any(route.when.barcode for route in self.routes)
-            room = WINDOW - len(case.shelved)
-            decoded = self.sandbox.run(
-                sandboxed.decode, path, numbers, limits, self.model.vision, barcodes, room
-            )
-            case.page_count, case.caution = decoded.page_count, case.caution or decoded.caution
-            for page in decoded.pages:
-                upload.take_in(page)
+                for page in self._decode(upload, path, [wanted]):
+                    upload.take_in(page)
+                return
+            # Once the shelf is full, the rest of a long file is surveyed by all children, in turns of a page.
+            hands = self.processes if len(case.shelved) == WINDOW else 1
+            rest = range(case.surveyed + 1, (case.page_count or self.options.limits.pages) + 1)
+            for page in self._decode(
+                upload, path, [rest[hand::hands] for hand in range(min(hands, len(rest)))]
+            ):
+                if page.number == case.surveyed + 1:
+                    upload.take_in(page)
 
     def classify(self, batch: Sequence[tuple[Case, Shelf]]) -> None:
         uploads = [Shelved(case, shelf) for case, shelf in batch]
@@ -93,7 +95,10 @@ class Pipeline:
             deadline = time.monotonic() + sandboxed.SLICE_SECONDS
             while time.monotonic() < deadline and (jobs := self._jobs(case, Stage.TEXT)):
                 page, job = next(iter(jobs.items()))
-                (self._read_on if job is Job.READ_ON else self._read_in_full)(upload, page)
+                if job is Job.READ_ON:
+                    self._read_on(upload, page)
+                else:
+                    self._read_in_full(upload, [page for page in jobs if jobs[page] is job][: self.processes])
 
     def verdicts(self, case: Case, shelf: Shelf) -> list[Verdict]:
         """One for each part, once the next stage is delivery."""
@@ -165,6 +170,14 @@ class Pipeline:
             upload.settle(span.pages, conclude(case, span, self.options))
             case.last_cut_doubtful = span.doubtful_end
 
+    def _decode(self, upload: Shelved, path: Path, shares: Sequence[Sequence[int]]) -> list[Decoded]:
+        case, limits, room = upload.case, self.options.limits, WINDOW - len(upload.case.shelved)
+        barcodes = self.options.split != "none" or any(route.when.barcode for route in self.routes)
+        jobs = [(path, numbers, limits, self.model.vision, barcodes, room) for numbers in shares]
+        slices = self.sandbox.run_all(sandboxed.decode, jobs)
+        case.page_count, case.caution = slices[0].page_count, slices[0].caution
+        return sorted(page for decoded in slices for page in decoded.pages)
+
     def _judge(self, upload: Shelved, page: int, features: Floats, notes: Notes) -> Judgement:
         text = notes.readings if notes.own_text is None else notes.own_text
         vote = upload.case.votes[page] = self.model.judge(features, text, self.options, page)
@@ -186,13 +199,13 @@ class Pipeline:
         if not self._judge(upload, page, unpack(upload.get("features", page)), notes).wants:
             upload.drop("features", page)
 
-    def _read_in_full(self, upload: Shelved, page: int) -> None:
-        notes, pixels = upload.notes(page), upload.get("pixels", page)
-        notes.transcript = self.sandbox.run(
-            sandboxed.read_in_full, pixels, self.options.ocr_languages, notes.readings
-        )
-        upload.put_notes(page, notes)
-        upload.note_cues(page, notes)
+    def _read_in_full(self, upload: Shelved, pages: list[int]) -> None:
+        notes, languages = {page: upload.notes(page) for page in pages}, self.options.ocr_languages
+        jobs = [(upload.get("pixels", page), languages, notes[page].readings) for page in pages]
+        for page, transcript in zip(pages, self.sandbox.run_all(sandboxed.read_in_full, jobs), strict=True):
+            notes[page].transcript = transcript
+            upload.put_notes(page, notes[page])
+            upload.note_cues(page, notes[page])
 
     def _finished(self, verdict: Verdict, case: Case) -> Verdict:
         """Adds what is known only when the whole upload is done."""

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import Pipe
 from typing import Any, Self, TypeVar, TypeVarTuple
 
@@ -65,6 +66,15 @@ class Sandbox:
         if error:
             raise error
         return result  # type: ignore[no-any-return]
+
+    def run_all(
+        self, function: Callable[[*Arguments], Result], jobs: Sequence[tuple[*Arguments]]
+    ) -> list[Result]:
+        """Several calls side by side, as far as children are free."""
+        first, *others = jobs
+        with ThreadPoolExecutor(len(jobs)) as threads:
+            later = [threads.submit(lambda job: self.run(function, *job), job) for job in others]
+            return [self.run(function, *first), *(future.result() for future in later)]
 
     def close(self) -> None:
         with self._lock:

@@ -18,6 +18,7 @@ def serve(connection: Connection) -> None:
         except (EOFError, OSError):
             return
         connection.send("begun")
+        answer: tuple[object, Exception | None]
         try:
             answer = (function(*arguments), None)
         except Exception as error:

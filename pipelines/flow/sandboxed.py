@@ -60,9 +60,12 @@ def decode(
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
     from pipelines.pages.document import open_document
 
-    pages = []
+    pages: list[Decoded] = []
+    started = time.monotonic()
     with open_document(path, limits) as document:
-        deadline = time.monotonic() + SLICE_SECONDS
+        # Opening a huge file takes long, and is done again for each slice.
+        opening = time.monotonic() - started
+        deadline = started + min(SLICE_SECONDS + 5 * opening, limits.page_seconds / 4)
         for number in numbers:
             if number > document.page_count or (pages and time.monotonic() > deadline):
                 break

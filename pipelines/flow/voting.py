@@ -35,9 +35,9 @@ def pages_to_judge(case: Case, span: Span, options: Options) -> list[int]:
 
 
 def possible_strangers(case: Case, span: Span) -> list[int]:
-    """Pages that are surely of another class than the first sure page."""
-    sure = {page: vote.label for page, vote in _votes(case, span).items() if vote.sure}
-    return [page for page, label in sure.items() if label != next(iter(sure.values()))]
+    """Pages that are surely of another class than the first page leans to."""
+    votes = _votes(case, span)
+    return [page for page, vote in votes.items() if vote.sure and vote.label != votes[span.content[0]].label]
 
 
 def conclude(case: Case, span: Span, options: Options) -> Verdict:
@@ -71,12 +71,14 @@ def _votes(case: Case, span: Span) -> dict[int, Judgement]:
 
 
 def _continues(case: Case, span: Span, page: int) -> bool:
-    """Page 2 of a letter may look like a report, but its number shows that it is no new document."""
+    """Page 2 of a letter may look like a report, but its words can show that it is no new document."""
     cues = case.cues.get(page)
     if not cues or page not in possible_strangers(case, span):
         return False
-    # A cover sheet may come before page 1.
-    return cues.number is not None and 1 < cues.number <= span.content.index(page) + 1
+    if cues.number:
+        # Not equality, since a cover sheet may come before page 1.
+        return 1 < cues.number <= span.content.index(page) + 1
+    return cues.is_prose and not cues.opens and (cues.starts_mid_sentence or cues.closes)
 
 
 def _weigh(votes: dict[int, Judgement]) -> tuple[Judgement, str | None]:

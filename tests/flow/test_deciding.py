@@ -105,6 +105,11 @@ def test_a_continuation_page_that_looks_like_another_class_does_not_make_a_stack
     assert decide(["letter", "report"], {2: Cues(number=17)}).outcome is Outcome.REVIEW
 
 
+def test_continuation_pages_cannot_outvote_an_unsure_first_page():
+    record = decide(["letter?", "email", "email"], {2: Cues(number=2), 3: Cues(is_prose=True, closes=True)})
+    assert (record.outcome, record.label) == (Outcome.REVIEW, "letter")
+
+
 def test_a_long_document_is_decided_from_a_few_pages_from_throughout():
     assert [seen.page for seen in decide(["memo"] * 1001).explanation] == [1, 201, 401, 601, 801, 1001]
 

@@ -17,6 +17,7 @@ from pipelines.pages.separator import separator_sheet
 from pipelines.routing.choice import apply_routes
 from pipelines.routing.route import Route
 from pipelines.samples.generate import sample_page, sample_pdf
+from tests.support.pages import pdf_bytes, pdf_of
 
 BLANK = Image.new("L", (1020, 1320), 255)
 
@@ -165,6 +166,18 @@ def test_the_case_and_the_shelf_stay_small_however_many_the_parts(pipeline_with,
     journey = Journey(pipeline_with(split="pages"), pdf(sample_pdf("letter", pages=3 * WINDOW)))
     assert ranges(journey.records()) == [(page, page) for page in range(1, 3 * WINDOW + 1)]
     assert journey.most_shelved <= WINDOW and journey.longest_case < 1000 * WINDOW
+
+
+def test_children_that_share_a_long_survey_miss_no_page(model, pdf):
+    blank = pdf_bytes(pdf_of(""))
+    path = pdf(sample_pdf("letter", pages=WINDOW), *[blank, sample_pdf("letter"), blank] * 3)
+    with Pipeline(Options(), model, processes=2) as pipeline:
+        journey = Journey(pipeline, path)
+        # As the first slice leaves it when its time runs out.
+        journey.case.surveyed, journey.case.shelved = WINDOW, set(range(1, WINDOW + 1))
+        while not journey.case.survey_done:
+            journey.step()
+    assert sorted(page - WINDOW for page in journey.case.blank) == [1, 3, 4, 6, 7, 9]
 
 
 def test_a_lost_shelf_or_other_settings_make_the_upload_start_afresh(pipeline_with, scan):
