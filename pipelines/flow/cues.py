@@ -1,6 +1,7 @@
 """What a page's text says about its place in a document. Beyond page numbers, the cues are English."""
 
 import re
+from collections.abc import Sequence
 
 from pipelines.record import Fact
 
@@ -38,11 +39,11 @@ class Cues(Fact):
     ends_mid_sentence: bool = False
 
 
-def find_cues(text: str) -> Cues:
+def find_cues(text: str, margin_marks: Sequence[str] = ()) -> Cues:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     prose = [line for line in lines if len(line.split()) >= PROSE_WORDS]
     head, foot = lines[:EDGE_LINES], lines[-EDGE_LINES:]
-    number, of = _printed_number(head, foot)
+    number, of = _printed_number(head, foot, margin_marks)
     return Cues(
         number=number,
         of=of,
@@ -54,9 +55,9 @@ def find_cues(text: str) -> Cues:
     )
 
 
-def _printed_number(head: list[str], foot: list[str]) -> tuple[int | None, int | None]:
+def _printed_number(head: list[str], foot: list[str], marks: Sequence[str]) -> tuple[int | None, int | None]:
     named = (NAMED_NUMBER.search(line) for line in head + foot)
-    bare = (BARE_NUMBER.search(line) for line in head[:2] + foot[-2:])
+    bare = (BARE_NUMBER.search(line) for line in (*marks, *head[:1], *foot[-1:]))
     dashed = (DASHED_NUMBER.search(line) for line in head)
     found = next(filter(None, (*named, *bare, *dashed)), None)
     if not found:

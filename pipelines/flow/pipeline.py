@@ -202,8 +202,8 @@ class Pipeline:
     def _read_in_full(self, upload: Shelved, pages: list[int]) -> None:
         notes, languages = {page: upload.notes(page) for page in pages}, self.options.ocr_languages
         jobs = [(upload.get("pixels", page), languages, notes[page].readings) for page in pages]
-        for page, transcript in zip(pages, self.sandbox.run_all(sandboxed.read_in_full, jobs), strict=True):
-            notes[page].transcript = transcript
+        for page, read in zip(pages, self.sandbox.run_all(sandboxed.read_in_full, jobs), strict=True):
+            notes[page].transcript, notes[page].margin_marks = read
             upload.put_notes(page, notes[page])
             upload.note_cues(page, notes[page])
 

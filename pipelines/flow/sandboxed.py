@@ -85,10 +85,13 @@ def read_on(pixels: bytes, region: Region, languages: tuple[str, ...]) -> Readin
     return read_region(unpack(pixels), region, languages)
 
 
-def read_in_full(pixels: bytes, languages: tuple[str, ...], readings: list[Reading]) -> str:
+def read_in_full(pixels: bytes, languages: tuple[str, ...], readings: list[Reading]) -> tuple[str, list[str]]:
+    """The page's text, and the marks in its margins."""
+    from pipelines.flow.page_numbers import read_margin_marks
     from pipelines.text.ocr import transcribe
 
-    return transcribe(unpack(pixels), languages, readings)
+    page = unpack(pixels)
+    return transcribe(page, languages, readings), read_margin_marks(page, languages)
 
 
 def load_decoders() -> None:

@@ -21,6 +21,7 @@ class Notes(BaseModel):
     readings: list[Reading] = []
     own_text: str | None = None
     transcript: str | None = None
+    margin_marks: list[str] = []
 
     @property
     def text(self) -> str:
@@ -71,7 +72,7 @@ class Shelved:
     def note_cues(self, page: int, notes: Notes) -> None:
         case = self.case
         if case.page_count != 1 and page in case.votes and page in case.read_in_full:
-            case.cues[page] = find_cues(notes.text)
+            case.cues[page] = find_cues(notes.text, notes.margin_marks)
 
     def evict(self, pages: Iterable[int]) -> None:
         """Frees pixels, which can be decoded again."""

@@ -1,5 +1,6 @@
 """The pure half of the flow, on votes that the tests make up."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,11 +9,13 @@ from pipelines.flow.case import Case, Stage
 from pipelines.flow.cues import Cues, find_cues
 from pipelines.flow.needs import WINDOW, Job, next_need
 from pipelines.flow.parts import spans
+from pipelines.flow.sandboxed import pack, read_in_full
 from pipelines.flow.voting import SAMPLE, conclude, pages_to_judge
 from pipelines.model.judgement import Judgement
 from pipelines.options import Options
 from pipelines.record import Guess, Outcome, PageExplanation
 from pipelines.routing.route import Route
+from pipelines.samples.generate import sample_page
 
 
 def surveyed(layout):
@@ -160,3 +163,9 @@ def test_a_caution_holds_a_sure_document_for_review():
 def test_a_printed_page_number_is_found(text, number, of):
     cues = find_cues(text)
     assert (cues.number, cues.of) == (number, of)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_page_number_that_stands_alone_is_read_from_a_scan(seed):
+    pixels = pack(np.array(sample_page("letter", seed, page=3, dpi=150)))
+    assert find_cues(*read_in_full(pixels, ("eng",), [])).number == 3
