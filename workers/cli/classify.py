@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,7 +44,11 @@ def classify(
         ):
             for verdict in verdicts:
                 outcomes[verdict.record.outcome] += 1
-                print(verdict.record.model_dump_json() if as_json else _line(verdict.record), flush=True)
+                line = verdict.record.model_dump_json() if as_json else _line(verdict.record)
+                if sys.stdout.isatty() and sys.stderr.isatty():
+                    progress.console.out(line, highlight=False)  # above the bar, and not through it
+                else:
+                    print(line, flush=True)
     typer.echo(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()), err=True)
 
 
