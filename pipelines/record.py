@@ -44,6 +44,13 @@ class Part(Fact):
     last_page: int
 
 
+class Origin(Fact):
+    """Where a document was found, if it came out of a ZIP file or a web crawl."""
+
+    address: str
+    created_at: datetime | None = None
+
+
 class Step(Fact):
     """An earlier decision on the same document."""
 
@@ -73,6 +80,7 @@ class Record(Fact):
     separator_pages: tuple[int, ...] = ()
     barcodes: tuple[str, ...] = ()
     duplicate_of: str | None = Field(None, description="The id of the first upload with the same bytes")
+    origin: Origin | None = None
     rule: str | None = None
     destinations: tuple[str, ...] = ()
     model: str | None = None

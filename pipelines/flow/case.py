@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pipelines.flow.cues import Cues
 from pipelines.model.judgement import Judgement
-from pipelines.record import Fact, Outcome, Record
+from pipelines.record import Fact, Origin, Outcome, Record
 
 # One upload's bulky things. Only getting, setting and deleting an item are used.
 Shelf = MutableMapping[str, bytes]
@@ -36,6 +36,7 @@ class Case(BaseModel):
     sha256: str
     duplicate_of: str | None = None
     uploaded_at: datetime | None = None
+    origin: Origin | None = None
     timings: dict[str, float] = Field(default_factory=dict)
     # Stands for the model and the settings that the work below was done under.
     basis: str | None = None
@@ -76,6 +77,7 @@ class Case(BaseModel):
             pages=self.page_count,
             duplicate_of=self.duplicate_of,
             uploaded_at=self.uploaded_at,
+            origin=self.origin,
             **findings,
         )
 

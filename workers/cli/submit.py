@@ -1,5 +1,6 @@
 import sys
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,15 +12,18 @@ from workers.cli.showing import decision_json, decision_lines, printable
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings
+    from workers.harvest.picking import Find
     from workers.intake.submission import Submission
-    from workers.state.state import State
 
 UPLOADERS = 8
 HINT_SECONDS = 10
 
 
 def submit(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders at any depth.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Files, folders at any depth, ZIP files, WARC crawls."),
+    ],
     wait: Annotated[bool, typer.Option("--wait", help="Wait, and print where each went.")] = False,
     prefix: Annotated[str, typer.Option(help="Put the files under this prefix of the inbox.")] = "",
     timeout: Annotated[float | None, typer.Option(help="With --wait: give up after so many seconds.")] = None,
@@ -28,36 +32,33 @@ def submit(
 ) -> None:
     """Upload scans to the inbox. The files themselves stay where they are."""
     import json
-    from concurrent.futures import ThreadPoolExecutor
 
     from workers.config.load import load_settings
-    from workers.intake.submission import submit_file
-    from workers.state.state import open_state
-    from workers.storage.stores import open_store
 
-    settings = load_settings(config)
-    keys = _keys(paths, settings)
-    inbox, state = open_store(settings.inbox, settings), open_state(settings) if wait else None
-    with ThreadPoolExecutor(UPLOADERS) as uploaders, progress_bar() as progress:
-        sending = uploaders.map(
-            lambda path: submit_file(inbox, path, f"{prefix.strip('/')}/{keys[path]}", state), keys
-        )
-        sent = dict(zip(keys, progress.track(sending, len(keys), description="Uploading"), strict=True))
-    if state:
-        _wait_for(sent, settings, state, timeout, as_json=as_json)
+    settings, missed = load_settings(config), []
+
+    def left_out(name: str, why: str) -> None:
+        missed.append(name)
+        print(printable(f"Not uploaded: {name}: {why}"), file=sys.stderr)
+
+    sent = _upload(_keys(paths, prefix, settings), settings, left_out, follow=wait)
+    if wait:
+        _wait_for(sent, settings, timeout, as_json=as_json)
     elif as_json:
-        for path, submission in sent.items():
-            print(json.dumps({"path": str(path), "source": settings.inbox + submission.key}))
+        for submission in sent:
+            print(json.dumps({"source": settings.inbox + submission.key, "sha256": submission.sha256}))
     else:
         print(f"Uploaded {len(sent)} {'file' if len(sent) == 1 else 'files'} to {settings.inbox}")
+    if missed:
+        raise ScanrouteError(f"{len(missed)} not uploaded; see above.")
 
 
-def _keys(paths: list[Path], settings: "Settings") -> dict[Path, str]:
+def _keys(paths: list[Path], prefix: str, settings: "Settings") -> dict[Path, str]:
     """Each file, and its key: its name, or its path below the folder that was named."""
     from pipelines.files import find_files
 
     keys = {
-        file: file.relative_to(path).as_posix() if path.is_dir() else file.name
+        file: f"{prefix}/{file.relative_to(path).as_posix() if path.is_dir() else file.name}".lstrip("/")
         for path in paths
         for file in find_files([path], settings.intake.ignore)
     }
@@ -66,31 +67,69 @@ def _keys(paths: list[Path], settings: "Settings") -> dict[Path, str]:
     return keys
 
 
+def _upload(
+    keys: dict[Path, str], settings: "Settings", left_out: Callable[[str, str], None], *, follow: bool
+) -> list["Submission"]:
+    import os
+    import tempfile
+    from concurrent.futures import ThreadPoolExecutor
+
+    from workers.chunks import chunks
+    from workers.harvest.origins import is_archive
+    from workers.harvest.picking import Find, harvest
+    from workers.intake.submission import submit_file
+    from workers.state.state import open_state
+    from workers.storage.stores import open_store
+
+    inbox, state = open_store(settings.inbox, settings), open_state(settings)
+
+    def finds() -> Iterator["Find"]:
+        for path, key in keys.items():
+            if not path.is_file() or not os.access(path, os.R_OK):
+                left_out(str(path), "it is not a file that can be read")
+            elif is_archive(key):
+                yield from harvest(path, key, Path(scratch), settings, left_out)
+            else:
+                yield Find(path, key)
+
+    def send(find: "Find") -> "Submission":
+        submission = submit_file(inbox, find.path, find.key, state, follow=follow, origin=find.origin)
+        if find.origin:
+            find.path.unlink()
+        return submission
+
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ThreadPoolExecutor(UPLOADERS) as uploaders,
+        progress_bar() as progress,
+    ):
+        # A few at a time, so that an archive is never unpacked whole.
+        sending = (sent for some in chunks(finds(), 4 * UPLOADERS) for sent in uploaders.map(send, some))
+        total = None if any(map(is_archive, keys.values())) else len(keys)
+        return list(progress.track(sending, total, description="Uploading"))
+
+
 def _wait_for(
-    sent: dict[Path, "Submission"],
-    settings: "Settings",
-    state: "State",
-    timeout: float | None,
-    *,
-    as_json: bool,
+    sent: list["Submission"], settings: "Settings", timeout: float | None, *, as_json: bool
 ) -> None:
     from workers.fleet.run_folder import find_broker
-    from workers.state.originals import sha256_of
+    from workers.state.state import open_state
 
-    started, hinted = time.monotonic(), False
-    waiting = [(submission, sha256_of(path)) for path, submission in sent.items()]
+    state, waiting, started, hinted = open_state(settings), list(sent), time.monotonic(), False
     while waiting:
-        # Mail is worked on in order, so only the front of a long queue is asked after.
-        for submission, sha256 in waiting[:20]:
-            if decision := submission.decision(state, sha256):
-                waiting.remove((submission, sha256))
-                print(*(decision_json if as_json else decision_lines)(decision), sep="\n", flush=True)
+        # Asking costs requests, so each round asks after a few, and the others move up.
+        asked, waiting = waiting[:20], waiting[20:]
+        for submission in asked:
+            if decision := submission.decision(state):
+                for line in (decision_json if as_json else decision_lines)(decision):
+                    print(line, flush=True)
             else:
-                time.sleep(0.02)
+                waiting.append(submission)
+                time.sleep(0.03)
         waited = time.monotonic() - started
         if waiting and timeout is not None and waited > timeout:
-            raise ScanrouteError(f"{len(waiting)} not delivered yet, such as {printable(waiting[0][0].key)}")
+            raise ScanrouteError(f"{len(waiting)} not delivered yet, such as {printable(waiting[0].key)}")
         if waiting and waited > HINT_SECONDS and not hinted and not find_broker(settings):
             print("No fleet is running on this machine. `scanroute up` starts one.", file=sys.stderr)
             hinted = True
-        time.sleep(0.2 if waiting else 0)
+        time.sleep(0.1 if waiting else 0)

@@ -7,20 +7,19 @@ from pipelines.flow.case import Stage
 from workers.delivery.plan import plan
 from workers.delivery.revise import revise
 from workers.fleet.context import Context
-from workers.intake.upload import Upload, name_prefix
+from workers.intake.upload import INDEX_EXTENSIONS, Upload, name_prefix
 from workers.ledger.claim import Wait
 from workers.ledger.overview import Entry
 from workers.state.decision import Decision
 from workers.state.job import Job
 
-EXTENSIONS = (".xml", ".csv")
 # Scanners reuse names, so the same stem counts only near the same time.
 NEAR_SECONDS = 600
 WAITING = "waiting for the scan that this index file belongs to"
 
 
 def is_index_file(upload: Upload) -> bool:
-    return upload.key.lower().endswith(EXTENSIONS)
+    return upload.key.lower().endswith(INDEX_EXTENSIONS)
 
 
 def waiting_index_files(context: Context, scan: Upload) -> list[Upload]:

@@ -9,6 +9,7 @@ from pipelines.pages.formats import looks_unfinished
 from workers.delivery.deliver import deliver, give_way
 from workers.delivery.index_files import is_index_file
 from workers.fleet.context import Context
+from workers.harvest.origins import origin_of
 from workers.intake.upload import Upload
 from workers.ledger.claim import Claim, Wait
 from workers.logs import log
@@ -107,6 +108,7 @@ def _take_in(context: Context, claim: Claim) -> Case:
         sha256=sha256,
         duplicate_of=None if first == upload.id else first,
         uploaded_at=upload.uploaded_at,
+        origin=origin_of(state, upload.key, sha256),
     )
 
 

@@ -1,6 +1,7 @@
 """One Celery worker for one stage. It uses threads: decoding and OCR run in the pipeline's own processes."""
 
 import os
+import sys
 import threading
 import time
 import warnings
@@ -15,6 +16,7 @@ from pipelines.flow.case import Stage
 from workers.config.settings import Settings
 from workers.describe import describe
 from workers.fleet.context import Context
+from workers.fleet.errands import run_errands
 from workers.fleet.launch import Launch
 from workers.fleet.shift import Shift
 from workers.fleet.spool import Spool
@@ -57,9 +59,12 @@ class Worker:
 
         # Celery warns of running as root because of pickle, which is not accepted here.
         warnings.simplefilter("ignore", SecurityWarning)
+        # Celery announces its shutdown on standard output, which is for results.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         signals.setup_logging.connect(lambda **_: None, weak=False)
         signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
         threading.Thread(target=self._keep_time, daemon=True).start()
+        threading.Thread(target=run_errands, args=(self._context, self._stage), daemon=True).start()
         try:
             self._app.Worker(
                 pool_cls="threads",

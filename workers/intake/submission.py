@@ -4,9 +4,12 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from pipelines.record import Origin
 from pipelines.routing.templates import safe_segment
+from workers.harvest.origins import keep_origin
 from workers.intake.upload import name_prefix
 from workers.state.decision import Decision
+from workers.state.originals import sha256_of
 from workers.state.state import State
 from workers.storage.store import Store
 
@@ -14,33 +17,39 @@ from workers.storage.store import Store
 @dataclass
 class Submission:
     key: str
+    sha256: str
     # Uploads of the same name that are not this one.
     others: set[str]
 
-    def decision(self, state: State, sha256: str) -> Decision | None:
+    def decision(self, state: State) -> Decision | None:
         """The latest, once it is delivered."""
         for upload_id in {found for found, _, _ in state.decided(name_prefix(self.key))} - self.others:
             decision = state.latest(upload_id)
             if decision is None:
                 continue
-            if decision.upload.key != self.key or any(record.sha256 != sha256 for record in decision.records):
+            if decision.upload.key != self.key or any(r.sha256 != self.sha256 for r in decision.records):
                 self.others.add(upload_id)
             elif state.has_receipt(upload_id, decision.number):
                 return decision
         return None
 
 
-def submit_file(inbox: Store, path: Path, key: str, state: State | None = None) -> Submission:
-    """Where the key is taken, `scan.pdf` becomes `scan (2).pdf`. With `state`, the file can be followed."""
-    wanted = PurePosixPath(*map(_segment, key.strip("/").split("/")))
+def submit_file(
+    inbox: Store, path: Path, key: str, state: State, *, follow: bool = True, origin: Origin | None = None
+) -> Submission:
+    """Where the key is taken, `scan.pdf` becomes `scan (2).pdf`. Only `follow` and `origin` touch `state`."""
+    wanted = PurePosixPath(*(_segment(name) for name in key.split("/") if name))
+    sha256 = sha256_of(path)
     for number in itertools.count(1):
         free = str(wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})"))
-        if number > 1 and inbox.exists(free):
+        if (number > 1 or origin) and inbox.exists(free):
             continue
-        others = {upload_id for upload_id, _, _ in state.decided(name_prefix(free))} if state else set()
+        others = {upload_id for upload_id, _, _ in state.decided(name_prefix(free))} if follow else set()
+        if origin:
+            keep_origin(state, free, sha256, origin)
         if inbox.create(free, path):
             break
-    return Submission(free, others)
+    return Submission(free, sha256, others)
 
 
 def _segment(name: str) -> str:

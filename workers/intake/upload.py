@@ -5,6 +5,8 @@ from pathlib import PurePosixPath
 from pipelines.record import Fact
 
 NAME_PREFIX_LENGTH = 6
+# A scanner's index of a scan, which travels with it.
+INDEX_EXTENSIONS = (".xml", ".csv")
 
 
 class Upload(Fact):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pipelines.errors import ScanrouteError
 from workers.config.settings import Settings
+from workers.harvest.origins import origin_key
 from workers.intake.inbox import open_inbox
 from workers.intake.upload import Upload
 from workers.learning.lessons import EXAMPLES, LESSONS
@@ -33,6 +34,7 @@ def erase(settings: Settings, state: State, upload_id: str, by: str, *, delivere
         erase(settings, state, index_file, by, delivered=delivered)
     _clear_inbox(settings, decisions[-1].upload)
     for sha256 in {record.sha256 for decision in decisions for record in decision.records}:
+        state.store.erase(origin_key(decisions[0].upload.key, sha256))
         if state.store.read(sharded(HASHES, sha256)) == upload_id.encode():
             state.store.erase(sharded(HASHES, sha256))
     for area in (ORIGINALS, EXAMPLES):

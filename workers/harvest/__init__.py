@@ -1,0 +1,1 @@
+"""Documents picked out of ZIP files and web crawls."""
