@@ -9,7 +9,7 @@ from warcio.warcwriter import WARCWriter
 
 from pipelines.samples.generate import sample_pdf
 from tests.support.fleet import Site, records_in
-from tests.support.pages import pdf_of, sentences, written
+from tests.support.pages import pdf_bytes, pdf_of, sentences, written
 from tests.support.scans import scan
 
 EXAMPLE = Path(__file__).parents[2] / "examples/academic-papers.yaml"
@@ -18,7 +18,7 @@ BILL = sample_pdf("invoice")
 
 def paper(subject):
     lines = ["Abstract", f"We study {subject}.", "Introduction", *sentences(), "Results", "References"]
-    return pdf_of(written(lines))
+    return pdf_bytes(pdf_of(written(lines)))
 
 
 def write_crawl(path, *responses):
