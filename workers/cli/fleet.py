@@ -15,8 +15,11 @@ def up(
     config: ConfigOption = None,
     drain: Annotated[bool, typer.Option("--drain", help="Exit once the inbox is dealt with.")] = False,
 ) -> None:
-    """Run the whole fleet on this machine."""
-    _run(config, FLEET, drain=drain, needs_broker=False)
+    """Run the whole fleet on this machine, with its console."""
+    from workers.config.load import load_settings
+
+    with_console = not drain or "console" in load_settings(config).model_fields_set
+    _run(config, [*FLEET, "console"] if with_console else FLEET, drain=drain, needs_broker=False)
 
 
 def worker(

@@ -8,9 +8,12 @@ import typer
 from pipelines.errors import ScanrouteError
 from workers.cli.backfill import backfill
 from workers.cli.classify import classify
+from workers.cli.console import console
 from workers.cli.doctor import doctor
+from workers.cli.erase import erase
 from workers.cli.fleet import intake, up, worker
 from workers.cli.init import init
+from workers.cli.learning import models, retrain, rollback
 from workers.cli.pause import pause, resume
 from workers.cli.replay import replay
 from workers.cli.report import report
@@ -28,9 +31,9 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Set up and run": [init, doctor, up, worker, intake, pause, resume],
-    "Documents": [submit, status, report, replay, backfill, classify, separator],
-    "Models": [taxonomy],
+    "Set up and run": [init, doctor, up, worker, intake, console, pause, resume],
+    "Documents": [submit, status, report, replay, erase, backfill, classify, separator],
+    "Models": [taxonomy, retrain, models, rollback],
 }
 
 for panel, commands in COMMANDS.items():

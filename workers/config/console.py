@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr, model_validator
 
+from pipelines.errors import UsageError
 from pipelines.routing.terms import OneOrMore, Word
 from pipelines.strict import Strict
 
@@ -64,10 +65,13 @@ class Console(Strict):
     def has_sign_in(self) -> bool:
         return bool(self.tokens or self.oidc)
 
-    @property
-    def is_exposed(self) -> bool:
-        """Whether other machines can reach it, directly or through a proxy."""
-        return not is_loopback(self.host) or bool(self.url and not is_loopback(self.url.host or ""))
+    def check_sign_in(self) -> None:
+        """Only where a console starts: workers share the config, and need not be given its secrets."""
+        hosts = [self.host, *([self.url.host or ""] if self.url else [])]
+        if not all(map(is_loopback, hosts)) and not self.has_sign_in:
+            raise UsageError(
+                "console: other machines could reach it, so it needs sign-in: give `tokens` or `oidc`."
+            )
 
 
 def is_loopback(host: str) -> bool:

@@ -67,6 +67,11 @@ def plan(
     )
 
 
+def carry_over(earlier: Decision, **changes: object) -> Decision:
+    """The next decision, where no file is to be sent or withdrawn."""
+    return earlier.model_copy(update={"number": earlier.number + 1, "made_by": None} | changes)
+
+
 def destinations(settings: Settings, upload: Upload, ruling: Ruling) -> tuple[str, ...]:
     return _addresses(list(_parcels(settings, upload, ruling, 0)))
 

@@ -35,7 +35,8 @@ class Pipelines:
         """The one for new documents."""
         with self._lock:
             if self._current is None:
-                self._current = self._announce(self._under(self.versions.in_use()))
+                self._current = self._under(self.versions.in_use())
+                series.use_model(self._current.model, self._settings)
                 self._asked_at = time.monotonic()
             due = time.monotonic() - self._asked_at > TRUSTED_SECONDS
             if due:
@@ -64,9 +65,9 @@ class Pipelines:
         except Exception as error:
             log.warning("keeping the model in use", error=describe(error))
             return
-        if self._current and chosen.model.version != self._current.model.version:
-            series.MODEL.labels(self._current.model.version).set(0)
-            self._current = self._announce(chosen)
+        if chosen is not self._current:
+            self._current = chosen
+            series.use_model(chosen.model, self._settings)
 
     def _load(self, version: str) -> "Pipeline":
         from pipelines.flow.pipeline import Pipeline
@@ -74,9 +75,3 @@ class Pipelines:
         with self._lock:
             self._base = self._base or Pipeline(self._settings, self.versions.base, self._settings.routes)
         return self._base.with_model(self.versions.load(version))
-
-    def _announce(self, pipeline: "Pipeline") -> "Pipeline":
-        model = pipeline.model
-        series.start_at_zero(model.labels, self._settings.destination_roots(model.labels))
-        series.MODEL.labels(model.version).set(1)
-        return pipeline

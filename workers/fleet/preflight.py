@@ -11,6 +11,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import check_labels
 from workers.config.settings import Settings
 from workers.describe import describe
+from workers.learning.versions import Versions
 from workers.ledger.connect import connect
 from workers.logs import log
 from workers.storage.stores import open_store
@@ -19,15 +20,16 @@ BROKER_PATIENCE_SECONDS = 15
 
 
 def preflight(config: ConfigFile, settings: Settings, roles: Sequence[str]) -> None:
-    from pipelines.model.folder import load_model
-
-    model = load_model(settings.model)
-    check_labels(config, settings, model.labels)
+    versions = Versions(settings, open_store(settings.state, settings))
+    model = versions.base
+    if "console" in roles:
+        settings.console.check_sign_in()
     for key in ("inbox", "state"):
         if problem := _problem_with(getattr(settings, key), settings):
             raise ScanrouteError(
                 f"{key}: {problem}\n`scanroute doctor` says more; `scanroute init` creates buckets."
             )
+    check_labels(config, settings, versions.labels())
     if Stage.CLASSIFY in roles:
         from pipelines.vision.backbones import prepare_backbone
 

@@ -27,6 +27,10 @@ def run_role(role: str, launch: Launch) -> None:
         from workers.intake.service import run_intake
 
         run_intake(launch)
+    elif role == "console":
+        from workers.console.server import run_console
+
+        run_console(launch.config, lambda: launch.broker, launch.spool)
     else:
         from workers.fleet.worker import Worker
 

@@ -34,6 +34,11 @@ class Backlog:
         return sum(sum(standings.values()) for standings in self.jobs.values())
 
     @property
+    def is_idle(self) -> bool:
+        """What is parked can wait for long, so it does not count."""
+        return not any(standings["ready"] or standings["leased"] for standings in self.jobs.values())
+
+    @property
     def sweep_age_seconds(self) -> float:
         """0 before the first listing."""
         return self.notes.get("left_out", (0, 0))[1]

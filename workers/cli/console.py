@@ -1,0 +1,16 @@
+from workers.cli.shared import ConfigOption
+
+
+def console(config: ConfigOption = None) -> None:
+    """Serve the web console: upload, review and find. `up` runs it too."""
+    from workers.config.file import ConfigFile
+    from workers.config.load import settings_from
+    from workers.console.server import run_console
+    from workers.fleet.run_folder import find_broker, run_folder
+    from workers.logs import start_logging
+
+    file = ConfigFile.read(config)
+    settings = settings_from(file)
+    start_logging("console")
+    with run_folder(settings) as folder:
+        run_console(file, lambda: find_broker(settings), folder / "spool")

@@ -1,0 +1,77 @@
+"""The commands that learn from people's decisions, and choose among the models that came of it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workers.cli.shared import ConfigOption, JsonOption, progress_bar
+from workers.cli.showing import printable
+
+if TYPE_CHECKING:
+    from workers.learning.versions import Versions
+
+
+def retrain(
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Train and compare, but promote nothing.")
+    ] = False,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Learn from people's decisions. The new model takes over only if it is no worse."""
+    from workers.config.load import load_settings
+    from workers.console.access import local_name
+    from workers.learning import retrain
+    from workers.logs import start_logging
+
+    start_logging("retrain")
+    with progress_bar() as bar:
+        result = retrain.retrain(load_settings(config), local_name(), promote=not dry_run, track=bar.track)
+    print(result.model_dump_json() if as_json else result.message)
+
+
+def models(
+    export: Annotated[
+        Path | None, typer.Option(help="Write the one in use to this folder, for `classify` or `evaluate`.")
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """List the model versions that retraining has made, and mark the one in use."""
+    versions = _versions(config)
+    in_use = versions.in_use()
+    lines = {
+        card.version: f"{card.made_at:%Y-%m-%d %H:%M} by {printable(card.made_by)}, "
+        f"{len(card.trained_on)} examples, {len(card.labels)} classes"
+        for card in versions.history()
+    }
+    for version, line in (lines | {versions.base.version: "the config's model"}).items():
+        print(f"{'*' if version == in_use else ' '} {version}  {line}")
+    if export:
+        from pipelines.model.folder import save_model
+
+        save_model(versions.load(in_use), export)
+
+
+def rollback(
+    version: Annotated[str | None, typer.Argument(help="Default: the one before the one in use.")] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Go back to an earlier model version. Workers follow within seconds."""
+    from workers.console.access import local_name
+    from workers.logs import start_logging
+
+    start_logging("rollback")
+    versions = _versions(config)
+    version = version or versions.previous()
+    versions.use(version, local_name())
+    print(f"Model {version} is in use.")
+
+
+def _versions(config: Path | None) -> "Versions":
+    from workers.config.load import load_settings
+    from workers.learning.versions import Versions
+    from workers.state.state import open_state
+
+    settings = load_settings(config)
+    return Versions(settings, open_state(settings).store)

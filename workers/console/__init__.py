@@ -1,0 +1,1 @@
+"""The web console: upload, review, find and learn."""

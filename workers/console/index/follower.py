@@ -1,0 +1,85 @@
+"""Keeps the index up with `state`: at once through the fleet's feed, and surely through a listing."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from workers.chunks import chunks
+from workers.console.index.index import Index
+from workers.ledger.ledger import Ledger
+from workers.state.decision import Decision
+from workers.state.state import READERS, State
+
+LISTING_SECONDS = 3600
+LISTING_SECONDS_WITHOUT_FEED = 5
+REST_PER_SECOND_OF_LISTING = 20
+FEED_SECONDS = 0.25
+
+
+class Follower:
+    def __init__(self, index: Index, state: State, ledger: Callable[[], Ledger | None]) -> None:
+        self._index, self._state, self._ledger = index, state, ledger
+        self._readers = ThreadPoolExecutor(READERS)
+        self._position: bytes | None = None
+        self._gap = threading.Event()
+        self.caught_up = threading.Event()
+
+    def follow_feed(self) -> None:
+        position, self._position = self._position, None  # any failure below is a gap
+        if (ledger := self._ledger()) is None:
+            time.sleep(1)
+            return
+        redis: Any = ledger.redis
+        feed = f"{ledger.prefix}feed"
+        # Our last entry is read again: where it is gone, the feed was trimmed or wiped.
+        entries = redis.xrange(feed, position, count=1000) if position else []
+        if entries and entries[0][0] == position:
+            self.refresh({fields[b"id"].decode() for _, fields in entries[1:] if fields[b"id"]})
+            self._position = entries[-1][0]
+        else:
+            self._position = redis.xadd(feed, {"id": ""})
+            self._gap.set()
+        if len(entries) < 1000:
+            time.sleep(FEED_SECONDS)
+
+    def list_and_rest(self) -> None:
+        self._gap.clear()
+        started = time.monotonic()
+        self.reconcile()
+        self.caught_up.set()
+        rest = LISTING_SECONDS if self._position else LISTING_SECONDS_WITHOUT_FEED
+        self._gap.wait(
+            max(rest, min(LISTING_SECONDS, (time.monotonic() - started) * REST_PER_SECOND_OF_LISTING))
+        )
+
+    def reconcile(self) -> None:
+        """Compares the two one shard at a time, so that memory stays small."""
+        unseen = {f"{shard:02x}" for shard in range(256)}
+        for shard, found in itertools.groupby(self._state.decided(), key=lambda found: found[0][:2]):
+            unseen.discard(shard)
+            self._compare(shard, dict(sorted((upload_id, number) for upload_id, number, _ in found)))
+        for shard in unseen:
+            self._compare(shard, {})
+
+    def refresh(self, upload_ids: Iterable[str]) -> None:
+        must_scrub = False
+        for some in chunks(upload_ids, 1000):
+            latest = dict(zip(some, self._readers.map(self._state.latest, some), strict=True))
+            must_scrub |= self._index.put(filter(None, latest.values()))
+            for upload_id in (upload_id for upload_id, decision in latest.items() if decision is None):
+                self._index.drop(upload_id)
+                must_scrub = True
+        if must_scrub:
+            self._index.scrub()
+
+    def take_in(self, decision: Decision) -> None:
+        upload_id = decision.upload.id
+        if self._index.numbers(upload_id, upload_id + "~").get(upload_id) != decision.number:
+            self.refresh([upload_id])
+
+    def _compare(self, shard: str, listed: dict[str, int]) -> None:
+        indexed = self._index.numbers(shard, shard + "~")
+        self.refresh(key for key in listed | indexed if listed.get(key) != indexed.get(key))

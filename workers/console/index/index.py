@@ -1,0 +1,161 @@
+"""The SQLite file, and changes to it."""
+
+import sqlite3
+import threading
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+
+from pipelines.cache import cache_folder
+from pipelines.record import Record
+from workers.config.settings import Settings
+from workers.console.index.summary import Summary
+from workers.console.index.terms import roots_of, tags_of
+from workers.ledger.connect import fleet_name
+from workers.state.decision import Decision
+
+FORMAT = 1
+ROWS_A_SECOND = 2**22
+BUSY_SECONDS = 60
+
+
+def index_path(settings: Settings) -> Path:
+    folder = settings.folder / settings.console.index if settings.console.index else cache_folder("index")
+    return folder / f"{fleet_name(settings)}.sqlite"
+
+
+def row_at(moment: datetime) -> int:
+    return int(moment.timestamp()) * ROWS_A_SECOND
+
+
+class Index:
+    def __init__(self, path: Path, spot_check: float) -> None:
+        self._path = path
+        self._spot_check = spot_check
+        self._writing = threading.Lock()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Tags depend on the share of spot checks, so a change of it has the index built again.
+        stamp = zlib.crc32(f"{FORMAT} {spot_check}".encode()) >> 1
+        if self._stamp() != stamp:
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{path}{ending}").unlink(missing_ok=True)
+        path.touch(0o600)
+        self._writer = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._writer.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON;"
+            + (files(__package__) / "schema.sql").read_text()
+            + f"PRAGMA user_version={stamp}"
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._path, BUSY_SECONDS)) as database:
+            yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self._writing, self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            yield self._writer
+
+    def numbers(self, start: str = "", end: str = "~") -> dict[str, int]:
+        """The decision that is indexed for each upload whose id lies in this range."""
+        with self.reading() as database:
+            return dict(database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", (start, end)))
+
+    def put(self, decisions: Iterable[Decision]) -> bool:
+        """Takes in those that are news. True if something was erased, which wants a `scrub`."""
+        erased = False
+        with self.writing() as database:
+            # FTS5 writes a segment whenever a row comes out of order.
+            for decision in sorted(decisions, key=lambda decision: decision.upload.uploaded_at):
+                known = database.execute("SELECT number FROM uploads WHERE id = ?", (decision.upload.id,))
+                if decision.number > (known.fetchone() or [0])[0]:
+                    had_rows = self._replace(database, decision)
+                    erased |= decision.erased and had_rows
+        return erased
+
+    def drop(self, upload_id: str) -> None:
+        with self.writing() as database:
+            for n in rows_of(database, upload_id).values():
+                _delete(database, n)
+            database.execute("DELETE FROM uploads WHERE id = ?", (upload_id,))
+
+    def scrub(self) -> None:
+        """Deleted words stay in the file until their segment is merged. Short steps let others write."""
+        pages = -500  # the first, negative, step has every segment take part
+        while True:
+            with self.writing() as database:
+                before = database.total_changes
+                database.execute("INSERT INTO words(words, rank) VALUES ('merge', ?)", (pages,))
+                if database.total_changes - before < 2:
+                    break
+            pages = abs(pages)
+        with self._writing:
+            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._writing:
+            self._writer.close()
+
+    def _stamp(self) -> int | None:
+        if not self._path.exists():
+            return None
+        try:
+            with self.reading() as database:
+                return int(database.execute("PRAGMA user_version").fetchone()[0])
+        except sqlite3.OperationalError:
+            raise
+        except sqlite3.DatabaseError:  # damaged
+            return None
+
+    def _replace(self, database: sqlite3.Connection, decision: Decision) -> bool:
+        rows = rows_of(database, decision.upload.id)
+        for n in rows.values():
+            _delete(database, n)
+        # A document keeps its row, and so its lease and its place in the queue.
+        kept = [record for record in decision.records if record.id in rows]
+        for record in (*kept, *(record for record in decision.records if record.id not in rows)):
+            n = rows[record.id] if record.id in rows else _free_row(database, decision.upload.uploaded_at)
+            self._insert(database, n, decision, record)
+        database.execute("REPLACE INTO uploads VALUES (?, ?)", (decision.upload.id, decision.number))
+        return bool(rows)
+
+    def _insert(self, database: sqlite3.Connection, n: int, decision: Decision, record: Record) -> None:
+        root = next(iter(roots_of(decision, record)), None)
+        summary = Summary.of(decision, record).model_dump_json()
+        database.execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
+            (n, record.id, record.outcome.value, record.label, root, summary),
+        )
+        name = unicodedata.normalize("NFC", f"{decision.upload.key} {record.id}")
+        database.execute(
+            "INSERT INTO words(rowid, name, text, tags) VALUES (?, ?, ?, ?)",
+            (n, name, decision.texts.get(record.id, ""), tags_of(decision, record, self._spot_check)),
+        )
+        if record.label:
+            database.execute("INSERT OR IGNORE INTO labels VALUES (?)", (record.label,))
+        if bits := decision.likeness.get(record.id):
+            database.execute("INSERT INTO likeness VALUES (?, ?)", (n, bits))
+
+
+def rows_of(database: sqlite3.Connection, upload_id: str) -> dict[str, int]:
+    bounds = (upload_id, upload_id + "~")
+    return dict(database.execute("SELECT id, n FROM documents WHERE id >= ? AND id < ?", bounds))
+
+
+def _free_row(database: sqlite3.Connection, moment: datetime) -> int:
+    start = row_at(moment)
+    (last,) = database.execute(
+        "SELECT max(n) FROM documents WHERE n >= ? AND n < ?", (start, start + ROWS_A_SECOND)
+    ).fetchone()
+    return start if last is None else int(last) + 1
+
+
+def _delete(database: sqlite3.Connection, n: int) -> None:
+    for table in ("documents", "words", "likeness"):
+        database.execute(f"DELETE FROM {table} WHERE rowid = ?", (n,))

@@ -1,0 +1,45 @@
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from pipelines.record import Fact, Outcome, Record
+from workers.state.decision import Decision
+
+
+class Summary(Fact):
+    """One document, as lists show it."""
+
+    id: str
+    key: str
+    sha256: str
+    outcome: Outcome
+    label: str | None
+    confidence: float | None
+    reason: str
+    first_page: int
+    pages: int
+    is_part: bool
+    destinations: tuple[str, ...]
+    uploaded_at: datetime
+    decided_by: str | None
+
+    @classmethod
+    def of(cls, decision: Decision, record: Record) -> "Summary":
+        return cls(
+            id=record.id,
+            key=decision.upload.key,
+            sha256=record.sha256,
+            outcome=record.outcome,
+            label=record.label,
+            confidence=record.confidence,
+            reason=record.reason,
+            first_page=record.page_numbers.start,
+            pages=record.own_pages,
+            is_part=record.part is not None,
+            destinations=record.destinations,
+            uploaded_at=decision.upload.uploaded_at,
+            decided_by=record.decided_by,
+        )
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.key).name

@@ -1,0 +1,79 @@
+"""The templates, and the few ways in which they format things."""
+
+import re
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from workers.console.index.view import MARKS
+
+
+def render(request: Request, page: str, status: int = HTTPStatus.OK, **values: Any) -> HTMLResponse:
+    shared = {
+        "request": request,
+        "settings": request.app.state.services.settings,
+        "visit": getattr(request.state, "visit", None),
+    }
+    return HTMLResponse(_templates.get_template(f"{page}.html").render(shared | values), status)
+
+
+@pass_context
+def when(context: Context, moment: datetime, pattern: str = "%-d %b %Y, %H:%M") -> str:
+    return moment.astimezone(context["settings"].time_zone).strftime(pattern)
+
+
+@pass_context
+def place(context: Context, address: str) -> str:
+    """A folder beside the config is shown as the config names it."""
+    return address.removeprefix(f"{context['settings'].folder.resolve()}/")
+
+
+@pass_context
+def link(context: Context, path: str | None = None, **changes: object) -> str:
+    """This page, or another, with the same query but for some changes. None takes a parameter out."""
+    request = context["request"]
+    query = urlencode(
+        {name: value for name, value in (dict(request.query_params) | changes).items() if value}
+    )
+    return str(path or request.url.path) + (f"?{query}" if query else "")
+
+
+def age(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def percent(share: float | None) -> str:
+    """Only certainty shows as 100%."""
+    return "" if share is None else f"{share if share == 1 else min(share, 0.99):.0%}"
+
+
+def marked(snippet: str) -> Markup:
+    pieces = re.split("|".join(MARKS), snippet)
+    return Markup().join(Markup("<mark>%s</mark>") % p if i % 2 else escape(p) for i, p in enumerate(pieces))
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {f.__name__: f for f in (when, place, age, counted, percent, marked)}
+_templates.filters["number"] = "{:,}".format
+_templates.globals["link"] = link

@@ -1,0 +1,1 @@
+"""The JSON API, and the pages that show the same."""

@@ -1,0 +1,78 @@
+"""Runs the console: the web server, and the threads that keep its index."""
+
+import contextlib
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pipelines.errors import UsageError
+from workers.config.console import Console
+from workers.config.file import ConfigFile
+from workers.config.load import settings_from
+from workers.describe import describe
+from workers.fleet.spool import Spool
+from workers.logs import log
+
+
+def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Path) -> None:
+    """Returns after SIGINT or SIGTERM."""
+    console = settings_from(config).console
+    console.check_sign_in()
+    # Before the slow imports, so that an early visitor waits and is not refused.
+    listener = _listen(console)
+
+    import uvicorn
+
+    from workers.console.app import make_app
+    from workers.console.services import Services
+
+    with listener, contextlib.closing(Services(config, broker, Spool(spool))) as services:
+
+        def tidy() -> None:
+            time.sleep(5)
+            services.spool.trim()
+            services.sandbox.rest()
+
+        for chore in (services.follower.follow_feed, services.follower.list_and_rest, tidy):
+            threading.Thread(target=_repeat, args=(chore,), daemon=True).start()
+        # No access log: an address can hold the words that somebody searched for.
+        server = uvicorn.Server(
+            uvicorn.Config(
+                make_app(services),
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                ws="none",
+                timeout_graceful_shutdown=5,
+            )
+        )
+        for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
+            signal.signal(number, server.handle_exit)
+        host = f"[{console.host}]" if ":" in console.host else console.host
+        print(f"The console is at {console.url or f'http://{host}:{listener.getsockname()[1]}/'}", flush=True)
+        server.run([listener])
+
+
+def _listen(console: Console) -> socket.socket:
+    family = socket.AF_INET6 if ":" in console.host else socket.AF_INET
+    try:
+        return socket.create_server((console.host, console.port), family=family)
+    except OSError as error:
+        if console.model_fields_set & {"host", "port", "url"}:
+            raise UsageError(
+                f"console: cannot listen on {console.host}:{console.port}: {error.strerror}"
+            ) from None
+        # Nobody asked for the usual port, so any will do.
+        return socket.create_server((console.host, 0), family=family)
+
+
+def _repeat(chore: Callable[[], None]) -> None:
+    while threading.main_thread().is_alive():
+        try:
+            chore()
+        except Exception as error:
+            time.sleep(2)
+            log.warning("retrying", chore=chore.__name__, error=describe(error))
