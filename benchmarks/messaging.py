@@ -1,0 +1,128 @@
+"""What one intake, one Redis and one classify worker can carry, with the model's work taken out.
+
+    python -m benchmarks.messaging
+
+The real ledger, Celery wake-up and stage loop run on pages of a real size. The backbone and the head give
+one stored answer, and no store is asked. Costs are CPU time, of this process and of Redis.
+"""
+
+import copy
+import json
+import os
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from pipelines.flow.case import Case, Stage
+from pipelines.samples.generate import sample_page
+from tests.support.servers import redis_server
+from workers.chunks import chunks
+from workers.config.load import load_settings
+from workers.fleet.context import Context
+from workers.fleet.shift import Shift
+from workers.fleet.spool import Spool
+from workers.fleet.tasks import celery_app, wake
+from workers.intake.upload import Upload, upload_id
+from workers.state.job import Job
+
+DOCUMENTS = 3200
+BATCH = 64
+
+
+class StoredAnswers:
+    """Stands in for the model and its backbone, and always wants the text, which is the longer way."""
+
+    def __init__(self, model, features, judgement):
+        self._model, self._features, self._judgement = model, features, judgement
+
+    def __getattr__(self, name):
+        return getattr(self._model, name)
+
+    def features(self, pages):
+        return [self._features] * len(pages)
+
+    def judge(self, *_):
+        return self._judgement
+
+
+def prepared_page(pipeline, folder: Path) -> tuple[Case, dict[str, bytes]]:
+    """One real page after `prepare`. Its answers then take the place of the pipeline's model."""
+    sample_page("letter", dpi=100).save(folder / "page.png")
+    case, shelf = Case(id="0" * 24, source="s3://inbox/page.png", key="page.png", sha256="0" * 64), {}
+    pipeline.prepare(case, shelf, folder / "page.png")
+    size = pipeline.model.vision.size
+    (features,) = pipeline.backbone().features([np.full((size, size), 255, np.uint8)])
+    always = pipeline.options.model_copy(update={"text_check": "always"})
+    answers = StoredAnswers(pipeline.model, features, pipeline.model.judge(features, (), always))
+    pipeline.model, pipeline.backbone = answers, lambda: answers
+    return case, shelf
+
+
+def job_for(number: int) -> Job:
+    key, inbox = f"mailroom/scan{number}.png", "s3://inbox/"
+    now = datetime.now(UTC)
+    return Job(upload=Upload(id=upload_id(inbox, key), inbox=inbox, key=key, size=1, uploaded_at=now))
+
+
+def measure(folder: Path, broker: str) -> dict:
+    settings = load_settings(fleet={"batch_size": BATCH, "batch_wait_seconds": 0})
+    context = Context(settings, broker, Spool(folder / "spool"), 1)
+    ledger, app, own, of_redis = context.ledger, celery_app(broker, settings), Counter(), Counter()
+    redis = psutil.Process(ledger.redis.info()["process_id"])
+    case, shelf = prepared_page(context.pipelines.current(), folder)
+    classifying = Shift(context, Stage.CLASSIFY, lambda _: None)
+
+    @contextmanager
+    def timing(name):
+        before = time.process_time(), sum(redis.cpu_times()[:2])
+        yield
+        own[name] += time.process_time() - before[0]
+        of_redis[name] += sum(redis.cpu_times()[:2]) - before[1]
+
+    wake(app, Stage.PREPARE)
+    for numbers in chunks(range(DOCUMENTS), BATCH):
+        with timing("intake"):
+            ledger.admit([job_for(number) for number in numbers])
+        with timing("prepare"):
+            while claims := ledger.claim(Stage.PREPARE):
+                claims[0].case = copy.copy(case)
+                claims[0].shelf.update(shelf)
+                ledger.advance(claims[0], Stage.CLASSIFY)
+        with timing("classify"):
+            classifying.work_once()
+        with timing("text"):
+            while claims := ledger.claim(Stage.TEXT):
+                assert claims[0].shelf["pixels:1"] and claims[0].shelf["features:1"]
+                ledger.advance(claims[0], Stage.DELIVER)
+        with timing("deliver"):
+            while claims := ledger.claim(Stage.DELIVER):
+                ledger.announce(claims[0].job.id)
+                ledger.finish(claims[0], 600)
+        # The worst case, an idle fleet: each document has to wake each stage.
+        with timing("wake-ups"):
+            for stage in (stage for _ in numbers for stage in Stage):
+                wake(app, stage)
+    context.pipelines.close()
+    assert context.overview.backlog().total == 0
+    return {
+        "cpu_ms_a_document": {
+            name: round(1000 * (own[name] + of_redis[name]) / DOCUMENTS, 2) for name in own
+        },
+        "in_all_ms": round(1000 * (own.total() + of_redis.total()) / DOCUMENTS, 2),
+        "one_intake_a_second": round(DOCUMENTS / own["intake"]),
+        "one_classify_worker_a_second": round(DOCUMENTS / own["classify"]),
+        "one_redis_a_second": round(DOCUMENTS / (of_redis.total() - of_redis["wake-ups"])),
+        "shelf_kilobytes": sum(map(len, shelf.values())) // 1000,
+    }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name, redis_server(Path(name)) as url:
+        os.chdir(name)
+        print(json.dumps(measure(Path(name), url)))

@@ -1,0 +1,87 @@
+"""What scanroute is measured against. Each gives pages a second on all cores, with start-up left out."""
+
+import multiprocessing
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from pipelines.cores import usable_cores
+
+BATCH = 8
+_swin = None
+
+
+def plain_chain(files: list[Path]) -> float:
+    """One process a core: decode, dwt2, eager fp32 Swin-T in batches of 8, pytesseract on the whole page."""
+    cores, spawn = usable_cores(), multiprocessing.get_context("spawn")
+    ready = spawn.Barrier(cores + 1)
+    with spawn.Pool(cores, _load, (files[0], ready)) as pool:
+        ready.wait()
+        # Each process is timed by itself, so that an uneven end does not count against the chain.
+        return sum(pool.map(_rate_of, [files[core::cores] for core in range(cores)], chunksize=1))
+
+
+def ocrmypdf(files: list[Path]) -> float | None:
+    """One process a file, as paperless-ngx runs it, but without the slower PDF/A output. None if it is missing."""
+    if not shutil.which("ocrmypdf"):
+        return None
+    options = ["--quiet", "--jobs=1", "--skip-text", "--output-type=pdf", "--optimize=0"]
+
+    def read(file: Path) -> None:
+        dpi = [] if file.suffix == ".pdf" else ["--image-dpi=100"]
+        target = Path(folder) / f"{file.name}.pdf"
+        subprocess.run(["ocrmypdf", *options, *dpi, file, target], check=True, env=one_thread)
+
+    one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as threads:
+        started = time.perf_counter()
+        list(threads.map(read, files))
+        return len(files) / (time.perf_counter() - started)
+
+
+def _load(first: Path, ready) -> None:
+    global _swin
+    os.environ["OMP_THREAD_LIMIT"] = "1"
+    import timm
+    import torch
+
+    torch.set_num_threads(1)
+    _swin = timm.create_model("swin_tiny_patch4_window7_224.ms_in1k", pretrained=True).eval()
+    _rate_of([first])
+    ready.wait()
+
+
+def _rate_of(files: list[Path]) -> float:
+    import numpy as np
+    import pytesseract
+    import pywt
+    import torch
+    from PIL import Image
+
+    started = time.perf_counter()
+    for start in range(0, len(files), BATCH):
+        pages = [_decode(file) for file in files[start : start + BATCH]]
+        bands = [pywt.dwt2(np.asarray(page, np.float32), "haar")[0] for page in pages]
+        small = np.stack(
+            [Image.fromarray(band).resize((224, 224), Image.Resampling.BILINEAR) for band in bands]
+        )
+        with torch.inference_mode():
+            _swin(torch.from_numpy(small / 510)[:, None].expand(-1, 3, -1, -1))
+        for page in pages:
+            pytesseract.image_to_string(page)
+    return len(files) / (time.perf_counter() - started)
+
+
+def _decode(file: Path):
+    import pypdfium2
+    from PIL import Image
+
+    if file.suffix == ".pdf":
+        with pypdfium2.PdfDocument(file) as pdf:
+            return pdf[0].render(scale=300 / 72).to_pil().convert("L")
+    with Image.open(file) as image:
+        return image.convert("L")
