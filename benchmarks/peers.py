@@ -26,7 +26,7 @@ def plain_chain(files: list[Path]) -> float:
 
 
 def ocrmypdf(files: list[Path]) -> float | None:
-    """One process a file, as paperless-ngx runs it, but without the slower PDF/A output. None if it is missing."""
+    """One process a file, as paperless-ngx runs it, but without the slower PDF/A. None if it is missing."""
     if not shutil.which("ocrmypdf"):
         return None
     options = ["--quiet", "--jobs=1", "--skip-text", "--output-type=pdf", "--optimize=0"]

@@ -1,14 +1,21 @@
 """The settings that decide what happens to a document, in the fleet and in `classify` alike."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
+from pipelines.routing.terms import OneOrMore, Word
 from pipelines.strict import Strict
 from pipelines.taxonomy.taxonomy import Taxonomy
 
 Precision = Annotated[float, Field(gt=0, lt=1)]
+
+
+def _each_language(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Tesseract's users write several as `eng+deu`."""
+    return tuple(language for name in names for language in re.findall(r"[^+,\s]+", name))
 
 
 class Limits(Strict):
@@ -28,8 +35,8 @@ class Options(Strict):
     target_precision: Precision = 0.95
     class_precision: dict[str, Precision] = Field(default_factory=dict)
     text_check: Literal["cascade", "always", "never"] = "cascade"
-    ocr_languages: tuple[str, ...] = ("eng",)
+    ocr_languages: Annotated[OneOrMore[Word], AfterValidator(_each_language)] = ("eng",)
     split: Literal["separators", "none", "pages", "auto"] = "separators"
-    separators: tuple[str, ...] = ("PATCHT",)
+    separators: OneOrMore[Word] = ("PATCHT",)
     taxonomy: Taxonomy = Field(default_factory=Taxonomy)
     limits: Limits = Limits()

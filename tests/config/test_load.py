@@ -74,6 +74,7 @@ def test_a_config_as_people_save_it_means_the_same(saved):
         (CLEAN.replace("state: s3://scans-state/\n", ""), "state: this must be given"),
         ("inbox: ./\n", "this lies inside the inbox"),
         (CLEAN.encode("cp1252"), "save it as UTF-8"),
+        (CLEAN.replace("inbox: ", "inbox:\xa0"), "line 1 has a no-break space"),
         ("- a list", "line 1: expected settings"),
     ],
     ids=lambda value: str(value)[-25:],
@@ -99,6 +100,12 @@ def test_a_label_cannot_lead_into_the_inbox():
 def test_what_yaml_would_take_for_a_number_or_a_truth_stays_as_typed():
     (route,) = load("routes: [{when: {label: [no, 1.10], prefix: 0123}, to: out}]").routes
     assert (route.when.label, route.when.prefix) == (("no", "1.10"), ("0123",))
+
+
+def test_one_value_can_stand_for_a_list():
+    settings = load("ocr_languages: eng+deu\nseparators: CUT\nintake: {ignore: '*.log'}")
+    assert (settings.ocr_languages, settings.separators) == (("eng", "deu"), ("CUT",))
+    assert {"*.log", ".DS_Store"} < set(settings.intake.ignore)
 
 
 def test_relative_paths_start_at_the_config():

@@ -1,5 +1,6 @@
 """The table of commands, and the one place where errors become messages and exit codes."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -42,6 +43,8 @@ for panel, commands in COMMANDS.items():
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except Exception as error:

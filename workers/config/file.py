@@ -55,7 +55,7 @@ class ConfigFile:
         return parse_yaml(self.content, str(self.path))
 
 
-def parse_yaml(content: bytes | str, origin: str) -> yaml.Node | None:
+def parse_yaml(content: bytes, origin: str) -> yaml.Node | None:
     # No message quotes the text, which may hold a password.
     try:
         tree: yaml.Node | None = yaml.compose(content, yaml.SafeLoader)
@@ -63,13 +63,23 @@ def parse_yaml(content: bytes | str, origin: str) -> yaml.Node | None:
             _settle_keys(tree)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        tabs = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
-        raise UsageError(f"{origin}, line {mark.line + 1 if mark else 1}: {error.problem}{tabs}") from None
+        line = mark.line + 1 if mark else 1
+        raise UsageError(f"{origin}, line {line}: {error.problem}{_advice(error, content)}") from None
     except yaml.YAMLError:
         raise UsageError(f"{origin}: this is not UTF-8 text; save it as UTF-8") from None
     except RecursionError:
         raise UsageError(f"{origin}: a value holds itself") from None
     return tree
+
+
+def _advice(error: yaml.MarkedYAMLError, content: bytes) -> str:
+    """For what an editor does not show, or what came along when the text was pasted."""
+    if "\\t" in str(error.problem):
+        return "; indent with spaces, not tabs"
+    if "`" in str(error.problem):
+        return "; remove the ``` lines"
+    before, found, _ = content.partition("\N{NO-BREAK SPACE}".encode())
+    return f"; line {len((before + found).splitlines())} has a no-break space" if found else ""
 
 
 def plain(node: yaml.Node) -> Any:

@@ -73,7 +73,7 @@ def _variables() -> Iterator[tuple[list[str], Any]]:
         keys = name.removeprefix(VARIABLE_PREFIX).lower().split("__")
         # Other SCANROUTE_ variables exist, such as those that Kubernetes makes for a service.
         if name.startswith(VARIABLE_PREFIX) and keys[0] in Settings.model_fields and text:
-            node = parse_yaml(text, name) if text.startswith(("[", "{")) else None
+            node = parse_yaml(os.fsencode(text), name) if text.startswith(("[", "{")) else None
             yield keys, plain(node) if node else text
 
 

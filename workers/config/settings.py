@@ -22,8 +22,8 @@ from pipelines.routing.route import Route
 from pipelines.routing.templates import root_of
 from pipelines.routing.terms import OneOrMore
 from pipelines.strict import Strict
-from workers.ledger.address import BrokerAddress
 from workers.config.console import Console
+from workers.ledger.address import BrokerAddress
 from workers.storage.location import Location
 
 
@@ -61,7 +61,7 @@ class Intake(Strict):
     sweep_seconds: PositiveFloat | None = None
     settle_seconds: NonNegativeFloat = 2
     unfinished_seconds: NonNegativeFloat = 15
-    ignore: OneOrMore[str] = CLUTTER
+    ignore: Annotated[OneOrMore[str], AfterValidator(lambda more: (*CLUTTER, *more))] = CLUTTER
     max_waiting: PositiveInt = 10_000
 
     @property
