@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
+from pipelines.marks.zone import MarkZone
 from pipelines.routing.terms import OneOrMore, Word
 from pipelines.strict import Strict
 from pipelines.taxonomy.taxonomy import Taxonomy
@@ -39,4 +40,5 @@ class Options(Strict):
     split: Literal["separators", "none", "pages", "auto"] = "separators"
     separators: OneOrMore[Word] = ("PATCHT",)
     taxonomy: Taxonomy = Field(default_factory=Taxonomy)
+    marks: dict[str, MarkZone] = Field(default_factory=dict)
     limits: Limits = Limits()

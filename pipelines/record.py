@@ -79,6 +79,7 @@ class Record(Fact):
     blank_pages: tuple[int, ...] = ()
     separator_pages: tuple[int, ...] = ()
     barcodes: tuple[str, ...] = ()
+    marks: dict[str, str | None] = Field(default_factory=dict, description="What was found in each zone")
     duplicate_of: str | None = Field(None, description="The id of the first upload with the same bytes")
     origin: Origin | None = None
     rule: str | None = None

@@ -47,6 +47,7 @@ class Case(BaseModel):
     surveyed: int = 0
     blank: set[int] = Field(default_factory=set)
     barcodes: dict[int, tuple[str, ...]] = Field(default_factory=dict)
+    marks: dict[int, dict[str, str | None]] = Field(default_factory=dict)
 
     # Then chosen pages are judged and read.
     shelved: set[int] = Field(default_factory=set)  # their pixels are on the shelf

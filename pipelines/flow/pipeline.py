@@ -173,7 +173,10 @@ class Pipeline:
     def _decode(self, upload: Shelved, path: Path, shares: Sequence[Sequence[int]]) -> list[Decoded]:
         case, limits, room = upload.case, self.options.limits, WINDOW - len(upload.case.shelved)
         barcodes = self.options.split != "none" or any(route.when.barcode for route in self.routes)
-        jobs = [(path, numbers, limits, self.model.vision, barcodes, room) for numbers in shares]
+        jobs = [
+            (path, numbers, limits, self.model.vision, barcodes, room, self.options.marks)
+            for numbers in shares
+        ]
         slices = self.sandbox.run_all(sandboxed.decode, jobs)
         case.page_count, case.caution = slices[0].page_count, slices[0].caution
         return sorted(page for decoded in slices for page in decoded.pages)

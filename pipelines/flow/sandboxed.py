@@ -13,6 +13,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
+from pipelines.marks.zone import MarkZone
 from pipelines.options import Limits
 from pipelines.text.reading import Reading, Region
 from pipelines.vision.spec import VisionSpec
@@ -35,6 +36,7 @@ class Decoded(NamedTuple):
     blank: bool
     barcodes: tuple[str, ...]
     material: Material | None
+    marks: dict[str, str | None]
 
 
 class Slice(NamedTuple):
@@ -55,7 +57,13 @@ def unpack(packed: bytes) -> NDArray[Any]:
 
 
 def decode(
-    path: Path, numbers: Sequence[int], limits: Limits, spec: VisionSpec, barcodes: bool, room: int
+    path: Path,
+    numbers: Sequence[int],
+    limits: Limits,
+    spec: VisionSpec,
+    barcodes: bool,
+    room: int,
+    zones: dict[str, MarkZone],
 ) -> Slice:
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
     from pipelines.pages.document import open_document
@@ -75,7 +83,8 @@ def decode(
                 room -= 1
                 pixels = pack(page.pixels) if page.text is None else None
                 material = Material(pack(reduce_page(page.pixels, spec)), pixels, page.text)
-            pages.append(Decoded(number, page.blank, page.barcodes, material))
+            marks = {name: zone.read(page.pixels) for name, zone in zones.items()}
+            pages.append(Decoded(number, page.blank, page.barcodes, material, marks))
         return Slice(document.page_count, document.caution, pages)
 
 

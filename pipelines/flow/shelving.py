@@ -41,6 +41,8 @@ class Shelved:
             case.blank.add(number)
         if page.barcodes:
             case.barcodes[number] = page.barcodes
+        if page.marks:
+            case.marks[number] = page.marks
         if page.material:
             case.shelved.add(number)
             if number not in case.votes:
@@ -97,7 +99,7 @@ class Shelved:
                 self.drop("notes", page)
             if page in case.votes and case.votes[page].wants:
                 self.drop("features", page)
-            for by_page in (case.votes, case.sure_parents, case.cues, case.barcodes):
+            for by_page in (case.votes, case.sure_parents, case.cues, case.barcodes, case.marks):
                 by_page.pop(page, None)
         for numbers in (case.noted, case.read_in_full, case.blank):
             numbers.difference_update(pages)

@@ -60,6 +60,7 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
         blank_pages=[page for page in span.pages if page in case.blank],
         separator_pages=[page for page in span.pages if is_separator(case, page, options)],
         barcodes=list(dict.fromkeys(value for page in span.pages for value in case.barcodes.get(page, ()))),
+        marks=case.marks.get(span.content[0], {}) if span.content else dict.fromkeys(options.marks),
     )
     return Verdict(
         record=record, fully_read=case.read_in_full.issuperset(span.content), held=hold is not None

@@ -36,6 +36,7 @@ class When(Strict):
     words: Annotated[Words | None, Given] = Field(None, exclude_if=not_)
     patterns: Annotated[Patterns | None, Given] = Field(None, exclude_if=not_)
     barcode: OneOrMore[Word] = ()
+    mark: OneOrMore[Word] = ()
     duplicate: bool | None = None
     _taxonomy: Taxonomy = PrivateAttr(default_factory=Taxonomy)
 
@@ -65,6 +66,7 @@ class When(Strict):
             and (not self.name or _any_fits([PurePosixPath(key).name], self.name))
             and (self.min_pages or 0) <= pages <= (self.max_pages or pages)
             and (not self.barcode or _any_fits(record.barcodes, self.barcode))
+            and (not self.mark or any(mark in self.mark for mark in record.marks.values()))
             and self.duplicate in (None, record.duplicate_of is not None)
         )
 

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from pipelines.clutter import CLUTTER
+from pipelines.marks.zone import check_marks
 from pipelines.options import Options
 from pipelines.routing.route import Route
 from pipelines.routing.templates import root_of
@@ -100,7 +101,7 @@ class Settings(Options):
     state: Place
     review: Place
     rejected: Place
-    routes: Annotated[tuple[Route, ...], AfterValidator(_under_taxonomy)] = ()
+    routes: Annotated[tuple[Route, ...], AfterValidator(_under_taxonomy), AfterValidator(check_marks)] = ()
     # Relative paths in the config start from here.
     folder: Path = Path()
     access: dict[Place, Access] = Field(default_factory=dict)
