@@ -62,7 +62,7 @@ class Zernike:
 
 
 class FourierWavelet:
-    """The Fourier magnitudes round each ring, then a wavelet transform across the rings, less its finest level."""
+    """Fourier magnitudes round each ring, then the coarser levels of a wavelet transform across them."""
 
     def features(self, views):
         bands = pywt.wavedec(np.abs(spectra(views)[:, :24]), "haar", level=3, axis=2)

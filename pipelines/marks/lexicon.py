@@ -60,7 +60,5 @@ class Lexicon:
                 f"{folder} holds no model of marks. Make one with `scanroute train --vision polar-wavelet`."
             ) from error
         if card["format"] != _FORMAT:
-            raise UsageError(
-                f"The marks in {folder} are from another release of scanroute; train them again."
-            )
+            raise UsageError(f"The marks in {folder} are from another release; train them again.")
         return cls(tuple(json.loads(card["labels"])), classifier, float(card["reach"]))

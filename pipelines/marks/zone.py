@@ -22,9 +22,7 @@ Edges = tuple[Share, Share, Share, Share]
 def _has_room(edges: Edges) -> Edges:
     left, top, right, bottom = edges
     if left >= right or top >= bottom:
-        raise ValueError(
-            "a zone is [left, top, right, bottom], as shares of the page from its top left corner"
-        )
+        raise ValueError("a zone is [left, top, right, bottom], in shares of the page from its top left")
     return edges
 
 
@@ -49,15 +47,11 @@ class MarkZone(Strict):
 
 def check_marks(routes: Sequence["Route"], info: ValidationInfo) -> Sequence["Route"]:
     """A rule on a mark that no model knows would never apply, and nobody would notice."""
-    zones: Mapping[str, MarkZone] | None = info.data.get(
-        "marks"
-    )  # missing when it is wrong, which is reported
-    if zones is not None:
+    zones: Mapping[str, MarkZone] | None = info.data.get("marks")
+    if zones is not None:  # else they are wrong, which is reported
         known = [label for zone in zones.values() for label in _lexicon(zone.model).labels]
         for mark in (mark for route in routes for mark in route.when.mark if mark not in known):
-            raise ValueError(
-                f"no model under `marks` has the mark '{mark}'; they have {', '.join(known) or 'none'}"
-            )
+            raise ValueError(f"there is no mark '{mark}'; `marks` knows {', '.join(known) or 'none'}")
     return routes
 
 
