@@ -34,6 +34,14 @@ class PageExplanation(Fact):
     threshold: float | None = None
 
 
+class Find(Fact):
+    """A document that lay in a picture."""
+
+    corners: tuple[tuple[float, float], ...]  # x and y in shares of the picture, clockwise
+    kind: str
+    confidence: float
+
+
 class Part(Fact):
     """Where a document lay in the batch that it was cut from."""
 
