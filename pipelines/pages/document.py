@@ -49,19 +49,13 @@ class Document:
         self.caution = source.caution
 
     def page(self, number: int, *, barcodes: bool = False) -> Page:
-        with self._decoding(number):
-            pixels = self._source.draw(number, PAGE)
-            own = self._source.own_text(number)
-        pixels = whiten(pixels)
-
-        def finer() -> Pixels:
-            with self._decoding(number):
-                return self._source.draw(number, _FINE)
-
+        pixels = whiten(self.draw(number, PAGE))
         if is_blank(pixels):
             return Page(number, pixels, blank=True)
         pixels = blacken(pixels)
-        codes = barcode_values(pixels, finer) if barcodes else ()
+        codes = barcode_values(pixels, lambda: self.draw(number, _FINE)) if barcodes else ()
+        with self._decoding(number):
+            own = self._source.own_text(number)
         if own and own.born_upright:
             return Page(number, pixels, barcodes=codes, text=own.text)
         pixels = straighten(pixels)
@@ -72,10 +66,13 @@ class Document:
 
     def picture(self, number: int, long_side: int = 2000) -> Image.Image:
         """The page for a person to look at: upright and in colour, and otherwise as it was scanned."""
-        turns = self.page(number).turned // 90
+        pixels = self.draw(number, Budget(long_side**2, long_side), colour=True)
+        return Image.fromarray(turn(pixels, self.page(number).turned // 90))
+
+    def draw(self, number: int, budget: Budget, *, colour: bool = False) -> Pixels:
+        """The page as a viewer shows it, with no correction."""
         with self._decoding(number):
-            pixels = self._source.draw(number, Budget(long_side**2, long_side), colour=True)
-        return Image.fromarray(turn(pixels, turns))
+            return self._source.draw(number, budget, colour=colour)
 
     def _decoding(self, number: int) -> AbstractContextManager[None]:
         if not 1 <= number <= self.page_count:

@@ -3,16 +3,15 @@
 Every turn of the same patches is scored, so a page comes out the same way up however it was fed.
 """
 
-import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelines.onnx_session import onnx_session
 from pipelines.pages.page import Pixels
 from pipelines.pages.patches import text_patches
 
@@ -27,19 +26,26 @@ class Pose(NamedTuple):
 POSES = [Pose(mirrored, turns) for mirrored in (False, True) for turns in range(4)]
 
 # Evidence is in votes: one is a patch of which the network is certain.
-_DECISIVE = 5
-_FOR_PORTRAIT = 1.0
-_FOR_AS_FED = 0.5
-_INSTALMENTS = 4
+_DECISIVE = 6
+_INSTALMENTS = 6
+# A near tie leaves the page as it was fed.
+_AS_FED_FACTOR = 1.25
+_FOR_A_SHEET_AS_FED, _FOR_A_SHEET_IN_PORTRAIT = 0.3, 1.0
+# A photograph or a snippet seldom comes in turned, and its patches vote at random.
+_FOR_ANYTHING_ELSE_AS_FED = 4.0
 
-_RUNNING = threading.Lock()
+_session = cache(onnx_session)
 
 
 def turns_to_upright(pixels: Pixels) -> int:
     """Quarter turns anticlockwise."""
     votes = _votes(pixels, POSES[:4])
-    votes[int(pixels.shape[1] > pixels.shape[0]) :: 2] += _FOR_PORTRAIT
-    votes[0] += _FOR_AS_FED
+    votes[0] *= _AS_FED_FACTOR
+    if _is_a_sheet(pixels):
+        votes[0] += _FOR_A_SHEET_AS_FED
+        votes[int(pixels.shape[1] > pixels.shape[0]) :: 2] += _FOR_A_SHEET_IN_PORTRAIT
+    else:
+        votes[0] += _FOR_ANYTHING_ELSE_AS_FED
     return int(votes.argmax())
 
 
@@ -60,7 +66,8 @@ def _votes(pixels: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
     patches = text_patches(pixels)
     votes = np.zeros(len(poses), np.float32)
     for first in range(min(_INSTALMENTS, len(patches))):
-        scores = _score(posed_ink(patches[first::_INSTALMENTS], poses)).reshape(len(poses), -1)
+        ink = posed_ink(patches[first::_INSTALMENTS], poses)
+        scores = _session(WEIGHTS).run(None, {"ink": ink})[0].reshape(len(poses), -1)
         odds = np.exp(scores - scores.max(axis=0))
         # Squared, so that many patches of noise do not outvote a few of writing.
         votes += ((odds / odds.sum(axis=0)) ** 2).sum(axis=1)
@@ -70,13 +77,7 @@ def _votes(pixels: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
     return votes
 
 
-def _score(ink: NDArray[np.float32]) -> NDArray[np.float32]:
-    with _RUNNING:
-        network = _network()
-        network.setInput(ink)
-        return np.array(network.forward(), np.float32)
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS, np.uint8))
+def _is_a_sheet(pixels: Pixels) -> bool:
+    """Shaped like office paper, and much of it white."""
+    short, long = sorted(pixels.shape)
+    return short > 450 and 1.15 < long / short < 1.7 and bool((pixels[::8, ::8] > 240).mean() > 0.4)

@@ -15,7 +15,7 @@ def text_patches(pixels: Pixels) -> Pixels:
     view = fit(pixels, VIEW)
     # Headlines and handwriting fit a patch better at half the size.
     half = resize(view, max(1, view.shape[1] // 2), max(1, view.shape[0] // 2))
-    return np.concatenate([_richest(view, 24), _richest(half, 8)])
+    return np.concatenate([_richest(view, 48), _richest(half, 12)])
 
 
 def _richest(pixels: Pixels, count: int) -> Pixels:

@@ -50,15 +50,9 @@ def rebuild(
             schedule.step()
             losses.append(loss.item())
         print(f"{len(upright)} scans, {len(pool)} patches, loss {np.mean(losses):.3f}", flush=True)
-        example = (torch.zeros(2, 1, SIDE, SIDE),)
-        torch.onnx.export(
-            network.eval(),
-            example,
-            out,
-            dynamo=False,
-            input_names=["ink"],
-            dynamic_axes={"ink": {0: "patches"}},
-        )
+    example = (torch.zeros(2, 1, SIDE, SIDE),)
+    batch = {"ink": {0: "patches"}}
+    torch.onnx.export(network.eval(), example, out, dynamo=False, input_names=["ink"], dynamic_axes=batch)
 
 
 def _network() -> nn.Module:
@@ -73,7 +67,7 @@ def _scanned(path: Path, chance: random.Random) -> Pixels:
     """Shifted and scaled copies give different patches."""
     pixels = blacken(whiten(np.asarray(Image.open(path).convert("L"))))
     found = []
-    for _ in range(4):
+    for _ in range(2):
         copy = pixels[chance.randrange(SIDE) :, chance.randrange(SIDE) :]
         scale = chance.choice((1, chance.uniform(0.8, 1.1)))
         found.append(text_patches(resize(copy, round(copy.shape[1] * scale), round(copy.shape[0] * scale))))
