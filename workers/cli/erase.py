@@ -47,7 +47,7 @@ def erase(
         print(f"Delivered, and left where it is: {printable(address)}")
     if index_path(settings).exists():
         with closing(Index(index_path(settings), settings.console.spot_check)) as index:
-            index.drop(upload.id)
+            index.put(state.decisions(upload.id))
             index.scrub()
     if broker := find_broker(settings):  # for a console on another machine
         Ledger(broker, settings).announce(upload.id)

@@ -37,7 +37,7 @@ class RestingSandbox:
     @contextmanager
     def awake(self) -> Iterator[Sandbox]:
         with self._lock:
-            self._sandbox = sandbox = self._sandbox or Sandbox(self._limits, min(2, usable_cores()))
+            self._sandbox = sandbox = self._sandbox or Sandbox(self._limits, max(1, usable_cores() // 2))
             self._users += 1
         try:
             yield sandbox

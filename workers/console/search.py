@@ -16,11 +16,14 @@ Day = Annotated[Annotated[date, Field(gt=date.min, lt=date.max)] | None, Blank]
 
 
 class Query(BaseModel):
-    q: str = Field("", max_length=500, description='Words, or "a phrase", in the name or the text')
+    q: str = Field("", max_length=500, description='Words, or "a phrase", in the name, address or text')
     label: str = ""
     outcome: Annotated[Outcome | None, Blank] = None
     destination: str = Field("", description="A value of the facet")
     standing: Annotated[Is | None, Blank] = None
+    created: str = Field(
+        "", pattern=r"^(\d{4}(-\d\d){0,2})?$", description="Of its origin: 2019, 2019-04 or a day"
+    )
     since: Day = None
     until: Day = None
     before: int | None = Field(None, gt=FIRST_ROW, le=LAST_ROW, description="`next` of the page before")
@@ -36,6 +39,7 @@ class Query(BaseModel):
             tagged("label", self.label) if self.label else "",
             tagged("outcome", self.outcome) if self.outcome else "",
             tagged("root", self.destination) if self.destination else "",
+            tagged("created", self.created) if self.created else "",
             tagged("is", self.standing) if self.standing else "",
         )
         words = holding(self.q)

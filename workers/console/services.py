@@ -6,7 +6,7 @@ from pathlib import Path
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.console.index.follower import Follower
-from workers.console.index.index import Index, index_path
+from workers.console.index.index import Index, discard_if_stale, index_path
 from workers.console.pictures import RestingSandbox
 from workers.console.trainer import Trainer
 from workers.fleet.spool import Spool
@@ -27,12 +27,13 @@ class Services:
         self.state = open_state(settings)
         self.originals = Originals(settings, self.state)
         self.versions = Versions(settings, self.state.store)
+        discard_if_stale(index_path(settings), settings.console.spot_check)
         self.index = Index(index_path(settings), settings.console.spot_check)
         self.follower = Follower(self.index, self.state, self.ledger)
         self.sandbox = RestingSandbox(settings.limits)
         self.trainer = Trainer(config)
-        # By ticket: the sender, the file's hash, and what finds it again.
-        self.submissions: dict[str, tuple[str, str, Submission]] = {}
+        # By ticket: the sender, and what finds it again.
+        self.submissions: dict[str, tuple[str, Submission]] = {}
         self._broker = broker
         self._ledger_at = lru_cache(maxsize=1)(partial(Ledger, settings=settings))
 

@@ -5,7 +5,7 @@ import threading
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
@@ -32,23 +32,32 @@ def row_at(moment: datetime) -> int:
     return int(moment.timestamp()) * ROWS_A_SECOND
 
 
+def discard_if_stale(path: Path, spot_check: float) -> None:
+    """An index that is damaged, or was made in another way, is built again from `state`."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, BUSY_SECONDS)) as database:
+        if database.execute("PRAGMA user_version").fetchone()[0] == _stamp(spot_check):
+            return
+    for ending in ("", "-wal", "-shm"):
+        Path(f"{path}{ending}").unlink(missing_ok=True)
+
+
+def _stamp(spot_check: float) -> int:
+    return zlib.crc32(f"{FORMAT} {spot_check}".encode()) >> 1
+
+
 class Index:
     def __init__(self, path: Path, spot_check: float) -> None:
         self._path = path
         self._spot_check = spot_check
         self._writing = threading.Lock()
         path.parent.mkdir(parents=True, exist_ok=True)
-        # Tags depend on the share of spot checks, so a change of it has the index built again.
-        stamp = zlib.crc32(f"{FORMAT} {spot_check}".encode()) >> 1
-        if self._stamp() != stamp:
-            for ending in ("", "-wal", "-shm"):
-                Path(f"{path}{ending}").unlink(missing_ok=True)
+        is_new = not path.exists()
         path.touch(0o600)
         self._writer = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         self._writer.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON;"
             + (files(__package__) / "schema.sql").read_text()
-            + f"PRAGMA user_version={stamp}"
+            + (f"PRAGMA user_version={_stamp(spot_check)}" if is_new else "")
         )
 
     @contextmanager
@@ -102,17 +111,6 @@ class Index:
         with self._writing:
             self._writer.close()
 
-    def _stamp(self) -> int | None:
-        if not self._path.exists():
-            return None
-        try:
-            with self.reading() as database:
-                return int(database.execute("PRAGMA user_version").fetchone()[0])
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:  # damaged
-            return None
-
     def _replace(self, database: sqlite3.Connection, decision: Decision) -> bool:
         rows = rows_of(database, decision.upload.id)
         for n in rows.values():
@@ -132,7 +130,8 @@ class Index:
             "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
             (n, record.id, record.outcome.value, record.label, root, summary),
         )
-        name = unicodedata.normalize("NFC", f"{decision.upload.key} {record.id}")
+        address = record.origin.address if record.origin else ""
+        name = unicodedata.normalize("NFC", f"{decision.upload.key} {record.id} {address}")
         database.execute(
             "INSERT INTO words(rowid, name, text, tags) VALUES (?, ?, ?, ?)",
             (n, name, decision.texts.get(record.id, ""), tags_of(decision, record, self._spot_check)),

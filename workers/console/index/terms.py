@@ -11,7 +11,7 @@ from typing import Literal
 from pipelines.record import Outcome, Record
 from workers.state.decision import Decision
 
-Kind = Literal["is", "outcome", "label", "folder", "root", "rule"]
+Kind = Literal["is", "outcome", "label", "folder", "root", "rule", "created"]
 MOST_WORDS = 12
 
 
@@ -22,6 +22,7 @@ class Is(StrEnum):
     AUTOMATIC = "automatic"  # the model routed it, whatever happened later
     UNREAD = "unread"  # routed without a full read
     BY_PERSON = "by-person"
+    HARVESTED = "harvested"  # out of a ZIP file or a web crawl
     UNCHECKED = "unchecked"  # these three are the spot check's sample
     CHECKED_RIGHT = "checked-right"
     CHECKED_WRONG = "checked-wrong"
@@ -65,11 +66,15 @@ def holding(typed: str, *, as_beginnings: bool = False) -> str:
 
 
 def tags_of(decision: Decision, record: Record, spot_check: float) -> str:
+    created = (
+        record.origin.created_at.date().isoformat() if record.origin and record.origin.created_at else ""
+    )
     tags: Iterable[tuple[Kind, Iterable[str | None]]] = (
         ("is", _standings(decision, record, spot_check)),
         ("outcome", [record.outcome]),
         ("label", [record.label]),
         ("rule", [record.rule]),
+        ("created", [created[:4], created[:7], created]),
         ("folder", map(str, PurePosixPath(decision.upload.key.lstrip("/")).parents)),
         ("root", roots_of(decision, record)),
     )
@@ -82,6 +87,8 @@ def roots_of(decision: Decision, record: Record) -> list[str]:
 
 def _standings(decision: Decision, record: Record, spot_check: float) -> Iterator[Is]:
     yield Is.ANY
+    if record.origin:
+        yield Is.HARVESTED
     if record.decided_by:
         yield Is.BY_PERSON
     if record.outcome is Outcome.REVIEW:

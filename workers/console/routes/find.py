@@ -36,7 +36,8 @@ def find(visit: Anyone, query: Asked) -> Found:
 
 @router.get("/documents", include_in_schema=False)
 def find_page(request: Request, visit: Anyone, query: Asked) -> Response:
-    return render(request, "find", query=query, found=find(visit, query))
+    harvested = bool(visit.view.rows(tagged("is", Is.HARVESTED), most=1))
+    return render(request, "find", harvested=harvested, query=query, found=find(visit, query))
 
 
 @router.get("/api/documents.csv", response_class=StreamingResponse)

@@ -1,4 +1,3 @@
-import hashlib
 import uuid
 from http import HTTPStatus
 from pathlib import Path
@@ -49,15 +48,15 @@ async def upload(request: Request, visit: Anyone, name: Annotated[str, Query(min
     if is_clutter(name, visit.settings.intake.ignore):
         raise UsageError("A file of this name is taken for a system file or an unfinished copy. Rename it.")
     with visit.services.spool.scratch() as path:
-        sha256 = await _receive(request, path, visit.settings.limits.megabytes)
+        await _receive(request, path, visit.settings.limits.megabytes)
         inbox = open_store(visit.settings.inbox, visit.settings)
         key = visit.person.folder + name
         submission = await run_in_threadpool(submit_file, inbox, path, key, visit.services.state)
     ticket, submissions = uuid.uuid4().hex, visit.services.submissions
-    submissions[ticket] = (visit.person.name, sha256, submission)
+    submissions[ticket] = (visit.person.name, submission)
     if len(submissions) > MOST_TICKETS:
         del submissions[next(iter(submissions))]
-    visit.note("uploaded", sha256=sha256)
+    visit.note("uploaded", sha256=submission.sha256)
     return Progress(ticket=ticket, key=submission.key)
 
 
@@ -68,27 +67,24 @@ def progress(
     """How far each upload has come. Tickets from before the console's last start are left out."""
     found = ((ticket, visit.services.submissions.get(ticket)) for ticket in tickets)
     return [
-        _progress(visit, ticket, *sent[1:]) for ticket, sent in found if sent and sent[0] == visit.person.name
+        _progress(visit, ticket, sent[1]) for ticket, sent in found if sent and sent[0] == visit.person.name
     ]
 
 
-async def _receive(request: Request, path: Path, megabytes: float) -> str:
+async def _receive(request: Request, path: Path, megabytes: float) -> None:
     too_large = HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reasons.TOO_LARGE.format(limit=megabytes))
     if int(request.headers.get("content-length", 0)) > megabytes * 1e6:
         raise too_large
-    digest = hashlib.sha256()
     with path.open("wb") as file:
         async for chunk in request.stream():
-            digest.update(chunk)
             file.write(chunk)
             if file.tell() > megabytes * 1e6:
                 raise too_large
         if not file.tell():
             raise UsageError(reasons.EMPTY)
-    return digest.hexdigest()
 
 
-def _progress(visit: Visit, ticket: str, sha256: str, submission: Submission) -> Progress:
+def _progress(visit: Visit, ticket: str, submission: Submission) -> Progress:
     key, index = submission.key, visit.services.index
     prefix, everything = name_prefix(key), View(index, "")
     for entry in _in_flight(visit, prefix):
@@ -96,7 +92,7 @@ def _progress(visit: Visit, ticket: str, sha256: str, submission: Submission) ->
             return Progress(ticket=ticket, key=key, stage=entry.stage, held_up_by=entry.held_up_by)
     for upload_id in index.numbers(prefix, prefix + "~").keys() - submission.others:
         documents = everything.of_upload(upload_id)
-        if documents and (documents[0].key, documents[0].sha256) == (key, sha256):
+        if documents and (documents[0].key, documents[0].sha256) == (key, submission.sha256):
             seen = [document for document in documents if visit.view.row_of(document.id) is not None]
             return Progress(ticket=ticket, key=key, stage="done", documents=seen)
     return Progress(ticket=ticket, key=key)

@@ -1,0 +1,114 @@
+"""How quickly the console's index answers, on generated records. Usage: index.py FILE [DOCUMENTS]"""
+
+import hashlib
+import itertools
+import random
+import statistics
+import sys
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from pipelines.record import Outcome, Record
+from workers.chunks import chunks
+from workers.config.console import Console, Queue
+from workers.console import figures
+from workers.console.access import Person
+from workers.console.index.index import Index
+from workers.console.index.leases import deal
+from workers.console.index.terms import Is, tagged
+from workers.console.index.view import ALWAYS, View
+from workers.console.search import Query, search
+from workers.intake.upload import Upload
+from workers.state.decision import Decision, File, Parcel
+
+LABELS = [f"class{number}" for number in range(16)]
+# Drawn by Zipf's law, as in real text: the first is on nearly every page.
+WORDS = [hashlib.sha256(b"%d" % rank).hexdigest()[: 4 + rank % 5] for rank in range(100_000)]
+WEIGHTS = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+NOW = datetime.now(UTC)
+
+
+def decision(number: int, total: int) -> Decision:
+    """One year's mail, of which a third was read in full (150 words) and the rest in part (30)."""
+    lot = random.Random(number)
+    upload_id, label = f"{lot.getrandbits(96):024x}", lot.choice(LABELS)
+    at, whole = NOW - timedelta(days=365) * (1 - number / total), lot.random() < 1 / 3
+    outcome = lot.choices(list(Outcome), (94, 5, 1))[0]
+    key = f"site{number % 20}/scan_{number}.pdf"
+    record = Record(
+        id=upload_id,
+        source=f"s3://inbox/{key}",
+        sha256=f"{lot.getrandbits(256):064x}",
+        outcome=outcome,
+        label=label,
+        confidence=0.9,
+        reason="It is 90% likely to be of this class; 85% is needed.",
+        pages=1,
+        destinations=(f"s3://{outcome}/{label}/scan_{number}-{upload_id}.pdf",),
+    )
+    files = (File(key=key, content="document"),)
+    return Decision(
+        number=1,
+        upload=Upload(id=upload_id, inbox="s3://inbox/", key=key, size=1, uploaded_at=at),
+        records=(record,),
+        parcels=(Parcel(record_id=upload_id, root=f"s3://{outcome}/", files=files, since=1),),
+        texts={upload_id: " ".join(lot.choices(WORDS, cum_weights=WEIGHTS, k=150 if whole else 30))},
+        fully_read=(upload_id,) if whole else (),
+        likeness={upload_id: f"{lot.getrandbits(256):064x}"},
+    )
+
+
+def questions(view: View, total: int) -> dict:
+    def finding(**query):
+        return lambda: search(view, Query(**query), UTC)
+
+    month = {"since": (NOW - timedelta(200)).date(), "until": (NOW - timedelta(170)).date()}
+    one = decision(total // 2, total)
+    return {
+        "no words": finding(),
+        "a file's name": finding(q=f"scan_{total // 3}.pdf"),
+        "the commonest word": finding(q=WORDS[0]),
+        "a rare word": finding(q=WORDS[50_000]),
+        "three common words": finding(q=" ".join(WORDS[20:23])),
+        "a phrase of common words": finding(q=f'"{WORDS[5]} {WORDS[6]}"'),
+        "the beginning of a word": finding(q=WORDS[104][:5]),
+        "a word, class and outcome": finding(q=WORDS[0], label=LABELS[0], outcome="rejected"),
+        "a word, class and month": finding(q=WORDS[0], label=LABELS[0], **month),
+        "similar documents": lambda: view.similar(one.upload.id, one.likeness[one.upload.id], 6),
+        "the next three to review": lambda: deal(view, tagged("is", Is.WAITING), ALWAYS, "desk", count=3),
+        "30 days of the overview": lambda: figures.class_mix(
+            view, figures.arrivals(view, "month", UTC)[0].start
+        ),
+    }
+
+
+def milliseconds(question) -> float:
+    """The median CPU time of five runs."""
+    times = []
+    for _ in range(5):
+        started = time.process_time()
+        question()
+        times.append(time.process_time() - started)
+    return statistics.median(times) * 1000
+
+
+def main(path: Path, total: int) -> None:
+    is_new, index = not path.exists(), Index(path, spot_check=0.01)
+    if is_new:
+        seconds = 0.0
+        for some in chunks((decision(number, total) for number in range(total)), 1000):
+            started = time.process_time()
+            index.put(some)
+            seconds += time.process_time() - started
+        print(f"Indexing: {seconds / total * 1000:.2f} ms a document, {path.stat().st_size / 1e9:.2f} GB")
+    console = Console(queues={"staff": Queue(label=LABELS[1:3], groups=["staff"])})
+    people = (Person(name="a", role="admin"), Person(name="b", role="reviewer"))
+    admin, barred = (questions(View(index, person.visible(console)), total) for person in people)
+    print(f"{f'{total:,} documents, ms':30}{'admin':>8}{'barred from a queue':>22}")
+    for name in admin:
+        print(f"{name:30}{milliseconds(admin[name]):8.0f}{milliseconds(barred[name]):22.0f}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000)

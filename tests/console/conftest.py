@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.console import ConsoleSite
+
+ROUTES = [
+    {"when": {"name": "urgent*"}, "always": True, "to": "scanroute-data/urgent/"},
+    {"when": {"prefix": "with-text/", "label": "invoice"}, "include": "text", "to": "scanroute-data/text/"},
+    {"when": {"name": "[!_]*"}, "to": "scanroute-data/sorted/{label}/"},
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, tiny):
+    """A whole fleet with its console."""
+    site = ConsoleSite(tmp_path_factory.mktemp("site"), model=tiny, routes=ROUTES, console={"spot_check": 1})
+    with site.serving():
+        yield site

@@ -1,0 +1,94 @@
+"""Erasing, with every location in a versioned bucket."""
+
+import pytest
+
+from pipelines.samples.generate import sample_pdf
+from tests.support.console import ConsoleSite
+from tests.support.servers import eventually
+from workers.state import erasure
+
+PLACES = ("inbox", "state", "review", "rejected", "sorted")
+
+
+def every_version(moto, bucket):
+    """The key and content of each, as one piece."""
+    for version in moto.s3.list_object_versions(Bucket=bucket).get("Versions", ()):
+        found = moto.s3.get_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
+        yield version["Key"].encode() + b" " + found["Body"].read()
+
+
+def test_nothing_of_an_erased_upload_is_left_but_its_id_and_its_neighbour_is_untouched(tmp_path, tiny, moto):
+    buckets = {place: moto.bucket(place, versioned=True) for place in PLACES}
+    places = {place: f"s3://{bucket}/" for place, bucket in buckets.items()}
+    # No model is this sure, so everything waits for a clerk.
+    route = {"when": {"label": "form", "min_confidence": 1}, "to": places.pop("sorted"), "include": "text"}
+    site = ConsoleSite(tmp_path, moto.environment, model=tiny, routes=[route], **places)
+    contents = {"quokka.pdf": sample_pdf("invoice"), "neighbour.pdf": sample_pdf("letter")}
+
+    def find(words):
+        return [
+            hit["document"] for hit in site.http.get("/api/documents", params={"q": words}).json()["hits"]
+        ]
+
+    def holding(trace):
+        kept = {place: every_version(moto, bucket) for place, bucket in buckets.items()}
+        kept["index"] = (path.read_bytes() for path in (tmp_path / "index").iterdir())
+        return {place for place, pieces in kept.items() if any(trace.lower() in p.lower() for p in pieces)}
+
+    with site.serving():
+        for name, content in contents.items():
+            moto.s3.put_object(Bucket=buckets["inbox"], Key=name, Body=content)
+        (scan,), (neighbour,) = (eventually(lambda name=name: find(name), what=site.log) for name in contents)
+        site.act(scan["id"], "reject")
+        site.delivered(scan["id"])
+        site.act(scan["id"], "label", label="form")
+        site.delivered(scan["id"])
+        traces = [b"quokka", b"remit", contents["quokka.pdf"], scan["sha256"].encode()]
+        assert holding(b"quokka") == {"state", "review", "rejected", "sorted", "index"}
+        assert all("state" in holding(trace) for trace in traces)
+
+        assert "left where it is: s3://sorted" in site.run("erase", "quokka.pdf", "--yes").stdout
+
+        eventually(lambda: all(holding(trace) == {"sorted"} for trace in traces))
+        assert not find("quokka")
+        assert site.http.get(f"/api/documents/{scan['id']}/original").status_code == 404
+        assert site.http.post(f"/api/documents/{scan['id']}/undo", json={"seen": 3}).status_code == 404
+        assert (
+            site.http.get(f"/api/documents/{neighbour['id']}/original").content == contents["neighbour.pdf"]
+        )
+        assert "erased" in site.run("status", scan["id"]).stdout
+
+        site.act(neighbour["id"], "label", label="form")
+        site.delivered(neighbour["id"])
+        assert site.http.delete(f"/api/documents/{neighbour['id']}?delivered=true").json() == {"left": []}
+        eventually(lambda: not holding(b"neighbour"))
+
+
+def test_an_upload_that_a_worker_may_still_write_is_not_erased(tmp_path, monkeypatch):
+    monkeypatch.setattr(erasure, "PATIENCE_SECONDS", 0)
+    site = ConsoleSite(tmp_path)
+    scan = site.seed("a.pdf")
+    with pytest.raises(erasure.StillMoving):
+        erasure.erase(site.settings, site.state, scan, "ada", delivered=False)
+    assert site.state.latest(scan).records
+
+
+def test_an_erasure_that_broke_off_is_finished_by_the_next(tmp_path, monkeypatch):
+    site = ConsoleSite(tmp_path)
+    scan, state = site.seed("quokka.pdf"), site.state
+    state.add_receipt(scan, 1)
+    state.store.erase_under("pending/")
+    with monkeypatch.context() as failing, pytest.raises(OSError):
+        failing.setattr(state.store, "put", lambda *_: (tmp_path / "no such file").read_bytes())
+        erasure.erase(site.settings, state, scan, "ada", delivered=False)
+
+    site.run("erase", "quokka.pdf", "--yes")
+
+    assert not any(b"quokka" in content for content in site.files("state").values())
+
+
+def test_a_name_that_several_uploads_have_erases_none(tmp_path):
+    site = ConsoleSite(tmp_path)
+    ids = [site.seed("scan.pdf") for _ in range(2)]
+    refusal = site.run("erase", "scan.pdf", "--yes", code=2).stderr
+    assert all(scan in refusal and site.state.latest(scan).records for scan in ids)

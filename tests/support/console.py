@@ -1,0 +1,92 @@
+"""Documents whose outcome a test chooses, and a console to look at them through."""
+
+import hashlib
+import itertools
+import re
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import httpx2
+
+from pipelines.record import Guess, Outcome, Record
+from pipelines.routing.choice import apply_routes
+from pipelines.samples.generate import sample_pdf
+from tests.support.fleet import Site
+from tests.support.servers import eventually, is_listening
+from workers.config.load import load_settings
+from workers.delivery.plan import Ruling, plan
+from workers.delivery.revise import revise
+from workers.fleet.private_redis import free_port
+from workers.intake.upload import Upload, upload_id
+from workers.state.state import open_state
+
+_serial = itertools.count()
+
+
+class ConsoleSite(Site):
+    def __init__(self, folder, environment=None, **config):
+        console = {"port": free_port(), "index": "index"} | config.pop("console", {})
+        super().__init__(folder, environment, console=console, **config)
+        self.url = f"http://127.0.0.1:{console['port']}"
+        self.http = httpx2.Client(base_url=self.url, timeout=120, trust_env=False)
+
+    @property
+    def settings(self):
+        return load_settings(self.folder / "scanroute.yaml")
+
+    @property
+    def state(self):
+        return open_state(self.settings)
+
+    @contextmanager
+    def serving(self, *arguments):
+        with self.running(*arguments) as process, self.http:
+            eventually(lambda: is_listening(self.config["console"]["port"]), what=self.log)
+            yield process
+
+    def seed(self, key, outcome=Outcome.REVIEW, label="letter", *, content=None, pages=1, text="", **facts):
+        """Writes the decision that the fleet would have, and gives its id. A fleet then delivers it."""
+        settings, state, serial = self.settings, self.state, next(_serial)
+        content = content or sample_pdf("letter", serial, pages)
+        upload = Upload(
+            id=upload_id(settings.inbox, key, serial),
+            inbox=settings.inbox,
+            key=key,
+            size=len(content),
+            uploaded_at=datetime.now(UTC) - timedelta(seconds=3000 - serial),
+        )
+        (self.folder / "seed").write_bytes(content)
+        state.keep_original(upload.id, self.folder / "seed")
+        record = Record(
+            id=upload.id,
+            source=upload.source,
+            sha256=hashlib.sha256(content).hexdigest(),
+            outcome=outcome,
+            label=label,
+            confidence=0.5,
+            runners_up=[Guess(label="form", confidence=0.3)],
+            reason="It is not clear what this is.",
+            pages=pages,
+            **facts,
+        )
+        ruling = Ruling(*apply_routes(settings.routes, record, key, text), text=text)
+        revise(settings, state, None, plan(settings, upload, [ruling]))
+        return upload.id
+
+    def document(self, record_id):
+        return self.http.get(f"/api/documents/{record_id}").raise_for_status().json()
+
+    def delivered(self, record_id):
+        """Once its latest decision is carried out."""
+        return eventually(lambda: (found := self.document(record_id))["delivered"] and found, what=self.log)
+
+    def act(self, record_id, act, status=200, **body):
+        body = {"seen": body.get("seen") or self.document(record_id)["decision"]} | body
+        response = self.http.post(f"/api/documents/{record_id}/{act}", json=body)
+        assert response.status_code == status, response.text
+        return response.json()
+
+    def copies(self, record_id):
+        """The folder of each copy of a document, outside `state`."""
+        paths = (path.relative_to(self.data) for path in self.data.rglob(f"*-{record_id}.*"))
+        return sorted(str(path.parent) for path in paths if not re.search(r"\.(json|txt)$", path.name))
