@@ -1,61 +1,114 @@
 """A model on disk: its card as JSON, and its arrays as safetensors."""
 
 import hashlib
-import json
-from dataclasses import asdict, replace
+import shutil
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
 from safetensors import numpy as safetensors
 
 from pipelines.errors import UsageError
-from pipelines.model.heads import ImageHead, TextHead
+from pipelines.model.calibration import Blends, Trials
+from pipelines.model.heads import HintHead, ImageHead, TextHead
 from pipelines.model.model import Model
+from pipelines.record import Fact
 from pipelines.text.terms import TextSpec
 from pipelines.vision.spec import VisionSpec
 
 STARTER = Path(__file__).with_name("starter")
+CARD_FILE, HEAD_FILE = "model.json", "head.safetensors"
+PARTS: dict[str, Any] = {
+    "image_head": ImageHead,
+    "text_head": TextHead,
+    "hint_head": HintHead,
+    "blends": Blends,
+    "known": Trials,
+    "strangers": Trials,
+}
+# These are large, and a byte for each value is enough.
+COARSE = ("text_head.weights", "text_head.centroids", "known.scores", "strangers.scores")
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class Card(Fact):
+    format: Literal[1] = 1
+    head_sha256: str
+    examples: dict[str, int]  # by label, in the order of the heads' columns
+    vision: VisionSpec
+    text: TextSpec
 
 
 def load_model(path: Path | None) -> Model:
+    """The starter model, unless a folder is named."""
     folder = path or STARTER
     try:
-        card = json.loads((folder / "model.json").read_text())
-        arrays = {k: v.astype("f") for k, v in safetensors.load_file(folder / "head.safetensors").items()}
+        card = Card.model_validate_json((folder / CARD_FILE).read_bytes())
+        head = (folder / HEAD_FILE).read_bytes()
     except OSError as error:
-        raise UsageError(f"{folder} is not a model folder.") from error
+        raise UsageError(f"{folder} is not a model folder: {error.strerror}: {error.filename}") from error
+    except ValidationError as error:
+        raise UsageError(f"{folder / CARD_FILE} is damaged, or from a newer version of scanroute.") from error
+    if hashlib.sha256(head).hexdigest() != card.head_sha256:
+        raise UsageError(f"{folder / HEAD_FILE} is damaged, or belongs to another model.")
+    arrays = safetensors.load(head)
+    tuned = card.vision.tuned and (folder / card.vision.tuned.name).absolute()
+    if tuned and not tuned.is_file():
+        raise UsageError(f"{folder} lacks its fine-tuned backbone, {tuned.name}.")
     return Model(
-        tuple(card["labels"]),
-        VisionSpec(**card["vision"]),
-        TextSpec(**card["text"]),
-        ImageHead(arrays["centre"], arrays["scale"], arrays["image"]),
-        TextHead(arrays["rarity"], arrays["text"]),
-        arrays["sharpness"],
-        arrays["held_out"],
-        card["version"],
-        folder,
+        labels=tuple(card.examples),
+        examples=tuple(card.examples.values()),
+        vision=replace(card.vision, tuned=tuned),
+        text=card.text,
+        version=hashlib.sha256(card.model_dump_json().encode()).hexdigest()[:12],
+        folder=folder,
+        **{
+            part: kind(*(_unpack(arrays, f"{part}.{f.name}") for f in fields(kind)))
+            for part, kind in PARTS.items()
+        },
     )
 
 
 def save_model(model: Model, folder: Path) -> Model:
-    image, text = model.image_head, model.text_head
-    arrays = {
-        "centre": image.centre,
-        "scale": image.scale,
-        "image": image.weights,
-        "rarity": text.rarity,
-        "text": text.weights,
-        "sharpness": model.sharpness,
-        "held_out": model.held_out,
-    }
-    data = safetensors.save({name: array.astype("e", order="C") for name, array in arrays.items()})
-    version = hashlib.sha256(data).hexdigest()[:12]
-    card = {
-        "version": version,
-        "labels": model.labels,
-        "vision": asdict(model.vision),
-        "text": asdict(model.text),
-    }
+    """Returns the model as it will load, with its version."""
+    arrays: Arrays = {}
+    for part in PARTS:
+        for name, array in vars(getattr(model, part)).items():
+            arrays |= _pack(f"{part}.{name}", array)
+    head, tuned = safetensors.save(arrays), model.vision.tuned
+    card = Card(
+        head_sha256=hashlib.sha256(head).hexdigest(),
+        examples=dict(zip(model.labels, model.examples, strict=True)),
+        vision=replace(model.vision, tuned=tuned and Path(tuned.name)),
+        text=model.text,
+    )
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "head.safetensors").write_bytes(data)
-    (folder / "model.json").write_text(json.dumps(card, indent=2))
-    return replace(model, version=version, folder=folder)
+    if tuned and not (folder / tuned.name).exists():
+        shutil.copyfile(tuned, folder / tuned.name)
+    files = {HEAD_FILE: head, CARD_FILE: f"{card.model_dump_json(indent=2)}\n".encode()}
+    # Both are written before either is replaced, so that a full disk leaves the old model whole.
+    for name, content in files.items():
+        (folder / f"{name}.new").write_bytes(content)
+    for name in files:
+        (folder / f"{name}.new").replace(folder / name)
+    return load_model(folder)
+
+
+def _pack(name: str, array: NDArray[Any]) -> Arrays:
+    if name in COARSE:
+        step = np.abs(array).max(axis=0, initial=1e-9).astype(np.float32) / 127
+        return {
+            name: np.rint(array / step).astype(np.int8, order="C"),
+            f"{name}.step": np.ascontiguousarray(step),
+        }
+    return {name: array.astype(np.float16 if array.dtype.kind == "f" else array.dtype, order="C")}
+
+
+def _unpack(arrays: Arrays, name: str) -> NDArray[Any]:
+    if name in COARSE:
+        return np.asarray(arrays[name] * arrays[f"{name}.step"])
+    return arrays[name].astype(np.float32) if arrays[name].dtype.kind == "f" else arrays[name]

@@ -1,11 +1,17 @@
-"""The two linear heads. Each maps its input to a row of unit length, and scores every class on that."""
+"""The linear heads. Each scores every class from one source: near 1 for a clear case, near 0 for no sign."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pipelines.text.terms import WORD, Slots, terms
+from pipelines.text.terms import Hashes, Terms
 from pipelines.vision.spec import Floats
+
+LIKENESS_BITS = 256
+# How much words and runs of characters count in a text's row.
+SHARES = (0.7, 1.0)
 
 
 def unit(rows: Floats) -> Floats:
@@ -17,6 +23,7 @@ class ImageHead:
     centre: Floats
     scale: Floats
     weights: Floats  # features by classes
+    centroids: Floats  # the mean row of each class, which stands in for its pages when learning goes on
 
     def rows(self, features: Floats) -> Floats:
         return unit((features - self.centre) / self.scale)
@@ -24,25 +31,44 @@ class ImageHead:
     def scores(self, features: Floats) -> Floats:
         return self.rows(features) @ self.weights
 
+    def likeness(self, features: Floats) -> str:
+        """The signs of a fixed random projection: pages that look alike differ in few of these bits."""
+        row = np.resize(self.rows(features), (len(features) // LIKENESS_BITS + 1, LIKENESS_BITS))
+        coins = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(row.size // 8), np.uint8))
+        return np.packbits(np.where(coins.reshape(row.shape), row, -row).sum(axis=0) > 0).tobytes().hex()
+
 
 @dataclass(frozen=True)
 class TextHead:
     rarity: Floats  # the inverse document frequency of each slot
     weights: Floats  # slots by classes
+    centroids: Floats
 
-    def row(self, text: str) -> tuple[Slots, Floats]:
-        """The slots that are not zero, and their values."""
+    def row(self, terms: Terms) -> tuple[NDArray[np.intp], Floats]:
+        """TF-IDF, as the slots that are not zero and their values."""
         row = np.zeros_like(self.rarity)
-        for kind in terms(text, len(row)):
-            slots, counts = np.unique(kind, return_counts=True)
-            row[slots] += unit((1 + np.log(counts)) * self.rarity[slots])
-        slots = np.flatnonzero(row)
-        return slots, unit(row[slots])
+        for kind, share in zip(terms, SHARES, strict=True):
+            slots, counts = np.unique(kind % len(row), return_counts=True)
+            row[slots] += share * unit((1 + np.log(counts)) * self.rarity[slots])
+        used = np.flatnonzero(row != 0)
+        return used, unit(row[used])
 
-    def scores(self, text: str) -> Floats:
-        slots, values = self.row(text)
+    def scores(self, terms: Terms) -> Floats:
+        slots, values = self.row(terms)
         return values @ self.weights[slots]
 
-    def telling_words(self, text: str, label: int, count: int = 5) -> tuple[str, ...]:
-        words = list(dict.fromkeys(WORD.findall(text.lower())))[:30]
-        return tuple(sorted(words, key=lambda word: -self.scores(word)[label])[:count])
+
+@dataclass(frozen=True)
+class HintHead:
+    """Words that are known beforehand to be typical of a class, which a few dozen pages cannot teach."""
+
+    words: Hashes  # sorted
+    weights: Floats  # words by classes
+    usual: Floats  # each class's score on an average page
+
+    def scores(self, terms: Terms) -> Floats:
+        _, found, _ = np.intersect1d(
+            self.words, np.unique(terms.words), assume_unique=True, return_indices=True
+        )
+        matched = self.weights[found].sum(axis=0) / np.sqrt(len(terms.words) + 20)
+        return np.asarray(np.sqrt(matched + 0.003) - self.usual, np.float32)

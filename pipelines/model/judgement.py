@@ -7,9 +7,11 @@ class Judgement(Fact):
 
     guesses: tuple[Guess, ...]  # best first
     sure: bool
+    vetoed: bool = False  # unsure for another cause than low confidence
     reason: str
     explanation: PageExplanation
     wants: Region | None  # what to read next; None once the cascade is over
+    likeness: str = ""  # 256 bits in hex; pages that look alike differ in few of them
 
     @property
     def label(self) -> str:

@@ -1,57 +1,138 @@
 """A trained model, and how it judges a page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from pipelines.model.heads import ImageHead, TextHead
+from pipelines.model import reasons
+from pipelines.model.calibration import HINTS, LAST_STAGE, STAGES, TEXT, Blends, Opinion, Trials
+from pipelines.model.heads import HintHead, ImageHead, TextHead
 from pipelines.model.judgement import Judgement
+from pipelines.model.thresholds import OUT_OF_REACH, Bars, find_bars
 from pipelines.options import Options
 from pipelines.record import Guess, PageExplanation
 from pipelines.text.reading import REGIONS, Reading, text_of
-from pipelines.text.terms import TextSpec
+from pipelines.text.regions import excerpt
+from pipelines.text.terms import WORD, TextSpec, hashed
 from pipelines.vision.spec import Floats, VisionSpec
 
+# What is known of a page's text: the regions that OCR has read so far, or a PDF's own.
+PageText = Sequence[Reading] | str
 
-@dataclass(frozen=True)
+
+def text_at(text: PageText, stage: int = LAST_STAGE) -> str:
+    if isinstance(text, str):
+        return excerpt(text) if stage else ""
+    return text_of(text[:stage])
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
     labels: tuple[str, ...]
+    examples: tuple[int, ...]  # how many of each class it has learnt from
     vision: VisionSpec
     text: TextSpec
     image_head: ImageHead
     text_head: TextHead
-    sharpness: Floats  # for each stage, the weights of the image's and the text's scores
-    held_out: Floats  # for each example and stage: its confidence, and whether it was right
-    version: str = ""
+    hint_head: HintHead
+    blends: Blends
+    known: Trials
+    strangers: Trials
+    version: str = "unsaved"
     folder: Path | None = None
+    _bars: dict[object, Bars] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def reads_text(self) -> bool:
         return self.text.name != "none"
 
-    def judge(
-        self, features: Floats, text: Sequence[Reading] | str, options: Options, page: int = 1
-    ) -> Judgement:
-        own = isinstance(text, str)
-        stage = len(REGIONS) if isinstance(text, str) or (text and text[-1].last) else len(text)
-        words = text if isinstance(text, str) else text_of(text)
-        logits = self.sharpness[stage] @ [self.image_head.scores(features), self.text_head.scores(words)]
-        chances = np.exp(logits - logits.max())
-        chances /= chances.sum()
-        guesses = [Guess(label=self.labels[i], confidence=chances[i]) for i in np.argsort(-chances)[:4]]
-        confidence, right = self.held_out[np.argsort(-self.held_out[:, stage, 0]), stage].T
-        enough = np.cumsum(right) / np.arange(2, len(right) + 2) >= options.target_precision
-        bar = max(float(confidence[enough].min(initial=1)), 0.7)
-        sure = guesses[0].confidence >= bar
-        more = self.reads_text and stage < len(REGIONS) and options.text_check != "never"
-        return Judgement(
-            guesses=tuple(guesses),
-            sure=sure,
-            reason=f"It is {guesses[0].confidence:.0%} likely to be {guesses[0].label}; {bar:.0%} is needed.",
-            explanation=PageExplanation(
-                page=page, threshold=bar, read="own text" if own else "part" if text else "nothing"
-            ),
-            wants=REGIONS[stage] if more and (not sure or options.text_check == "always") else None,
+    @property
+    def mean_confidence(self) -> float:
+        """On held-out pages, after the last stage: what drift is measured against."""
+        stage = LAST_STAGE if self.reads_text else 0
+        opinion = self.blends.opinion(self.known.scores[:, stage], stage)
+        return float(np.average(opinion.confidence, weights=self.known.weights))
+
+    def bars(self, options: Options, *, own_text: bool = False) -> Bars:
+        stages, stricter = self._stages(options, own_text), options.class_precision
+        key = (stages, options.target_precision, *stricter.items())
+        if key not in self._bars:
+            by_index = {
+                index: stricter[label] for index, label in enumerate(self.labels) if label in stricter
+            }
+            self._bars[key] = find_bars(
+                self.blends, self.known, self.strangers, stages, options.target_precision, by_index
+            )
+        return self._bars[key]
+
+    def judge(self, features: Floats, text: PageText, options: Options, page: int = 1) -> Judgement:
+        own_text = isinstance(text, str)
+        stages, bars = self._stages(options, own_text), self.bars(options, own_text=own_text)
+        stage = (
+            stages[-1] if isinstance(text, str) or (text and text[-1].last) else min(len(text), stages[-1])
         )
+        last, words = stage == stages[-1], text_at(text, stage)
+        opinion = self.opinion(features, words, stage)
+        best = int(opinion.label[0])
+        sure = stage in stages and bool(bars.cleared(opinion, last=last)[0])
+        guesses = self._guesses(opinion.chances)
+        needed = float(bars.needed(last=last)[best])
+        seen = PageExplanation(
+            page=page,
+            image=None if self.vision.name == "none" else self._guesses(opinion.by_image)[0],
+            text=self._guesses(opinion.by_text)[0] if words else None,
+            read="nothing" if not stage else "own text" if own_text else "part",
+            words=self._telling_words(words, int(opinion.by_text.argmax())) if sure or last else (),
+            threshold=round(min(needed, 1), 4),
+        )
+        veto = None
+        if opinion.clash[0]:
+            veto = reasons.clash(seen)
+        elif needed == OUT_OF_REACH:
+            target = max(options.target_precision, options.class_precision.get(guesses[0].label, 0))
+            veto = reasons.too_few_examples(guesses[0], target)
+        elif opinion.fit[0] < bars.fit and (guesses[0].confidence >= needed or opinion.fit[0] < bars.fit / 2):
+            veto = reasons.unfamiliar(guesses[0])
+        return Judgement(
+            guesses=guesses,
+            sure=sure,
+            vetoed=veto is not None,
+            reason=reasons.sure(guesses[0], seen)
+            if sure
+            else veto or reasons.doubtful(guesses[0], guesses[1], needed),
+            explanation=seen,
+            wants=None if sure or last else REGIONS[stage],
+            likeness=self.image_head.likeness(features),
+        )
+
+    def opinion(self, features: Floats, text: str, stage: int) -> Opinion:
+        terms = self.text.terms(text)
+        scores = [
+            self.image_head.scores(features),
+            self.text_head.scores(terms),
+            self.hint_head.scores(terms),
+        ]
+        return self.blends.opinion(np.array([scores]), stage)
+
+    def _stages(self, options: Options, own_text: bool) -> tuple[int, ...]:
+        """Those at which a page may be decided."""
+        if not self.reads_text or (options.text_check == "never" and not own_text):
+            return (0,)
+        return (LAST_STAGE,) if own_text or options.text_check == "always" else tuple(STAGES)
+
+    def _guesses(self, chances: Floats) -> tuple[Guess, ...]:
+        likeliest = np.argsort(-chances[0], kind="stable")[:4]
+        return tuple(
+            Guess(label=self.labels[i], confidence=round(float(chances[0, i]), 4)) for i in likeliest
+        )
+
+    def _telling_words(self, text: str, label: int) -> tuple[str, ...]:
+        words = [word for word in dict.fromkeys(WORD.findall(self.text.plain(text))) if len(word) > 2]
+        hashes, weights = hashed(words), self.blends.weights[LAST_STAGE]
+        slots = hashes % self.text.slots
+        support = weights[TEXT] * self.text_head.rarity[slots] * self.text_head.weights[slots, label]
+        _, hinted, found = np.intersect1d(self.hint_head.words, hashes, return_indices=True)
+        support[found] += 5 * weights[HINTS] * self.hint_head.weights[hinted, label]
+        return tuple(words[i] for i in np.argsort(-support)[:5] if support[i] > 0)

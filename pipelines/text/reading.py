@@ -20,7 +20,7 @@ class Line(NamedTuple):
 class Reading(Fact):
     region: Region
     lines: tuple[Line, ...]
-    last: bool = False  # nothing on the page is left to read
+    last: bool = False  # no later region holds any line
 
 
 def text_of(readings: Iterable[Reading]) -> str:

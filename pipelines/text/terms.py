@@ -1,42 +1,57 @@
-"""Turns text into counts of hashed terms, so that a model has a fixed size and holds no vocabulary."""
+"""Turns text into hashed terms, so that a model has a fixed size and holds no vocabulary."""
 
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 WORD = re.compile(r"[^\W\d_]{2,}")
-LONGEST_TEXT = 6000
+LONGEST_TEXT = 4000
+PIECE_LENGTHS = (3, 4, 5)
 
-Slots = NDArray[np.int64]
+Hashes = NDArray[np.uint32]
+
+
+class Terms(NamedTuple):
+    words: Hashes  # and pairs of words
+    pieces: Hashes  # runs of characters, which survive the errors of OCR and keep punctuation
 
 
 @dataclass(frozen=True)
 class TextSpec:
     name: str = "tfidf"
-    slots: int = 2**15
+    slots: int = 2**16
+    synonyms: tuple[tuple[str, str], ...] = ()  # a phrase, and the term that stands for it
+
+    def plain(self, text: str) -> str:
+        text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_TEXT]).casefold().split())
+        for phrase, term in self.synonyms:
+            if phrase in text:
+                text = term.join(re.split(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
+        return text
+
+    def terms(self, text: str) -> Terms:
+        text = self.plain(text)
+        words = WORD.findall(text)
+        pairs = map(" ".join, pairwise(words))
+        return Terms(hashed([*words, *pairs]), _pieces(re.sub(r"\d", "0", f" {text} ")))
 
 
-def terms(text: str, slots: int) -> list[Slots]:
-    """The slot of every term, for each kind of term."""
-    text = unicodedata.normalize("NFKC", text[:LONGEST_TEXT])
-    words = WORD.findall(text.lower())
-    pairs = [" ".join(pair) for pair in pairwise(words)]
-    hashes = np.array([zlib.crc32(term.encode()) for term in words + pairs], np.int64)
-    letters = " ".join(re.sub(r"\d", "0", text.lower()).split())
-    return [_pieces(f" {letters} " if letters else "", (3, 4, 5)) % slots, hashes % slots]
+def hashed(terms: Iterable[str]) -> Hashes:
+    return np.array([zlib.crc32(term.encode()) for term in terms], np.uint32)
 
 
-def _pieces(text: str, lengths: tuple[int, ...]) -> Slots:
-    """A hash of every run of these many characters; they survive the errors of OCR better than words."""
+def _pieces(text: str) -> Hashes:
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
     rolling, found = codes, []
-    for length in range(2, max(lengths) + 1):
+    for length in range(2, max(PIECE_LENGTHS) + 1):
         rolling = (rolling[:-1] * np.uint64(1_000_003) + codes[length - 1 :]) * np.uint64(0x9E3779B97F4A7C15)
-        if length in lengths:
-            found.append(rolling >> np.uint64(33))
-    return np.concatenate(found).astype(np.int64)
+        if length in PIECE_LENGTHS:
+            found.append(rolling >> np.uint64(32))
+    return np.concatenate(found).astype(np.uint32)

@@ -1,56 +1,76 @@
-"""Trains a model from labelled files."""
+"""From labelled files to a model's folder."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-
-import numpy as np
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from pipelines.model.folder import save_model
-from pipelines.model.heads import ImageHead, TextHead
 from pipelines.model.model import Model
 from pipelines.options import Options
-from pipelines.pages.document import open_document
-from pipelines.text.ocr import read_region
-from pipelines.text.reading import REGIONS, text_of
 from pipelines.text.terms import TextSpec
-from pipelines.vision.backbones import load_backbone
-from pipelines.vision.spec import Floats, VisionSpec
-from pipelines.vision.wavelet import reduce_page
+from pipelines.training.collection import Collection, Skipped
+from pipelines.training.examine import Examined, examine_here
+from pipelines.training.fit import Suspect, fit
+from pipelines.training.labelled import LabelledFile, labelled_files
+from pipelines.vision.spec import VisionSpec
+
+# Gives one result for each file's name, in order. This is where a fleet can take the work over.
+ExamineAll = Callable[[Sequence[str], VisionSpec, TextSpec, Options], Iterable[Examined]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    vision: VisionSpec = field(default_factory=VisionSpec)
+    text: TextSpec = field(default_factory=TextSpec)
+    options: Options = field(default_factory=Options)
+    generated: int = 0  # pages to generate for each class that there is a template for
+
+
+class Training(NamedTuple):
+    model: Model
+    unreadable: list[Skipped]
+    duplicates: list[Skipped]
+    suspects: list[Suspect]
+
+
+def train(
+    files: Sequence[LabelledFile],
+    out: Path,
+    recipe: Recipe,
+    examine_all: ExamineAll = examine_here,
+    tuned_on: Container[str] = (),
+) -> Training:
+    suspects: dict[str, Suspect] = {}
+    with collect(files, recipe, examine_all, tuned_on) as examples:
+        model = fit(
+            examples, recipe.vision, recipe.text, lambda suspect: suspects.setdefault(suspect.name, suspect)
+        )
+    likeliest_first = sorted(suspects.values(), key=lambda suspect: -suspect.confidence)
+    return Training(save_model(model, out), examples.unreadable, examples.duplicates, likeliest_first)
 
 
 def train_folder(folder: Path, out: Path, vision: VisionSpec, text: TextSpec) -> Model:
-    options = Options()
-    backbone = load_backbone(vision, options)
-    files = sorted(folder.glob("*/*"))
-    features, texts = [], []
-    for file in files:
-        with open_document(file, options.limits) as document:
-            pixels = document.page(1).pixels
-        features.append(backbone.features([reduce_page(pixels, vision)])[0])
-        regions = () if text.name == "none" else REGIONS
-        texts.append(text_of(read_region(pixels, region, options.ocr_languages) for region in regions))
-    return save_model(fit([file.parent.name for file in files], np.stack(features), texts, vision, text), out)
+    return train(labelled_files([folder]), out, Recipe(vision, text)).model
 
 
-def fit(
-    names: Sequence[str], features: Floats, texts: Sequence[str], vision: VisionSpec, text: TextSpec
-) -> Model:
-    labels, truth = np.unique(names, return_inverse=True)
-    targets = np.eye(len(labels))[truth] - 1 / len(labels)
-    image_head = ImageHead(features.mean(0), features.std(0) + 0.01, features)
-    text_head = TextHead(np.ones(text.slots, np.float32), features)
-    rows = np.zeros((len(texts), text.slots), np.float32)
-    for row, words in zip(rows, texts, strict=True):
-        slots, values = text_head.row(words)
-        row[slots] = values
-    weights, scores = [], []
-    for side in (image_head.rows(features), rows):
-        inverse = np.linalg.inv(side @ side.T + 0.4 * np.eye(len(side)))
-        weights.append(side.T @ (inverse @ targets).astype("f"))
-        scores.append(targets - inverse @ targets / np.diag(inverse)[:, None])
-    sharpness = np.array([[7, 0], [5, 6], [5, 6]], np.float32)
-    chances = np.exp(np.einsum("sk,knc->nsc", sharpness, scores))
-    held_out = np.stack([chances.max(2) / chances.sum(2), chances.argmax(2) == truth[:, None]], axis=2)
-    heads = replace(image_head, weights=weights[0]), replace(text_head, weights=weights[1])
-    return Model(tuple(labels.tolist()), vision, text, *heads, sharpness, held_out)
+def collect(
+    files: Sequence[LabelledFile],
+    recipe: Recipe,
+    examine_all: ExamineAll = examine_here,
+    unfair: Container[str] = (),
+) -> Collection:
+    examples, settings = Collection(), (recipe.vision, recipe.text, recipe.options)
+    for file, examined in zip(files, examine_all([file.name for file in files], *settings), strict=True):
+        examples.add(file, examined, fair_trial=file.name not in unfair)
+    if recipe.generated:
+        from pipelines.training.generated import generate
+
+        with TemporaryDirectory() as folder:
+            made = generate(Path(folder), {file.label for file in files}, recipe.generated)
+            for file, examined in zip(
+                made, examine_here([file.name for file in made], *settings), strict=True
+            ):
+                examples.add(file, examined, fair_trial=False)
+    return examples

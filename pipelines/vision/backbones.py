@@ -18,7 +18,7 @@ from pipelines.pages.page import Pixels
 from pipelines.vision.spec import Floats, VisionModel, VisionSpec
 
 # Raise this when `network` or `export` gives other features than before.
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 
 
 class Thumbnail:
@@ -78,10 +78,13 @@ def _has_driver() -> bool:
     return True
 
 
-def _exported(spec: VisionSpec, folder: Path | None) -> Path:
+def backbone_id(spec: VisionSpec) -> str:
     weights = spec.tuned.name if spec.tuned else "pretrained"  # tuned weights are named by their hash
-    recipe = repr((EXPORT_VERSION, spec.name, spec.size, weights))
-    file = cache_folder("backbones") / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.onnx"
+    return hashlib.sha256(repr((EXPORT_VERSION, spec.name, spec.size, weights)).encode()).hexdigest()[:16]
+
+
+def _exported(spec: VisionSpec, folder: Path | None) -> Path:
+    file = cache_folder("backbones") / f"{backbone_id(spec)}.onnx"
     if not file.exists():  # checked before locking, as an image's cache may be read-only
         with FileLock(file.with_suffix(".lock")):
             if not file.exists():

@@ -1,9 +1,11 @@
 """The one definition of each backbone: reduced pages in, features out. CPU and GPU both run this."""
 
 from pathlib import Path
+from typing import Any
 
 import timm
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -12,7 +14,6 @@ from pipelines.vision.spec import VisionSpec
 
 HUB_NAMES = {"swin": "swin_tiny_patch4_window7_224.ms_in1k", "vgg16": "vgg16.tv_in1k"}
 WEIGHTS_FILE = "model.safetensors"
-STRIPS = 4
 
 
 class Network(nn.Module):
@@ -42,27 +43,33 @@ class CutSwin(Network):
     def __init__(self, body: nn.Module) -> None:
         super().__init__(body)
         part = body.get_submodule
-        third_stage = [part("layers.2.downsample"), *(part(f"layers.2.blocks.{n}") for n in range(4))]
-        self.steps = nn.ModuleList(
-            [
-                nn.Sequential(part("patch_embed"), part("layers.0"), part("layers.1")),
-                nn.Sequential(*third_stage[:3]),
-                nn.Sequential(*third_stage[3:]),
-            ]
-        )
+        third_stage = [part("layers.2.downsample"), *(part(f"layers.2.blocks.{n}") for n in range(5))]
+        self.early = nn.Sequential(part("patch_embed"), part("layers.0"), part("layers.1"), *third_stage[:4])
+        self.late = nn.Sequential(*third_stage[4:])
 
     def grids(self, images: Tensor) -> list[Tensor]:
-        grids = [images]
-        for step in self.steps:
-            grids.append(step(grids[-1]))
-        return grids[1:]
+        early = self.early(images)
+        return [early, self.late(early)]
+
+
+class AnyNetwork(Network):
+    """The last two feature maps of any timm model."""
+
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__(body)
+        self.body = body
+
+    def grids(self, images: Tensor) -> list[Tensor]:
+        maps = self.body(images)
+        channels_last = getattr(self.body, "output_fmt", None) == "NHWC"
+        return [grid if channels_last else grid.permute(0, 2, 3, 1) for grid in maps]
 
 
 def _pool(grid: Tensor) -> Tensor:
-    """What is on the page, how much that varies, and what is in each horizontal strip."""
+    """What is on the page, how much that varies, what is at its top, and what stands out anywhere."""
     tokens = functional.layer_norm(grid, grid.shape[-1:]).flatten(1, 2).float()
-    strips = [strip.mean(dim=1) for strip in tokens.chunk(STRIPS, dim=1)]
-    return torch.cat([tokens.mean(dim=1), tokens.std(dim=1), *strips], dim=1)
+    top = tokens[:, : tokens.shape[1] * 2 // 7]
+    return torch.cat([tokens.mean(1), tokens.std(1), top.mean(1), tokens.amax(1), tokens.amin(1)], dim=1)
 
 
 def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: bool = True) -> Network:
@@ -70,13 +77,18 @@ def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: b
     name = HUB_NAMES.get(spec.name, spec.name)
     if not timm.is_model(name):
         raise UsageError(f"There is no vision model called {spec.name!r}.")
-    source = {"file": str(folder / WEIGHTS_FILE)} if folder else None
+    settings: dict[str, Any] = {} if spec.name == "swin" else {"features_only": True, "out_indices": (-2, -1)}
+    if folder:
+        settings["pretrained_cfg_overlay"] = {"file": str(folder / WEIGHTS_FILE)}
     try:
-        body = timm.create_model(name, pretrained=pretrained, pretrained_cfg_overlay=source)
+        body = timm.create_model(name, pretrained=pretrained and not spec.tuned, **settings)
     except Exception as error:  # the hub's client, safetensors and torch each have their own
         raise MissingDependency(
             f"The backbone timm/{name} could not be loaded from {folder or 'the model hub'} "
             f"({type(error).__name__}). Without a network, put its {WEIGHTS_FILE} in a folder, "
             "and name that folder as `backbone` in the config."
         ) from error
-    return CutSwin(body).eval()
+    network = CutSwin(body) if spec.name == "swin" else AnyNetwork(body)
+    if spec.tuned:
+        network.load_state_dict(load_file(spec.tuned))
+    return network.eval()

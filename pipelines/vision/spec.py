@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class VisionSpec:
-    name: str = "swin"  # one of `backbones.PLAIN` or `network.NETWORKS`, or any timm model
+    name: str = "swin"  # one of `backbones.PLAIN` or `network.HUB_NAMES`, or any timm model
     wavelet: str = "haar"
     level: int = 1  # 0 skips the transform
     size: int = 224

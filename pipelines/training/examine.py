@@ -1,0 +1,98 @@
+"""Computes what training needs of each file, on this machine's cores, and keeps it for the next time."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from pydantic import ValidationError
+
+from pipelines.cache import cache_folder
+from pipelines.cores import usable_cores
+from pipelines.errors import Unreadable
+from pipelines.flow.sandbox import Sandbox
+from pipelines.options import Options
+from pipelines.record import Fact
+from pipelines.text.terms import TextSpec
+from pipelines.training.example import SeenPage
+from pipelines.training.looking import PAGES_LEARNT, look
+from pipelines.vision.backbones import backbone_id, load_backbone
+from pipelines.vision.spec import VisionModel, VisionSpec
+
+# Files handed to the threads at a time, which bounds the results that wait in memory.
+ROUND = 256
+VERSION = version("scanroute")
+
+
+class Examined(Fact):
+    sha256: str = ""
+    pages: tuple[SeenPage, ...] = ()
+    problem: str | None = None  # why there are no pages
+
+
+class Examiner:
+    """Safe to use from many threads."""
+
+    def __init__(
+        self, vision: VisionSpec, text: TextSpec, options: Options, sandbox: Sandbox, backbone: VisionModel
+    ) -> None:
+        self._recipe = vision, text.name != "none", options
+        self._sandbox, self._backbone = sandbox, backbone
+
+    def pages(self, path: Path, first: int = 1, last: int | None = None) -> tuple[SeenPage, ...]:
+        """Keeps no copy of anything. Raises Unreadable."""
+        seconds = PAGES_LEARNT * self._recipe[2].limits.page_seconds
+        reduced, texts = zip(
+            *self._sandbox.run(look, path, first, last, *self._recipe, seconds=seconds), strict=True
+        )
+        return tuple(map(SeenPage.of, self._backbone.features(reduced), texts))
+
+    def examine(self, path: Path) -> Examined:
+        """Through the cache, which is keyed by the file's content."""
+        try:
+            if not path.is_file():  # reading a pipe or a device might never end
+                return Examined(problem="It is not an ordinary file.")
+            with path.open("rb") as file:
+                sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            return Examined(problem=f"The file cannot be opened: {error.strerror}.")
+        kept = self._cache_file(sha256)
+        with suppress(FileNotFoundError, ValidationError):
+            return Examined.model_validate_json(kept.read_bytes())
+        try:
+            examined = Examined(sha256=sha256, pages=self.pages(path))
+        except Unreadable as error:
+            return Examined(sha256=sha256, problem=str(error))
+        # Only its owner can read a temporary file, as befits the document's text.
+        with NamedTemporaryFile(dir=kept.parent, delete=False) as scratch:
+            scratch.write(examined.model_dump_json().encode())
+        Path(scratch.name).replace(kept)
+        return examined
+
+    def _cache_file(self, sha256: str) -> Path:
+        vision, reads_text, options = self._recipe
+        recipe = (
+            VERSION,
+            backbone_id(vision),
+            vision.wavelet,
+            vision.level,
+            reads_text and options.ocr_languages,
+        )
+        return (
+            cache_folder("examples")
+            / f"{sha256}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}.json"
+        )
+
+
+def examine_here(
+    names: Sequence[str], vision: VisionSpec, text: TextSpec, options: Options
+) -> Iterator[Examined]:
+    """One result for each path, in order."""
+    cores = usable_cores()
+    with ThreadPoolExecutor(cores) as threads, Sandbox(options.limits, cores) as sandbox:
+        examiner = Examiner(vision, text, options, sandbox, load_backbone(vision, options))
+        for start in range(0, len(names), ROUND):
+            yield from threads.map(examiner.examine, map(Path, names[start : start + ROUND]))

@@ -1,0 +1,175 @@
+"""Makes a calibrated model from examples: from nothing, or going on from a model whose pages are gone."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.errors import UsageError
+from pipelines.model.calibration import LAST_STAGE, SOURCES, STAGES, Blends, Trials
+from pipelines.model.heads import HintHead, ImageHead, TextHead
+from pipelines.model.model import Model
+from pipelines.text.terms import TextSpec
+from pipelines.training.blending import fit_blends
+from pipelines.training.block import Block
+from pipelines.training.example import Example
+from pipelines.training.hints import build_hint_head
+from pipelines.vision.spec import Floats, VisionSpec
+
+# Examples in memory at once. More are trained in blocks, whose heads are averaged.
+BLOCK = 2500
+MOST_TRIALS = 2500
+SUSPICIOUS = 0.9
+
+
+class Suspect(NamedTuple):
+    """An example that a model trained without it takes, with confidence, for another class."""
+
+    name: str
+    label: str
+    seems: str
+    confidence: float
+
+
+Warn = Callable[[Suspect], object]
+
+
+def fit(examples: Sequence[Example], vision: VisionSpec, text: TextSpec, warn: Warn | None = None) -> Model:
+    labels = sorted({example.label for example in examples})
+    if len(labels) < 2:
+        raise UsageError("Training needs readable examples of at least two classes.")
+    return _train(examples, labels, text, lambda block: _untaught(block, labels, vision, text), warn)
+
+
+def learn(model: Model, examples: Sequence[Example]) -> Model:
+    """The examples may be of new classes. They must have been examined as the model's own were."""
+    if not examples:
+        return model
+    labels = [*model.labels, *sorted({example.label for example in examples} - set(model.labels))]
+    return _train(examples, labels, model.text, lambda block: _widened(model, labels, block), None)
+
+
+def _train(
+    examples: Sequence[Example],
+    labels: list[str],
+    text: TextSpec,
+    begin: Callable[[Block], Model],
+    warn: Warn | None,
+) -> Model:
+    truth = [example.label for example in examples]
+    for number, indices in enumerate(_blocks(truth), 1):
+        chosen = [examples[index] for index in indices]
+        block = Block(chosen, labels, text)
+        if number == 1:
+            start = model = begin(block)
+        image_head, text_head, scores = block.teach(start)
+        if number == 1:
+            model = _calibrated(start, block, scores, np.array([example.fair_trial for example in chosen]))
+        image, words = model.image_head, model.text_head
+        model = replace(
+            model,
+            image_head=replace(
+                image_head, weights=image.weights + (image_head.weights - image.weights) / number
+            ),
+            text_head=replace(
+                text_head, weights=words.weights + (text_head.weights - words.weights) / number
+            ),
+        )
+        if warn:
+            for suspect in _suspects(model, chosen, scores[0]):
+                warn(suspect)
+    added = Counter(truth)
+    return replace(
+        model, examples=tuple(n + added[label] for n, label in zip(start.examples, labels, strict=True))
+    )
+
+
+def _blocks(truth: Sequence[str]) -> Iterator[list[int]]:
+    """Each has a share of every large class, and the whole of every small one."""
+    by_label: dict[str, list[int]] = {}
+    for index in np.random.default_rng(0).permutation(len(truth)).tolist():
+        by_label.setdefault(truth[index], []).append(index)
+    sizes = np.array([len(members) for members in by_label.values()])
+    quota = max((n for n in range(1, BLOCK) if np.minimum(sizes, n).sum() <= BLOCK), default=1)
+    for first in range(0, sizes.max(), quota):
+        yield [
+            members[(first + step) % len(members)]
+            for members in by_label.values()
+            for step in range(min(quota, len(members)))
+        ]
+
+
+def _untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
+    """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
+    spread = block.features.std(axis=0)
+    slots = text.slots if text.name != "none" else 1
+    seen_on = np.bincount(
+        np.concatenate([np.unique(np.concatenate(t) % slots) for t in block.terms]), minlength=slots
+    )
+    rarity = (1 + np.log((len(block.terms) + 1) / (seen_on + 1))).astype(np.float32)
+    for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), slots))
+    no_trials = Trials(
+        np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), np.zeros(0, np.intp)
+    )
+    return Model(
+        labels=tuple(labels),
+        examples=(0,) * len(labels),
+        vision=vision,
+        text=text,
+        image_head=ImageHead(
+            block.features.mean(axis=0), spread + spread.mean() / 20 + 1e-3, for_image, for_image
+        ),
+        text_head=TextHead(rarity, for_text, for_text),
+        hint_head=build_hint_head(labels, text, block.terms),
+        blends=Blends(for_image[:0], for_image[:0]),
+        known=no_trials,
+        strangers=no_trials,
+    )
+
+
+def _widened(model: Model, labels: list[str], block: Block) -> Model:
+    """With a column for each new class, which says nothing yet."""
+    added = len(labels) - len(model.labels)
+
+    def wider(array: Floats) -> Floats:
+        return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, added)])
+
+    image, text, hints = model.image_head, model.text_head, model.hint_head
+    return replace(
+        model,
+        labels=tuple(labels),
+        examples=model.examples + (0,) * added,
+        image_head=replace(image, weights=wider(image.weights), centroids=wider(image.centroids)),
+        text_head=replace(text, weights=wider(text.weights), centroids=wider(text.centroids)),
+        hint_head=HintHead(
+            hints.words, wider(hints.weights), np.pad(hints.usual, (0, added), constant_values=0.003**0.5)
+        ),
+        known=replace(model.known, scores=wider(model.known.scores)),
+        strangers=replace(model.strangers, scores=wider(model.strangers.scores)),
+        version="unsaved",
+        folder=None,
+    )
+
+
+def _calibrated(start: Model, block: Block, scores: Floats, fair: np.ndarray) -> Model:
+    def joined(old: Trials, new: Floats, chosen: np.ndarray) -> Trials:
+        return Trials(
+            np.concatenate([old.scores, new[chosen]])[-MOST_TRIALS:],
+            np.concatenate([old.truth, block.truth[chosen]])[-MOST_TRIALS:],
+        )
+
+    # Leaving out one class of two leaves nothing to choose from, and an old class cannot be unlearnt.
+    strange = fair & (np.array(start.examples)[block.truth] == 0) & (len(start.labels) > 2)
+    known = joined(start.known, scores[0], fair)
+    return replace(
+        start, known=known, strangers=joined(start.strangers, scores[1], strange), blends=fit_blends(known)
+    )
+
+
+def _suspects(model: Model, examples: Sequence[Example], scores: Floats) -> Iterator[Suspect]:
+    opinion = model.blends.opinion(scores[:, LAST_STAGE], LAST_STAGE)
+    for example, label, confidence in zip(examples, opinion.label, opinion.confidence, strict=True):
+        if confidence >= SUSPICIOUS and model.labels[label] != example.label:
+            yield Suspect(example.name, example.label, model.labels[label], float(confidence))

@@ -1,0 +1,36 @@
+"""The part of examining a document that touches its file, and so runs in the sandbox."""
+
+from itertools import islice
+from pathlib import Path
+
+from pipelines.errors import Unreadable
+from pipelines.options import Options
+from pipelines.pages.page import Page, Pixels
+from pipelines.text.reading import REGIONS, Reading
+from pipelines.vision.spec import VisionSpec
+from pipelines.vision.wavelet import reduce_page
+
+PAGES_LEARNT = 3
+PAGES_SEARCHED = 20
+
+
+def look(
+    path: Path, first: int, last: int | None, vision: VisionSpec, reads_text: bool, options: Options
+) -> list[tuple[Pixels, tuple[Reading, ...] | str]]:
+    """The first few pages that are not blank: each reduced, and with all that the cascade could read."""
+    from pipelines.pages.document import open_document
+
+    with open_document(path, options.limits) as document:
+        numbers = range(first, min(last or document.page_count, document.page_count) + 1)[:PAGES_SEARCHED]
+        pages = list(islice((page for page in map(document.page, numbers) if not page.blank), PAGES_LEARNT))
+    if not pages:
+        raise Unreadable("Its pages are blank.")
+    return [(reduce_page(page.pixels, vision), _text(page, options) if reads_text else ()) for page in pages]
+
+
+def _text(page: Page, options: Options) -> tuple[Reading, ...] | str:
+    if page.text is not None:
+        return page.text
+    from pipelines.text.ocr import read_region
+
+    return tuple(read_region(page.pixels, region, options.ocr_languages) for region in REGIONS)
