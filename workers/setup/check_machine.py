@@ -39,11 +39,11 @@ def check_tesseract(settings: Settings) -> Iterator[Finding]:
 def check_redis(settings: Settings) -> Iterator[Finding]:
     if settings.broker is None:
         banner = subprocess.run([redis_program(), "--version"], capture_output=True, text=True).stdout
-        yield _judge_version(banner.partition("v=")[2], "is installed, and `up` starts a private one")
+        yield judge_version(banner.partition("v=")[2], "is installed, and `up` starts a private one")
         return
     with connect(settings.broker.get_secret_value()) as redis:
         info: Any = redis.info()  # not CONFIG, which hosted services refuse
-        yield _judge_version(str(info["redis_version"]), "answers")
+        yield judge_version(str(info["redis_version"]), "answers")
         if info.get("cluster_enabled"):
             yield Finding("redis", "failed", "it is a cluster", "Celery needs one Redis, or Sentinel.")
         if info.get("role") != "master":
@@ -54,7 +54,7 @@ def check_redis(settings: Settings) -> Iterator[Finding]:
         redis.eval("return 1", 0)  # the ledger is a script, and an ACL can forbid those
 
 
-def _judge_version(text: str, standing: str) -> Finding:
+def judge_version(text: str, standing: str) -> Finding:
     version = tuple(map(int, re.findall(r"\d+", text)[:2]))
     name = "version " + ".".join(map(str, version))
     if version < OLDEST_REDIS:

@@ -1,6 +1,6 @@
 """Every check that `doctor` makes, in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,7 @@ from workers.config.settings import Settings
 from workers.setup.check_machine import check_backbone, check_port, check_redis, check_tesseract
 from workers.setup.check_places import check_event_queue, check_notify_queue, check_place, name_of
 from workers.setup.finding import Finding, examine, failure
-from workers.setup.places import places
+from workers.setup.places import known_labels, places
 
 ALLOW = "Allow these credentials, or the role in `access`, what docs/deployment.md lists for it."
 PLACES_AT_ONCE = 8
@@ -28,14 +28,14 @@ def checkup(path: Path | None) -> Iterator[Finding]:
         yield failure("config", error, "Correct it. `scanroute init --config NEW_FILE` writes an example.")
         return
     yield Finding("config", "ok", str(file.path) if file.content else "no file, so the defaults apply")
-    labels: Sequence[str] = ()
     try:
         model = load_model(settings.model)
-        check_labels(file, settings, model.labels)
-    except UsageError as error:
+        labels = known_labels(settings)
+        check_labels(file, settings, labels)
+    except Exception as error:
+        labels = []
         yield failure("model", error, "`model` names a folder from `scanroute train`; routes use its labels.")
     else:
-        labels = model.labels
         name = settings.model or "the starter model"
         yield Finding("model", "ok", f"{name}, version {model.version}, with {len(labels)} labels")
         yield from examine("backbone", partial(check_backbone, model, settings))
@@ -49,6 +49,11 @@ def checkup(path: Path | None) -> Iterator[Finding]:
     if settings.notify.queue:
         yield from examine("notify queue", partial(check_notify_queue, settings.notify.queue), ALLOW)
     yield from check_port("metrics", settings.metrics.host, settings.metrics.port)
+    yield from check_port("console", settings.console.host, settings.console.port)
+    try:
+        settings.console.check_sign_in()
+    except UsageError as error:  # a worker's machine need not have the console's secrets
+        yield Finding("console", "warning", str(error), "It will not start on this machine until then.")
 
 
 def _examine_place(settings: Settings, place: str) -> list[Finding]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from botocore.exceptions import ClientError
+from botocore.exceptions import BotoCoreError, ClientError
 
 from pipelines.errors import ScanrouteError
 from workers.config.settings import Settings
+from workers.learning.versions import Versions
 from workers.storage.aws import error_code
 from workers.storage.s3 import S3Store
 from workers.storage.stores import open_store
@@ -21,6 +22,15 @@ DENIED = {"AccessDenied", "AllAccessDisabled", "403"}
 class Step:
     what: str
     carry_out: Callable[[], object]
+
+
+def known_labels(settings: Settings) -> list[str]:
+    """The model's, and those learnt since. `state` holds the latter, and may not be there yet."""
+    versions = Versions(settings, open_store(settings.state, settings))
+    try:
+        return versions.labels()
+    except (BotoCoreError, ClientError, OSError):
+        return list(versions.base.labels)
 
 
 def places(settings: Settings, labels: Sequence[str]) -> list[str]:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipelines.errors import UsageError
-from pipelines.model.folder import load_model
 from workers.config.file import ConfigFile
 from workers.config.load import check_labels, settings_from
 from workers.config.settings import Settings
 from workers.setup.event_queue import EventQueue, queue_attributes
-from workers.setup.places import Step, missing_places
+from workers.setup.places import Step, known_labels, missing_places
 from workers.setup.starter_config import starter_config
 from workers.storage.s3 import S3Store
 from workers.storage.stores import open_store
@@ -35,7 +34,7 @@ def make_plan(path: Path, bucket_stem: str | None, queue_name: str | None) -> Pl
     settings = settings_from(file)
     if bucket_stem and not settings.inbox.startswith(f"s3://{bucket_stem}-"):
         raise UsageError(f"The inbox is already set to {settings.inbox}. Edit {path}, or name another file.")
-    labels = load_model(settings.model).labels
+    labels = known_labels(settings)
     check_labels(file, settings, labels)
     queue = _wanted_queue(settings, queue_name)
     steps = [*missing_places(settings, labels, must_be_ours=is_new), *(queue.steps() if queue else ())]

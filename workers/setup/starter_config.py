@@ -37,6 +37,7 @@ routes:
 # broker: redis://localhost:6379/0
 
 # metrics: {{host: 127.0.0.1, port: 9108}}
+# console: {{host: 127.0.0.1, port: 8080}}
 """
 QUEUE = """
 # The inbox's events. It is listed every minute as well, so a lost event loses no scan.
