@@ -25,7 +25,7 @@ DOCUMENTS = Counter("scanroute_documents", "Documents delivered for the first ti
 PAGES = Counter("scanroute_pages", "Pages of those documents.", ["outcome"])
 READ = Counter("scanroute_documents_read", "Those documents, by the most that was read of a page.", ["read"])
 REVISIONS = Counter("scanroute_revisions", "Later decisions delivered.", ["by", "outcome"])
-CHECKED = Counter("scanroute_checked", "The model's guesses that a person judged.", ["was", "verdict"])
+CORRECTIONS = Counter("scanroute_corrections", "The model's labels that a person changed.", ["was"])
 RETRIES = Counter("scanroute_retries", "Times that a stage had to run again.", ["stage", "cause"])
 DESTINATION_FAILURES = Counter("scanroute_destination_failures", "Failed writes.", ["destination"])
 EVENTS = Counter("scanroute_events", "Messages taken from the event queue.", ["result"])
@@ -69,7 +69,7 @@ for _series, _values in (
     (PAGES, [Outcome]),
     (READ, [READS]),
     (REVISIONS, [("person", "replay"), Outcome]),
-    (CHECKED, [(Outcome.ROUTED, Outcome.REVIEW), ("agreed", "corrected")]),
+    (CORRECTIONS, [(Outcome.ROUTED, Outcome.REVIEW)]),
     (RETRIES, [Stage, RETRY_CAUSES]),
     (EVENTS, [("used", "malformed")]),
     (STAGE_SECONDS, [Stage]),
@@ -110,7 +110,9 @@ def count_batch(size: int, room: int) -> None:
 def count_delivery(record: Record, job: Job) -> None:
     if job.number > 1:
         REVISIONS.labels("person" if record.decided_by else "replay", record.outcome).inc()
-        _count_check(record)
+        guess = record.history[-1] if record.history else None
+        if record.decided_by and guess and not guess.decided_by and guess.label not in (None, record.label):
+            CORRECTIONS.labels(guess.outcome).inc()
         return
     DOCUMENTS.labels(record.outcome, record.label or NO_LABEL).inc()
     PAGES.labels(record.outcome).inc(record.own_pages)
@@ -119,9 +121,3 @@ def count_delivery(record: Record, job: Job) -> None:
         CONFIDENCE.observe(record.confidence)
     if job.kind is Kind.NEW:
         LATENCY_SECONDS.observe(max(0, (datetime.now(UTC) - job.upload.uploaded_at).total_seconds()))
-
-
-def _count_check(record: Record) -> None:
-    guess = record.history[-1] if record.history else None
-    if record.decided_by and guess and guess.label and not guess.decided_by:
-        CHECKED.labels(guess.outcome, "agreed" if record.label == guess.label else "corrected").inc()

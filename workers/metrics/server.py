@@ -47,7 +47,7 @@ def problems(overview: Overview, settings: Settings, started: float) -> list[str
     found = [f"work is waiting at {stage} and none is moving" for stage in backlog.stalled(patience)]
     # While the workers are busy, intake may rightly rest for long.
     unlisted = min(backlog.sweep_age_seconds or float("inf"), time.monotonic() - started)
-    if unlisted > patience + settings.intake.seconds_between_sweeps and not backlog.total:
+    if unlisted > patience + settings.intake.seconds_between_sweeps and backlog.is_idle:
         found.append("the inbox is not being listed")
     return found
 
