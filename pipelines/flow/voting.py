@@ -63,7 +63,10 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
         marks=case.marks.get(span.content[0], {}) if span.content else dict.fromkeys(options.marks),
     )
     return Verdict(
-        record=record, fully_read=case.read_in_full.issuperset(span.content), held=hold is not None
+        record=record,
+        likeness=lead.likeness if lead else "",
+        fully_read=case.read_in_full.issuperset(span.content),
+        held=hold is not None,
     )
 
 

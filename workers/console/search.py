@@ -30,8 +30,9 @@ class Query(BaseModel):
     limit: int = Field(50, ge=1, le=500)
 
     def span(self, zone: tzinfo) -> Span:
-        start = self.since and datetime.combine(self.since, time(), zone)
-        return Span.between(start, self.until and datetime.combine(self.until + timedelta(1), time(), zone))
+        start = datetime.combine(self.since, time(), zone) if self.since else None
+        end = datetime.combine(self.until + timedelta(1), time(), zone) if self.until else None
+        return Span.between(start, end)
 
     def conditions(self, view: View) -> tuple[str, str]:
         """On the words, and on all else. Where whole words find nothing, they are taken as beginnings."""

@@ -41,6 +41,7 @@ def _rulings(context: Context, claim: Claim, case: Case) -> list[Ruling]:
             *apply_routes(context.settings.routes, verdict.record, case.key, verdict.text, held=verdict.held),
             text=verdict.text,
             fully_read=verdict.fully_read,
+            likeness=verdict.likeness,
         )
         for verdict in pipeline.verdicts(case, claim.shelf)
     ]

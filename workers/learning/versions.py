@@ -27,6 +27,7 @@ class Score(Fact):
     right: int
     routed: int
     routed_wrongly: int
+    errors_foreseen: float  # among the routed, by its own confidence
 
 
 class Comparison(Fact):

@@ -4,6 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from pipelines.cache import cache_folder
 from pipelines.errors import ScanrouteError
 from workers.config.settings import Settings
 from workers.harvest.origins import origin_key
@@ -35,6 +36,8 @@ def erase(settings: Settings, state: State, upload_id: str, by: str, *, delivere
     _clear_inbox(settings, decisions[-1].upload)
     for sha256 in {record.sha256 for decision in decisions for record in decision.records}:
         state.store.erase(origin_key(decisions[0].upload.key, sha256))
+        for cached in cache_folder("examples").glob(f"{sha256}-*"):  # if it was also given to `train`
+            cached.unlink(missing_ok=True)
         if state.store.read(sharded(HASHES, sha256)) == upload_id.encode():
             state.store.erase(sharded(HASHES, sha256))
     for area in (ORIGINALS, EXAMPLES):

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import PurePosixPath
 from typing import Literal
 
-from pipelines.record import Outcome, Record
+from pipelines.record import Outcome, Record, Step
 from workers.state.decision import Decision
 
 Kind = Literal["is", "outcome", "label", "folder", "root", "rule", "created"]
@@ -95,7 +95,8 @@ def _standings(decision: Decision, record: Record, spot_check: float) -> Iterato
         yield Is.UNROUTED if record.decided_by else Is.WAITING
     if record.outcome is Outcome.ROUTED and record.id not in decision.fully_read:
         yield Is.UNREAD
-    of_the_model = [step for step in (*record.history, record) if not step.decided_by]
+    steps: list[Step | Record] = [*record.history, record]
+    of_the_model = [step for step in steps if not step.decided_by]
     if of_the_model and of_the_model[-1].outcome is Outcome.ROUTED:
         yield Is.AUTOMATIC
         # Drawn by lot, and the same lot every time that the index is built.

@@ -1,0 +1,97 @@
+"""Turns people's decisions into examples, which outlive the originals."""
+
+import contextlib
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Literal, Self
+
+from pipelines.errors import Unreadable
+from pipelines.flow.sandbox import Sandbox
+from pipelines.model.model import Model
+from pipelines.record import Fact, Outcome, Record
+from pipelines.training.examine import Examiner
+from pipelines.training.example import Example, SeenPage
+from pipelines.vision.backbones import backbone_id
+from pipelines.vision.spec import VisionModel
+from workers.config.settings import Settings
+from workers.learning.lessons import EXAMPLES
+from workers.state.decision import Decision
+from workers.state.originals import OriginalGone, Originals
+from workers.state.state import State, sharded
+
+
+class Studied(Fact):
+    """The examples from one upload."""
+
+    format: Literal[1] = 1
+    seen_as: str  # features mean something only to a model that looks at pages in the same way
+    examples: tuple[Example, ...]
+
+
+class Student:
+    def __init__(
+        self, settings: Settings, state: State, model: Model, backbone: Callable[[], VisionModel]
+    ) -> None:
+        self._state = state
+        self._originals = Originals(settings, state)
+        self._sandbox = sandbox = Sandbox(settings.limits, 1)
+        self._examiner = cache(lambda: Examiner(model.vision, model.text, settings, sandbox, backbone()))
+        vision = model.vision
+        self._seen_as = f"{backbone_id(vision)} {vision.wavelet} {vision.level} {model.reads_text}"
+
+    def take(self, lesson: str) -> None:
+        self._study(Path(lesson).stem)
+        self._state.store.delete(lesson)
+
+    def examples_of(self, upload_id: str) -> tuple[Example, ...]:
+        kept = self._kept(upload_id)
+        return kept.examples if kept and kept.seen_as == self._seen_as else self._study(upload_id)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._sandbox.close()
+
+    def _kept(self, upload_id: str) -> Studied | None:
+        content = self._state.store.read(sharded(EXAMPLES, upload_id))
+        return Studied.model_validate_json(content) if content else None
+
+    def _study(self, upload_id: str) -> tuple[Example, ...]:
+        """Goes by the latest decision, so an undo takes its example away."""
+        store, key = self._state.store, sharded(EXAMPLES, upload_id)
+        decision, kept = self._state.latest(upload_id), self._kept(upload_id)
+        usable = kept.examples if kept and kept.seen_as == self._seen_as else ()
+        examples = tuple(self._examples(decision, {e.name: e.pages for e in usable})) if decision else ()
+        if examples:
+            store.put(key, Studied(seen_as=self._seen_as, examples=examples).model_dump_json().encode())
+        latest = self._state.latest(upload_id)
+        # Those that were seen in another way stay, since the config may go back to that model.
+        if (latest and latest.erased) or (usable and not examples):
+            store.erase(key)
+            return ()
+        return examples if latest == decision else self._study(upload_id)
+
+    def _examples(self, decision: Decision, known: dict[str, tuple[SeenPage, ...]]) -> Iterator[Example]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / decision.upload.id
+            for record in decision.records:
+                if (
+                    not (record.decided_by and record.label and record.pages)
+                    or record.outcome is Outcome.REJECTED
+                ):
+                    continue
+                name, numbers = _name_of(record), record.page_numbers
+                with contextlib.suppress(OriginalGone, Unreadable):
+                    if name not in known and not path.exists():
+                        self._originals.fetch(decision.upload, path)
+                    pages = known.get(name) or self._examiner().pages(path, numbers[0], numbers[-1])
+                    yield Example(label=record.label, name=name, pages=pages)
+
+
+def _name_of(record: Record) -> str:
+    """The same for a file that was uploaded twice, so that it is never both trained and tried on."""
+    return hashlib.sha256(f"{record.sha256} {record.page_numbers}".encode()).hexdigest()[:12]
