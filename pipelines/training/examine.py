@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -50,8 +50,21 @@ class Examiner:
         )
         return tuple(map(SeenPage.of, self._backbone.features(reduced), texts))
 
-    def examine(self, path: Path) -> Examined:
+    def examine(self, path: Path, *, keep: bool = True) -> Examined:
         """Through the cache, which is keyed by the file's content."""
+        examined = self.recall(path)
+        if examined.pages or examined.problem:
+            return examined
+        try:
+            examined = Examined(sha256=examined.sha256, pages=self.pages(path))
+        except Unreadable as error:
+            return Examined(sha256=examined.sha256, problem=str(error))
+        if keep:
+            self.remember(examined)
+        return examined
+
+    def recall(self, path: Path) -> Examined:
+        """What is known with no work; for a new file, its hash alone."""
         try:
             if not path.is_file():  # reading a pipe or a device might never end
                 return Examined(problem="It is not an ordinary file.")
@@ -59,18 +72,16 @@ class Examiner:
                 sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         except OSError as error:
             return Examined(problem=f"The file cannot be opened: {error.strerror}.")
-        kept = self._cache_file(sha256)
         with suppress(FileNotFoundError, ValidationError):
-            return Examined.model_validate_json(kept.read_bytes())
-        try:
-            examined = Examined(sha256=sha256, pages=self.pages(path))
-        except Unreadable as error:
-            return Examined(sha256=sha256, problem=str(error))
+            return Examined.model_validate_json(self._cache_file(sha256).read_bytes())
+        return Examined(sha256=sha256)
+
+    def remember(self, examined: Examined) -> None:
+        kept = self._cache_file(examined.sha256)
         # Only its owner can read a temporary file, as befits the document's text.
         with NamedTemporaryFile(dir=kept.parent, delete=False) as scratch:
             scratch.write(examined.model_dump_json().encode())
         Path(scratch.name).replace(kept)
-        return examined
 
     def _cache_file(self, sha256: str) -> Path:
         vision, reads_text, options = self._recipe
@@ -87,12 +98,20 @@ class Examiner:
         )
 
 
+@contextmanager
+def examining(
+    vision: VisionSpec, text: TextSpec, options: Options
+) -> Iterator[tuple[Examiner, ThreadPoolExecutor]]:
+    """An examiner, and a thread for each core to use it from."""
+    cores = usable_cores()
+    with ThreadPoolExecutor(cores) as threads, Sandbox(options.limits, cores) as sandbox:
+        yield Examiner(vision, text, options, sandbox, load_backbone(vision, options)), threads
+
+
 def examine_here(
     names: Sequence[str], vision: VisionSpec, text: TextSpec, options: Options
 ) -> Iterator[Examined]:
     """One result for each path, in order."""
-    cores = usable_cores()
-    with ThreadPoolExecutor(cores) as threads, Sandbox(options.limits, cores) as sandbox:
-        examiner = Examiner(vision, text, options, sandbox, load_backbone(vision, options))
+    with examining(vision, text, options) as (examiner, threads):
         for start in range(0, len(names), ROUND):
             yield from threads.map(examiner.examine, map(Path, names[start : start + ROUND]))

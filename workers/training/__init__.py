@@ -1,0 +1,1 @@
+"""Training from a bucket, and with the help of the fleet."""

@@ -1,0 +1,49 @@
+"""Labelled files in folders and buckets."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipelines.clutter import is_clutter
+from pipelines.errors import UsageError
+from pipelines.training.examine import Examined, Examiner
+from pipelines.training.labelled import LabelledFile, label_of, labelled_files
+from workers.config.settings import Settings
+from workers.storage.location import Location
+from workers.storage.stores import open_store
+
+S3 = "s3://"
+
+
+def labelled_in(locations: Sequence[str], settings: Settings) -> list[LabelledFile]:
+    """Each location is a folder or an S3 prefix, with one of its own below it for each class."""
+    return [file for location in locations for file in _labelled_in(location, settings)]
+
+
+def examine_named(examiner: Examiner, settings: Settings, name: str, *, keep: bool = True) -> Examined:
+    """A path, or an address in a bucket."""
+    if not name.startswith(S3):
+        return examiner.examine(Path(name), keep=keep)
+    bucket, _, key = name.removeprefix(S3).partition("/")
+    with tempfile.TemporaryDirectory() as folder:
+        if not open_store(f"{S3}{bucket}/", settings).download(key, copy := Path(folder) / "copy"):
+            return Examined(problem="It is no longer there.")
+        return examiner.examine(copy, keep=keep)
+
+
+def _labelled_in(text: str, settings: Settings) -> list[LabelledFile]:
+    if "://" not in text:
+        return labelled_files([Path(text)], settings.intake.ignore)
+    try:
+        location = str(Location.parse(text))
+    except ValueError as error:
+        raise UsageError(f"{text}: {error}") from None
+    keys = (entry.key for entry in open_store(location, settings).entries())
+    files = [
+        LabelledFile(label_of(key.split("/")), location + key)
+        for key in keys
+        if key and not is_clutter(key, settings.intake.ignore)
+    ]
+    if not any(file.label for file in files):
+        raise UsageError(f"{location} must hold one prefix of documents for each class.")
+    return files
