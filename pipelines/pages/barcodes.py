@@ -5,11 +5,12 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from zxingcpp import Barcode, BarcodeFormat, TextMode, read_barcodes
+from zxingcpp import Barcode, BarcodeFormat, BarcodeFormats, TextMode, read_barcodes
 
 from pipelines.pages.page import Pixels
 from pipelines.pages.scaling import cell_means, resize
 
+_QR, _BARS = BarcodeFormats(BarcodeFormat.QRCode), BarcodeFormats(BarcodeFormat.AllLinear)
 _SIZES = 3  # each half the last, for bars that are wider than a cell
 _CELL = 10
 _SMALLEST_BARCODE = np.ones((2, 8), np.uint8)  # in cells: about 4 by 14 mm
@@ -57,11 +58,9 @@ def _stretched(bands: Bands, length: int) -> Bands:
 
 
 def _search(pixels: Pixels, rows: Bands, columns: Bands) -> list[Barcode]:
-    found = read_barcodes(
-        pixels, BarcodeFormat.QRCode, try_invert=False, text_mode=TextMode.Plain, return_errors=True
-    )
+    found = read_barcodes(pixels, _QR, try_invert=False, text_mode=TextMode.Plain, return_errors=True)
     for image, bands in ((pixels, rows), (pixels.T, columns)):
         if bands.any():
             strip = np.ascontiguousarray(image[_stretched(bands, len(image))])
-            found += read_barcodes(strip, BarcodeFormat.AllLinear, try_rotate=False, text_mode=TextMode.Plain)
+            found += read_barcodes(strip, _BARS, try_rotate=False, text_mode=TextMode.Plain)
     return found

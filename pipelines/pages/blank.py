@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.pages.orientation import is_mirrored
+from pipelines.pages.orientation import reads_from_the_front
 from pipelines.pages.page import Pixels
 from pipelines.pages.scaling import VIEW, fit
 from pipelines.pages.tone import blacken
@@ -28,7 +28,8 @@ def is_blank(whitened: Pixels) -> bool:
         return True  # black all over: an open lid, or an image that failed to decode
     if _has_marks(view < _INK):
         return False
-    return not _has_marks(view < _FAINTEST_INK) or is_mirrored(blacken(view))
+    # Lifting the black keeps a speck of dust from setting the contrast.
+    return not (_has_marks(view < _FAINTEST_INK) and reads_from_the_front(blacken(view.clip(_INK))))
 
 
 def _has_marks(ink: NDArray[np.bool]) -> bool:

@@ -33,6 +33,7 @@ _AS_FED_FACTOR = 1.25
 _FOR_A_SHEET_AS_FED, _FOR_A_SHEET_IN_PORTRAIT = 0.3, 1.0
 # A photograph or a snippet seldom comes in turned, and its patches vote at random.
 _FOR_ANYTHING_ELSE_AS_FED = 4.0
+_CLEARLY = 1.5
 
 _session = cache(onnx_session)
 
@@ -49,8 +50,10 @@ def turns_to_upright(pixels: Pixels) -> int:
     return int(votes.argmax())
 
 
-def is_mirrored(pixels: Pixels) -> bool:
-    return POSES[_votes(pixels, POSES).argmax()].mirrored
+def reads_from_the_front(pixels: Pixels) -> bool:
+    """Whether the marks are clearly writing, any way up, and not writing seen from behind."""
+    plain, mirrored = _votes(pixels, POSES).reshape(2, 4).max(axis=1)
+    return bool(plain > _CLEARLY * mirrored)
 
 
 def posed_ink(patches: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
@@ -58,7 +61,7 @@ def posed_ink(patches: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
     posed = [
         np.rot90(patches[..., ::-1] if mirrored else patches, turns, (1, 2)) for mirrored, turns in poses
     ]
-    return 1 - np.concatenate(posed)[:, None].astype(np.float32) / 255
+    return np.divide(255 - np.concatenate(posed)[:, None], 255, dtype=np.float32)
 
 
 def _votes(pixels: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:

@@ -60,7 +60,7 @@ def _network() -> nn.Module:
     for inputs, outputs, kernel, stride in ((1, 16, 4, 2), (16, 32, 3, 2), (32, 32, 3, 2), (32, 64, 3, 1)):
         layers += [nn.Conv2d(inputs, outputs, kernel, stride, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
     network = nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(64, 1))
-    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload, no-any-return]
+    return network.to(memory_format=torch.channels_last)
 
 
 def _scanned(path: Path, chance: random.Random) -> Pixels:
