@@ -1,5 +1,6 @@
 """Structured logs on standard error. Neither a document's text nor a secret may reach them."""
 
+import contextlib
 import logging
 import sys
 
@@ -8,6 +9,14 @@ import structlog
 from workers.describe import describe, without_credentials
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+class _Output(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        with contextlib.suppress(OSError):  # a full disk costs lines of the log, and stops no work
+            super().msg(message)
+
+    info = warning = error = critical = msg
 
 
 def start_logging(role: str) -> None:
@@ -24,7 +33,7 @@ def start_logging(role: str) -> None:
     structlog.configure(
         processors=[*common, renderer],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: _Output(sys.stderr),
         cache_logger_on_first_use=True,
     )
     libraries = logging.StreamHandler()

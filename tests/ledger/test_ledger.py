@@ -112,3 +112,29 @@ def test_a_stage_gets_one_wake_up_at_a_time(ledger):
     assert [ledger.should_wake(Stage.PREPARE) for _ in range(2)] == [True, False]
     ledger.woke(Stage.PREPARE)
     assert ledger.should_wake(Stage.PREPARE)
+
+
+def test_a_job_that_is_written_down_gets_in_though_it_was_finished(ledger):
+    ledger.admit(jobs("a"))
+    ledger.finish(*ledger.claim(Stage.PREPARE), remember_seconds=60)
+    assert ledger.admit(jobs("a"), again=True).admitted == 1
+
+
+def test_strikes_count_only_against_one_step(ledger):
+    ledger.admit(jobs("a"))
+    ledger.park(*ledger.claim(Stage.PREPARE), 0, "strikes", "its reader was killed")
+    (claim,) = eventually(lambda: ledger.revive(Stage.PREPARE) or ledger.claim(Stage.PREPARE))
+    ledger.advance(with_case(claim), Stage.TEXT)
+    assert (claim.strikes, ledger.claim(Stage.TEXT)[0].strikes) == (1, 0)
+
+
+def test_two_decisions_on_one_upload_are_not_delivered_at_once(ledger):
+    first, other = jobs("a", "ab", kind=Kind.REVISION)
+    ledger.admit([first, first.model_copy(update={"number": 2}), other])
+    claims = ledger.claim(Stage.DELIVER, 3)
+    assert ids(claims) == ["a", "ab"]
+    for claim in claims:
+        ledger.finish(claim, 0)
+    assert ids(eventually(lambda: ledger.revive(Stage.DELIVER) or ledger.claim(Stage.DELIVER))) == [
+        "a.2.revision"
+    ]

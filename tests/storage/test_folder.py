@@ -76,6 +76,14 @@ def test_a_file_is_not_claimed_while_it_is_open_for_writing(inbox, folder):
     assert [upload.size for upload in inbox.uploads()] == [14]
 
 
+@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="only Linux can tell")
+def test_a_claimed_file_is_not_read_while_it_is_open_for_writing(inbox, folder, tmp_path):
+    (folder / "scan.pdf").write_bytes(b"half")
+    (upload,) = inbox.uploads()
+    with next(folder.rglob("scan.pdf")).open("ab"), pytest.raises(BlockingIOError):
+        fetched(inbox, upload, tmp_path)
+
+
 def test_a_file_without_its_end_is_given_longer(folder):
     settings = load_settings(intake={"settle_seconds": 0, "unfinished_seconds": 3600})
     inbox = open_inbox(settings.inbox, settings)

@@ -98,6 +98,14 @@ def test_an_upload_from_before_versioning_keeps_its_id_and_can_be_removed(plain,
     assert plain.bodies() == [b"after"]
 
 
+def test_an_upload_made_just_as_versioning_is_switched_on_is_read_under_one_id(plain, settings):
+    assert plain.inbox.overwrites
+    plain.server.s3.put_bucket_versioning(Bucket=plain.name, VersioningConfiguration={"Status": "Enabled"})
+    plain.put(b"scan")
+    seen = {*plain.inbox.uploads(), *open_inbox(f"s3://{plain.name}/in/", settings).uploads()}
+    assert [body for body in map(plain.fetch, seen) if body] == [b"scan"]
+
+
 @pytest.mark.parametrize("newer", [b"other bytes", b"first"])
 def test_a_newer_upload_under_the_same_key_is_never_read_or_removed_for_the_older(plain, newer):
     plain.put(b"first")

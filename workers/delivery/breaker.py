@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pipelines.errors import ScanrouteError
 from workers.describe import describe
-from workers.ledger.claim import LeaseLost, Wait
+from workers.ledger.claim import Blocked, LeaseLost
 from workers.metrics import series
 
 REST_SECONDS = 1
@@ -18,48 +18,63 @@ class DestinationFailing(ScanrouteError):
 
 
 @dataclass
-class _Destination:
-    lanes: threading.Semaphore
-    trial: threading.Lock = field(default_factory=threading.Lock)
+class _Lanes:
+    free: threading.Semaphore
     slow: bool = False
-    failure: str | None = None
-    failed_at: float = 0
+
+
+@dataclass(frozen=True)
+class _Failure:
+    why: str
+    at: float = field(default_factory=time.monotonic)
+    # One thread at a time finds out whether a failing folder is back.
+    trial: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Breaker:
-    """Keeps a destination that fails or hangs from taking up the threads that the others need."""
+    """Keeps a destination that fails or hangs from taking up the threads that the others need.
+
+    A server hangs as a whole, so threads are limited by root. Rights are given by prefix, so failures are
+    kept by folder: a class that is denied stops no other under the same root.
+    """
 
     def __init__(self, threads: int) -> None:
-        self._lanes = max(1, threads - 1)
-        self._destinations: dict[str, _Destination] = {}
+        self._lane_count = max(1, threads - 1)
+        self._lanes: dict[str, _Lanes] = {}
+        self._failures: dict[str, _Failure] = {}
+
+    def check(self, root: str, key: str) -> None:
+        """Raises if there is no point in making the files now."""
+        failure = self._failures.get(_folder(root, key))
+        if failure and (failure.trial.locked() or time.monotonic() - failure.at < REST_SECONDS):
+            raise DestinationFailing(failure.why)
 
     @contextmanager
-    def guarding(self, root: str) -> Iterator[None]:
-        destination = self._destinations.setdefault(root, _Destination(threading.Semaphore(self._lanes)))
-        held = self._enter(root, destination)
-        started = time.monotonic()
+    def guarding(self, root: str, key: str = "") -> Iterator[None]:
+        self.check(root, key)
+        lanes = self._lanes.setdefault(root, _Lanes(threading.Semaphore(self._lane_count)))
+        if not lanes.free.acquire(timeout=0 if lanes.slow else SLOW_SECONDS):
+            lanes.slow = True
+            raise Blocked(f"{root} is slow", SLOW_SECONDS)
+        folder, started = _folder(root, key), time.monotonic()
+        failing = self._failures.get(folder)
+        on_trial = failing and failing.trial.acquire(blocking=False)
         try:
             yield
         except LeaseLost:
             raise
         except Exception as error:
-            destination.failure, destination.failed_at = f"{root}: {describe(error)}", time.monotonic()
+            failure = self._failures[folder] = _Failure(f"{root}: {describe(error)}")
             series.DESTINATION_FAILURES.labels(root).inc()
-            raise DestinationFailing(destination.failure) from error
+            raise DestinationFailing(failure.why) from error
         else:
-            destination.failure = None
-            destination.slow = time.monotonic() - started > SLOW_SECONDS
+            self._failures.pop(folder, None)
+            lanes.slow = time.monotonic() - started > SLOW_SECONDS
         finally:
-            held.release()
+            lanes.free.release()
+            if failing and on_trial:
+                failing.trial.release()
 
-    def _enter(self, root: str, destination: _Destination) -> "threading.Lock | threading.Semaphore":
-        if failure := destination.failure:
-            # One thread at a time finds out whether a failing destination is back.
-            rested = time.monotonic() - destination.failed_at > REST_SECONDS
-            if rested and destination.trial.acquire(blocking=False):
-                return destination.trial
-            raise DestinationFailing(failure)
-        if destination.lanes.acquire(timeout=0 if destination.slow else SLOW_SECONDS):
-            return destination.lanes
-        destination.slow = True
-        raise Wait(f"{root} is slow", SLOW_SECONDS)
+
+def _folder(root: str, key: str) -> str:
+    return root + key.rpartition("/")[0]

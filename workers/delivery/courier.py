@@ -1,8 +1,8 @@
-"""Carries out one decision: delivers the new, withdraws the old, writes the receipt."""
+"""Carries out one decision: delivers the new, and then withdraws the old."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, cached_property
 
 from workers.delivery.breaker import DestinationFailing
 from workers.delivery.contents import content_of
@@ -21,19 +21,13 @@ class Courier:
         self._decision = decision
         self._first_try = first_try
         self._has_receipt = cache(lambda number: context.state.has_receipt(decision.upload.id, number))
-        # Every address that was written or withdrawn, or may have been.
-        self.touched: set[str] = set()
+        # Whether anything was written or withdrawn, or may have been.
+        self.acted = False
 
-    def carry_out(self) -> bool:
-        """True for the one caller that completes the delivery."""
-        decision, disturbed = self._decision, set(self._claim.job.disturbed)
-        if not self._first_try and not disturbed and self._has_receipt(decision.number):
-            return False
+    def carry_out(self) -> None:
         obstacles: dict[str, Exception] = {}
-        for parcel in decision.parcels:
-            if parcel.root in obstacles or (
-                disturbed.isdisjoint(parcel.addresses) and self._was_sent(parcel)
-            ):
+        for parcel in self._decision.parcels:
+            if parcel.root in obstacles or (self._was_sent(parcel) and not self._may_be_disturbed(parcel)):
                 continue
             try:
                 self._send(parcel)
@@ -41,9 +35,15 @@ class Courier:
                 obstacles[parcel.root] = obstacle
         if obstacles:
             raise min(obstacles.values(), key=lambda obstacle: isinstance(obstacle, Wait))
-        if decision.number > 1:
-            self._withdraw(outdated(self._context.state.decisions(decision.upload.id), decision))
-        return self._context.state.add_receipt(decision.upload.id, decision.number)
+        for root, file in outdated(self._earlier, self._decision):
+            self._check_open(root, file)
+            with self._context.breaker.guarding(root, file.key):
+                self._act()
+                open_store(root, self._context.settings).delete(file.key)
+
+    @cached_property
+    def _earlier(self) -> list[Decision]:
+        return self._context.state.decisions_before(self._decision)
 
     def _was_sent(self, parcel: Parcel) -> bool:
         decision = self._decision
@@ -53,31 +53,39 @@ class Courier:
             return True
         return self._context.state.has_receipt(decision.upload.id, parcel.since, parcel)
 
+    def _may_be_disturbed(self, parcel: Parcel) -> bool:
+        """A worker on the job's own, older decision can have rewritten or withdrawn a name used before."""
+        return parcel.since > self._claim.job.number and any(
+            not set(parcel.addresses).isdisjoint(old.addresses)
+            for decision in self._earlier[: parcel.since - 1]
+            for old in decision.parcels
+        )
+
     def _send(self, parcel: Parcel) -> None:
         context, decision = self._context, self._decision
-        if paused := context.pauses.covering(parcel.addresses[0]):
-            raise Wait(f"{paused} is paused", PAUSE_CHECK_SECONDS)
+        self._check_open(parcel.root, parcel.files[0])
         store = open_store(parcel.root, context.settings)
         with ExitStack() as stack:
             # Made first, so that trouble in making them is not blamed on the destination.
             bodies = [
                 stack.enter_context(content_of(context, decision, parcel, file)) for file in parcel.files
             ]
-            with context.breaker.guarding(parcel.root):
+            with context.breaker.guarding(parcel.root, parcel.files[0].key):
                 for file, (body, media_type) in zip(parcel.files, bodies, strict=True):
-                    self._claim.check()
-                    self.touched.add(parcel.root + file.key)
+                    self._act()
                     store.put(file.key, body, media_type)
         # With more to do before the decision's receipt, a retry must not send this parcel again.
         if len(decision.parcels) > 1 or decision.number > 1:
             context.state.add_receipt(decision.upload.id, parcel.since, parcel)
 
-    def _withdraw(self, files: list[tuple[str, File]]) -> None:
-        for root, file in files:
-            with self._context.breaker.guarding(root):
-                self._claim.check()
-                self.touched.add(root + file.key)
-                open_store(root, self._context.settings).delete(file.key)
+    def _check_open(self, root: str, file: File) -> None:
+        if paused := self._context.pauses.covering(root + file.key):
+            raise Wait(f"{paused} is paused", PAUSE_CHECK_SECONDS)
+        self._context.breaker.check(root, file.key)
+
+    def _act(self) -> None:
+        self._claim.check()
+        self.acted = True
 
 
 def outdated(decisions: Iterable[Decision], current: Decision) -> list[tuple[str, File]]:

@@ -10,7 +10,7 @@ from workers.delivery.notify import notify
 from workers.delivery.plan import Ruling, plan
 from workers.delivery.revise import hurry, revise
 from workers.fleet.context import Context
-from workers.ledger.claim import Claim, Wait
+from workers.ledger.claim import Blocked, Claim, Wait
 from workers.logs import log
 from workers.metrics import series
 from workers.state.decision import Decision
@@ -27,25 +27,24 @@ def deliver(context: Context, claim: Claim) -> None:
         state.remove_pending(job)
         return
     claim.decided = True
-    newer = None if is_new else state.latest(job.upload.id, after=job.number)
-    if newer is None:
-        newer = _carry_out(context, claim, decision, first_try=is_new)
-    elif claim.attempts:
-        _ask_for_repair(
-            context, newer, {address for parcel in decision.parcels for address in parcel.addresses}
-        )
+    upload_id = job.upload.id
+    newer = None if is_new else state.latest(upload_id, after=job.number)
+    unfinished = is_new or job.kind is Kind.REPAIR or not state.has_receipt(upload_id, job.number)
     # Each later decision has a job of its own, and the inbox object stays until that has succeeded.
-    if newer and not state.has_receipt(job.upload.id, newer.number):
-        raise Wait("waiting for a later decision to be delivered", 2)
+    if newer and not state.has_receipt(upload_id, newer.number):
+        raise Blocked("waiting for a later decision to be delivered", 2)
+    if unfinished:
+        # With a later decision, this undoes what an attempt at ours may have done behind its back.
+        _carry_out(context, claim, newer or decision, first_try=is_new)
+    context.ledger.announce(upload_id)
     if not newer:
-        notify(context.settings.notify, state, decision)
-    context.ledger.announce(job.upload.id)
+        notify(context, decision)
     inbox = context.originals.inbox_of(job.upload)
     if job.kind is Kind.NEW:
         inbox.remove(job.upload)
-    if job.number > 1 or (job.kind is Kind.NEW and (inbox.overwrites or not is_new)):
+    if job.kind is not Kind.BACKFILL and (job.kind is not Kind.NEW or inbox.overwrites or not is_new):
         state.remove_pending(job)
-    context.spool.forget(job.upload.id)
+    context.spool.forget(upload_id)
 
 
 def send_whole_to_review(context: Context, claim: Claim, error: Unreadable) -> None:
@@ -101,25 +100,19 @@ def give_way(context: Context, theirs: Decision) -> None:
         raise Wait("another worker is delivering it", 1)
 
 
-def _carry_out(context: Context, claim: Claim, decision: Decision, *, first_try: bool) -> Decision | None:
-    """Gives the decision that has superseded this one meanwhile, if any."""
-    courier = Courier(context, claim, decision, first_try=first_try)
+def _carry_out(context: Context, claim: Claim, decision: Decision, *, first_try: bool) -> None:
+    state, courier = context.state, Courier(context, claim, decision, first_try=first_try)
     try:
-        if courier.carry_out():
-            _report(claim.job, decision)
+        courier.carry_out()
     finally:
-        # Also with the lease lost: this worker alone knows what it wrote out of turn.
-        newer = context.state.latest(decision.upload.id, after=decision.number) if courier.touched else None
-        if newer:
-            _ask_for_repair(context, newer, courier.touched)
-    return newer
-
-
-def _ask_for_repair(context: Context, newest: Decision, addresses: set[str]) -> None:
-    if addresses:
-        job = Job(upload=newest.upload, kind=Kind.REVISION, number=newest.number, disturbed=tuple(addresses))
-        context.state.add_pending(job)
-        hurry(context.ledger, job)
+        # Also with the lease lost: this worker alone knows that it may have acted out of turn.
+        if courier.acted and state.decision(decision.upload.id, decision.number + 1):
+            repair = Job(upload=decision.upload, kind=Kind.REPAIR, number=claim.job.number)
+            state.add_pending(repair)
+            hurry(context.ledger, repair)
+    # Written after the look above, so a worker that dies before that leaves its job unfinished.
+    if state.add_receipt(decision.upload.id, decision.number):
+        _report(claim.job, decision)
 
 
 def _report(job: Job, decision: Decision) -> None:

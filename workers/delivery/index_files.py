@@ -8,7 +8,7 @@ from workers.delivery.plan import plan
 from workers.delivery.revise import revise
 from workers.fleet.context import Context
 from workers.intake.upload import INDEX_EXTENSIONS, Upload, name_prefix
-from workers.ledger.claim import Wait
+from workers.ledger.claim import Blocked, Wait
 from workers.ledger.overview import Entry
 from workers.state.decision import Decision
 from workers.state.job import Job
@@ -28,7 +28,10 @@ def waiting_index_files(context: Context, scan: Upload) -> list[Upload]:
     scans = [entry.job.upload for entry in siblings if not is_index_file(entry.job.upload)]
     ready = [entry.job.upload for entry in siblings if entry.stage is Stage.DELIVER]
     mine = [
-        index for index in _nearest_first(scan, filter(is_index_file, ready)) if _is_for(index, scan, scans)
+        index
+        for index in _nearest_first(scan, filter(is_index_file, ready))
+        # One that has its own decision may still be in the ledger, and must not get a second outcome.
+        if _is_for(index, scan, scans) and not context.state.decision(index.id, 1)
     ]
     return list({_extension(index): index for index in reversed(mine)}.values())
 
@@ -36,14 +39,17 @@ def waiting_index_files(context: Context, scan: Upload) -> list[Upload]:
 def scan_for(context: Context, job: Job) -> Decision | None:
     """The decision on the scan that this index file belongs to, made to include it where it is whole."""
     index, state = job.upload, context.state
+    # The ledger is asked first: a scan that leaves it meanwhile is then seen twice rather than never.
+    in_flight = {entry.job.upload for entry in _siblings_in_flight(context, index)}
     ids = {upload_id for upload_id, _, _ in state.decided(name_prefix(index.key))}
     decisions = {
         d.upload: d for d in map(state.latest, ids) if d and d.records and not is_index_file(d.upload)
     }
     if taken := [decision for decision in decisions.values() if index in decision.index_files]:
         return taken[0]
-    undecided = {entry.job.upload for entry in _siblings_in_flight(context, index)} - set(decisions)
-    if job.age_seconds < context.settings.intake.unfinished_seconds or not all(map(is_index_file, undecided)):
+    if not all(map(is_index_file, in_flight - set(decisions))):
+        raise Blocked(WAITING, 1)
+    if job.age_seconds < context.settings.intake.unfinished_seconds:
         raise Wait(WAITING, 1)
     for scan in _nearest_first(index, decisions):
         decision = decisions[scan]

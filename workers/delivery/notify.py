@@ -8,26 +8,27 @@ from collections.abc import Iterator
 import urllib3
 
 from pipelines.errors import ScanrouteError
-from workers.config.settings import Notify
 from workers.delivery.courier import outdated
+from workers.fleet.context import Context
 from workers.state.decision import Decision
 from workers.state.state import State
 
 RECEIPT = "notified"
 
 
-def notify(settings: Notify, state: State, decision: Decision) -> None:
-    upload_id = decision.upload.id
+def notify(context: Context, decision: Decision) -> None:
+    settings, state, upload_id = context.settings.notify, context.state, decision.upload.id
     if not (settings.webhook or settings.queue) or state.has_receipt(upload_id, decision.number, RECEIPT):
         return
-    for message in _messages(state, decision):
-        if settings.webhook:
-            secret = settings.secret.get_secret_value() if settings.secret else None
-            _post(settings.webhook.get_secret_value(), secret, message.encode())
-        if settings.queue:
-            from workers.storage.aws import sqs_client
+    with context.breaker.guarding("notify"):
+        for message in _messages(state, decision):
+            if settings.webhook:
+                secret = settings.secret.get_secret_value() if settings.secret else None
+                _post(settings.webhook.get_secret_value(), secret, message.encode())
+            if settings.queue:
+                from workers.storage.aws import sqs_client
 
-            sqs_client().send_message(QueueUrl=settings.queue, MessageBody=message)
+                sqs_client().send_message(QueueUrl=settings.queue, MessageBody=message)
     state.add_receipt(upload_id, decision.number, RECEIPT)
 
 
@@ -37,9 +38,7 @@ def signature(secret: str, timestamp: str, body: bytes) -> str:
 
 def _messages(state: State, decision: Decision) -> Iterator[str]:
     upload_id = decision.upload.id
-    earlier = (
-        [d for d in state.decisions(upload_id) if d.number < decision.number] if decision.number > 1 else []
-    )
+    earlier = state.decisions_before(decision)
     told = max((d.number for d in earlier if state.has_receipt(upload_id, d.number, RECEIPT)), default=0)
     gone = [root + file.key for root, file in outdated(earlier, decision) if file.content == "document"]
     for record in decision.records:

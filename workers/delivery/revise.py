@@ -45,7 +45,7 @@ def hurry(ledger: Ledger | None, job: Job) -> None:
     if ledger:
         with contextlib.suppress(RedisError):
             # A person is waiting for a revision, so it gets in even when the ledger is full.
-            ledger.admit([job], most=sys.maxsize if job.kind is Kind.REVISION else None)
+            ledger.admit([job], most=sys.maxsize if job.is_only_delivery else None)
 
 
 def _keep_originals(settings: Settings, state: State, decision: Decision) -> None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-SILENT_SECONDS = 60
+SILENT_SECONDS = 45
 LONGEST_PAUSE_SECONDS = 15
 
 

@@ -12,7 +12,7 @@ from workers.delivery.deliver import send_whole_to_review
 from workers.describe import describe
 from workers.fleet import stages
 from workers.fleet.context import Context
-from workers.ledger.claim import Claim, LeaseLost, Wait
+from workers.ledger.claim import Blocked, Claim, LeaseLost, Wait
 from workers.logs import log
 from workers.metrics import series
 from workers.state.job import Kind
@@ -93,7 +93,9 @@ class Shift:
             except LeaseLost:
                 log.warning("lease lost", id=claim.job.upload.id)
             except Wait as wait:
-                self._ledger.park(claim, wait.seconds, "wait", str(wait))
+                self._ledger.park(
+                    claim, wait.seconds, "blocked" if isinstance(wait, Blocked) else "wait", str(wait)
+                )
             except Unreadable as fault:
                 self._count_retry(claim, "document", fault)
                 self._ledger.park(claim, STRIKE_PAUSE_SECONDS, "strikes", str(fault))

@@ -97,6 +97,7 @@ def _take_in(context: Context, claim: Claim) -> Case:
     with context.spool.copy_of(upload.id, fetch) as path:
         sha256 = sha256_of(path)
         if job.kind is Kind.NEW:
+            claim.check()
             state.keep_original(upload.id, path)
             if inbox.overwrites:
                 state.add_pending(job)

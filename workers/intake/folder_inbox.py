@@ -29,7 +29,7 @@ class FolderInbox:
     can_remove = True
 
     def __init__(self, location: Location, settings: Intake) -> None:
-        self._name = str(location)
+        self.name = str(location)
         self._root = Path(location.prefix)
         self._settings = settings
         self._unchanged_since: dict[tuple[str, str], float] = {}
@@ -65,6 +65,7 @@ class FolderInbox:
         yield from self._claimed()
 
     def fetch(self, upload: Upload, target: Path) -> bool:
+        self._check_closed(upload)
         try:
             shutil.copyfile(self._path(upload), target)
         except FileNotFoundError:
@@ -76,10 +77,14 @@ class FolderInbox:
         path = self._path(upload)
         # A file that grew after its claim is another upload, and the next sweep finds it.
         if self._is_unchanged(upload):
-            if is_being_written(path):
-                raise BlockingIOError("a program still has the upload open for writing")
+            self._check_closed(upload)
             path.unlink(missing_ok=True)
         self._prune(path.parent)
+
+    def _check_closed(self, upload: Upload) -> None:
+        """A scanner that reuses a name can open the file just before its claim."""
+        if is_being_written(self._path(upload)):
+            raise BlockingIOError("a program still has the upload open for writing")
 
     def _claimed(self) -> Iterator[Upload]:
         for path, status in walk(self._root / CLAIMED):
@@ -119,8 +124,8 @@ class FolderInbox:
         # A copy keeps the old modification time; the claim, which sets ctime, is when it came to us.
         arrived = status.st_mtime if lies_at == path else status.st_ctime
         return Upload(
-            id=upload_id(self._name, key, version, fingerprint),
-            inbox=self._name,
+            id=upload_id(self.name, key, version, fingerprint),
+            inbox=self.name,
             key=key,
             size=status.st_size,
             uploaded_at=datetime.fromtimestamp(arrived, UTC),

@@ -25,6 +25,8 @@ class Skipped:
 
 
 class Inbox(Protocol):
+    name: str  # its location
+
     # Whether a later upload to the same key destroys an earlier one.
     @property
     def overwrites(self) -> bool: ...

@@ -18,11 +18,12 @@ from workers.storage.s3 import CONDITION_FAILED, MISSING, S3Store, save_body
 PROBE = ".scanroute-probe-"
 COLD_CLASSES = {"GLACIER", "DEEP_ARCHIVE"}
 UNSUPPORTED = {"NotImplemented", "501"}
-VERSIONING_TRUSTED_SECONDS = 60
+VERSIONING_TRUSTED_SECONDS = 10
 
 
 class S3Inbox:
     def __init__(self, store: S3Store, settings: Intake) -> None:
+        self.name = str(store.location)
         self._store = store
         self._client = store.client
         self._settings = settings
@@ -74,7 +75,9 @@ class S3Inbox:
         response = self._store.ask(call, upload.key, upload.version)
         if response is None or _has_version(upload):
             return response
-        if (response["ETag"].strip('"'), _to_the_second(response["LastModified"])) == (upload.etag, upload.uploaded_at):
+        found = (response["ETag"].strip('"'), _to_the_second(response["LastModified"]))
+        # One listed just as versioning was switched on has a version, and is listed again by that.
+        if found == (upload.etag, upload.uploaded_at) and response.get("VersionId") in (None, "null"):
             return response
         if "Body" in response:
             response["Body"].close()
@@ -86,11 +89,11 @@ class S3Inbox:
             return Skipped(key, Why.CLUTTER)
         if item.get("StorageClass") in COLD_CLASSES and not self._is_restored(key, version):
             return Skipped(key, Why.COLD)
-        inbox, modified = str(self._store.location), _to_the_second(item["LastModified"])
+        modified = _to_the_second(item["LastModified"])
         identity = (version,) if version not in (None, "null") else (etag, int(modified.timestamp()))
         return Upload(
-            id=upload_id(inbox, key, *identity),
-            inbox=inbox,
+            id=upload_id(self.name, key, *identity),
+            inbox=self.name,
             key=key,
             size=item["Size"],
             uploaded_at=modified,

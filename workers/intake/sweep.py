@@ -23,17 +23,19 @@ class Findings:
 def sweep(inbox: Inbox, state: State, ledger: Ledger) -> Findings:
     found = Findings()
     for ids in chunks(state.pending_ids()):
-        _admit(ledger, [job for job in map(state.pending, Overview(ledger).unknown(ids)) if job], found)
+        jobs = [job for job in map(state.pending, Overview(ledger).unknown(ids)) if job]
+        # A stale worker can write a marker after the job has finished, and only the job removes it.
+        _admit(ledger, jobs, found, again=True)
     for items in chunks(inbox.uploads()):
         found.skipped.update(item.why for item in items if isinstance(item, Skipped))
         _admit(ledger, [Job(upload=item) for item in items if not isinstance(item, Skipped)], found)
     return found
 
 
-def _admit(ledger: Ledger, jobs: list[Job], found: Findings) -> None:
+def _admit(ledger: Ledger, jobs: list[Job], found: Findings, *, again: bool = False) -> None:
     if not jobs:
         return
-    admitted, left_out = ledger.admit(jobs)
+    admitted, left_out = ledger.admit(jobs, again=again)
     found.admitted += admitted
     found.left_out += left_out
     if left_out == len(jobs):

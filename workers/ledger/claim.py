@@ -18,6 +18,10 @@ class Wait(Exception):
         self.seconds = seconds
 
 
+class Blocked(Wait):
+    """The wait is for another job, and so is no sign that the stage is moving."""
+
+
 @dataclass(eq=False)
 class Claim:
     """A job, for as long as one worker holds its lease."""

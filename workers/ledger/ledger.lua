@@ -54,15 +54,24 @@ local function release(id, token)
   return stage
 end
 
+-- The ids of an upload's jobs are its own id, and that followed by a full stop.
+local function is_being_delivered(id)
+  local upload = id:match('^[^.]*')
+  for _, other in ipairs(call('ZRANGEBYLEX', 'names', '[' .. upload, '(' .. upload .. '/')) do
+    if call('ZSCORE', 'leased:deliver', other) then return true end
+  end
+  return false
+end
+
 local operations = {}
 
 -- Deliveries in back-off take no room, so that a failing destination keeps out no other's mail.
-function operations.admit(most, offset, ...)
+function operations.admit(most, offset, again, ...)
   local jobs, admitted, left_out = {...}, 0, 0
   local room = most - (call('ZCARD', 'waiting') - count('parked', 'deliver'))
   for index = 1, #jobs, 3 do
     local id = jobs[index]
-    if redis.call('EXISTS', prefix .. 'job:' .. id, prefix .. 'done:' .. id) == 0 then
+    if call('EXISTS', 'job:' .. id) == 0 and (again == '1' or call('EXISTS', 'done:' .. id) == 0) then
       if admitted < room then
         call('HSET', 'job:' .. id, 'job', jobs[index + 2], 'offset', offset)
         call('ZADD', 'waiting', now, id)
@@ -83,9 +92,14 @@ function operations.claim(stage, most, in_flight, token, lease)
   local popped = call('ZPOPMIN', 'ready:' .. stage, wanted)
   for index = 1, #popped, 2 do
     local id = popped[index]
-    call('HSET', 'job:' .. id, 'token', token)
-    call('ZADD', 'leased:' .. stage, now + lease, id)
-    table.insert(claims, call('HMGET', 'job:' .. id, 'job', 'case', 'attempts', 'strikes'))
+    -- Two decisions on one upload share parcels, so they are delivered one after the other.
+    if stage == 'deliver' and is_being_delivered(id) then
+      call('ZADD', 'parked:deliver', now + 0.2, id)
+    else
+      call('HSET', 'job:' .. id, 'token', token)
+      call('ZADD', 'leased:' .. stage, now + lease, id)
+      table.insert(claims, call('HMGET', 'job:' .. id, 'job', 'case', 'attempts', 'strikes'))
+    end
   end
   return claims
 end
@@ -112,7 +126,7 @@ function operations.advance(id, token, next_stage, case, in_flight, shelf_second
   end
   call('EXPIRE', 'shelf:' .. id, shelf_seconds)
   call('HSET', 'job:' .. id, 'case', case)
-  call('HDEL', 'job:' .. id, 'attempts', 'error')
+  call('HDEL', 'job:' .. id, 'attempts', 'strikes', 'error')
   call('HSET', 'moved', stage, now)
   -- A long document comes back for each slice: it lets a few others go first, not the whole backlog.
   local behind = next_stage == 'prepare' and call('ZRANGE', 'ready:prepare', 16, 16, 'WITHSCORES')[2]
@@ -120,12 +134,13 @@ function operations.advance(id, token, next_stage, case, in_flight, shelf_second
   return next_stage ~= stage and should_wake(next_stage, in_flight) or 0
 end
 
--- The cause is 'attempts' (the world failed), 'strikes' (the document did) or 'wait' (nothing did).
+-- The cause is 'attempts' (the world failed), 'strikes' (the document did), 'wait' (nothing did),
+-- or 'blocked' (by another job, which alone can tell whether the stage is moving).
 function operations.park(id, token, seconds, cause, why, decided)
   local stage = release(id, token)
   if not stage then return -1 end
-  if cause ~= 'wait' then call('HINCRBY', 'job:' .. id, cause, 1) end
-  if cause ~= 'attempts' then call('HSET', 'moved', stage, now) end
+  if cause == 'attempts' or cause == 'strikes' then call('HINCRBY', 'job:' .. id, cause, 1) end
+  if cause == 'wait' or cause == 'strikes' then call('HSET', 'moved', stage, now) end
   if decided == '1' then
     call('DEL', 'shelf:' .. id)
     call('HDEL', 'job:' .. id, 'case')
@@ -148,21 +163,26 @@ function operations.finish(id, token, remember_seconds)
 end
 
 -- Makes ready what is due: jobs whose back-off is over, and jobs whose worker has vanished.
-function operations.revive(stage)
-  local expired = {}
-  for _, kind in ipairs({'leased', 'parked'}) do
-    for _, id in ipairs(call('ZRANGE', kind .. ':' .. stage, 0, now, 'BYSCORE', 'LIMIT', 0, 500)) do
-      -- An orphan keeps its old place in the queue; what has failed goes behind fresh work.
-      make_ready(id, stage, kind == 'leased' and call('ZSCORE', 'waiting', id) or now + 30)
-      call('ZREM', kind .. ':' .. stage, id)
-      if kind == 'leased' then
-        call('HDEL', 'job:' .. id, 'token')
-        call('HINCRBY', 'job:' .. id, 'attempts', 1)
-        table.insert(expired, id)
-      end
-    end
+function operations.revive(stage, lease)
+  local function due(kind) return call('ZRANGE', kind .. ':' .. stage, 0, now, 'BYSCORE', 'LIMIT', 0, 500) end
+  for _, id in ipairs(due('parked')) do
+    make_ready(id, stage, now + 30)  -- behind fresh work
+    call('ZREM', 'parked:' .. stage, id)
   end
-  return expired
+  local orphans = due('leased')
+  math.randomseed(clock[2])
+  for _, id in ipairs(orphans) do
+    call('HDEL', 'job:' .. id, 'token')
+    call('HSET', 'job:' .. id, 'error', 'its worker died or froze')
+    if call('HINCRBY', 'job:' .. id, 'attempts', 1) == 1 then
+      make_ready(id, stage, call('ZSCORE', 'waiting', id))  -- in its old place
+    else
+      -- It may be what kills its workers. Coming back at scattered times parts it from its batch-mates.
+      call('ZADD', 'parked:' .. stage, now + math.random() * lease * 0.8, id)
+    end
+    call('ZREM', 'leased:' .. stage, id)
+  end
+  return orphans
 end
 
 operations.should_wake = should_wake

@@ -18,6 +18,8 @@ SHELF_SECONDS = 3600
 BACKFILL_DELAY_SECONDS = 10**9
 FEED_LENGTH = 50_000
 
+Cause = Literal["attempts", "strikes", "wait", "blocked"]
+
 
 class Admission(NamedTuple):
     admitted: int
@@ -31,12 +33,12 @@ class Ledger:
         self._settings = settings
         self._script = self.redis.register_script((files(__package__) / "ledger.lua").read_text())
 
-    def admit(self, jobs: Sequence[Job], *, most: int | None = None) -> Admission:
-        """Enters the jobs that the ledger does not know yet, until it holds `most`."""
+    def admit(self, jobs: Sequence[Job], *, most: int | None = None, again: bool = False) -> Admission:
+        """Enters new jobs until the ledger holds `most`. With `again`, also those that it has finished."""
         most = self._settings.intake.max_waiting if most is None else most
         entries = (field for job in jobs for field in (job.id, first_stage(job), job.model_dump_json()))
         delay = BACKFILL_DELAY_SECONDS if any(job.kind is Kind.BACKFILL for job in jobs) else 0
-        return Admission(*self._run("admit", most, delay, *entries))
+        return Admission(*self._run("admit", most, delay, int(again), *entries))
 
     def claim(self, stage: Stage, most: int = 1) -> list[Claim]:
         fleet, token, now = self._settings.fleet, uuid.uuid4().hex, time.monotonic()
@@ -72,9 +74,7 @@ class Ledger:
             "advance", claim, stage, case, self._settings.fleet.in_flight, SHELF_SECONDS, *changes
         )
 
-    def park(
-        self, claim: Claim, seconds: float, cause: Literal["attempts", "strikes", "wait"], why: str
-    ) -> None:
+    def park(self, claim: Claim, seconds: float, cause: Cause, why: str) -> None:
         self._end("park", claim, seconds, cause, why, int(claim.decided))
 
     def finish(self, claim: Claim, remember_seconds: int) -> None:
@@ -82,7 +82,7 @@ class Ledger:
 
     def revive(self, stage: Stage) -> list[str]:
         """Makes ready what is due, and gives the ids of the jobs whose lease ran out."""
-        return [job_id.decode() for job_id in self._run("revive", stage)]
+        return [job_id.decode() for job_id in self._run("revive", stage, self._settings.fleet.lease_seconds)]
 
     def should_wake(self, stage: Stage) -> bool:
         return bool(self._run("should_wake", stage, self._settings.fleet.in_flight))
@@ -105,4 +105,4 @@ class Ledger:
 
 
 def first_stage(job: Job) -> Stage:
-    return Stage.DELIVER if job.kind is Kind.REVISION else Stage.PREPARE
+    return Stage.DELIVER if job.is_only_delivery else Stage.PREPARE

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     BACKFILL = "backfill"  # from an archive, which is never changed
     REPLAY = "replay"
     REVISION = "revision"  # the decision is written, and only wants delivering
+    REPAIR = "repair"  # a worker on this decision may have written after a later one was delivered
 
 
 class Job(Fact):
@@ -22,16 +23,17 @@ class Job(Fact):
     upload: Upload
     kind: Kind = Kind.NEW
     number: int = 1
-    # Files that a superseded worker may have written or withdrawn out of turn, as root + key.
-    disturbed: tuple[str, ...] = ()
     asked_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def id(self) -> str:
-        if self.number == 1:
-            return self.upload.id
-        repair = f".{self.asked_at.timestamp()}" if self.disturbed else ""
-        return f"{self.upload.id}.{self.number}.{self.kind}{repair}"
+        if self.kind is Kind.REPAIR:  # one that is under way may be past the damage, so each is its own job
+            return f"{self.upload.id}.{self.number}.{self.kind}.{self.asked_at.timestamp()}"
+        return self.upload.id if self.number == 1 else f"{self.upload.id}.{self.number}.{self.kind}"
+
+    @property
+    def is_only_delivery(self) -> bool:
+        return self.kind in (Kind.REVISION, Kind.REPAIR)
 
     @property
     def age_seconds(self) -> float:

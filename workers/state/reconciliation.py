@@ -30,7 +30,7 @@ def reconcile(state: State, inbox: Inbox, selection: Selection) -> Reconciliatio
     for item in inbox.peek():
         if not isinstance(item, Skipped):
             undecided[item.id] = item
-        elif item.key.startswith(selection.prefix):
+        elif selection.has_prefix(inbox.name, item.key):
             result.clutter += item.why is Why.CLUTTER
             if item.why is not Why.CLUTTER:
                 result.files += 1

@@ -8,7 +8,7 @@ from workers.state.state import ORIGINALS, State, upload_id_in
 def expire_originals(state: State, days: float) -> None:
     """Deletes the old originals that no delivery and no review is waiting for."""
     cutoff = datetime.now(UTC) - timedelta(days=days)
-    for entry in state.store.entries(ORIGINALS):
+    for entry in state.entries(ORIGINALS):
         if entry.modified < cutoff and not _is_needed(state, upload_id_in(entry)):
             state.store.erase(entry.key)
             log.info("original expired", id=upload_id_in(entry))

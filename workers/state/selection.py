@@ -21,5 +21,8 @@ class Selection:
         return (
             (self.start is None or self.start <= upload.uploaded_at)
             and (self.end is None or upload.uploaded_at < self.end)
-            and (upload.key.startswith(self.prefix) or upload.source.startswith(self.prefix))
+            and self.has_prefix(upload.inbox, upload.key)
         )
+
+    def has_prefix(self, inbox: str, key: str) -> bool:
+        return key.startswith(self.prefix) or (inbox + key).startswith(self.prefix)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
+from pipelines.clutter import is_clutter
 from workers.chunks import chunks
 from workers.config.settings import Settings
 from workers.state.decision import Decision, Parcel
@@ -44,6 +45,10 @@ class State:
     def __init__(self, store: Store) -> None:
         self.store = store
 
+    def entries(self, prefix: str) -> Iterator[Entry]:
+        """Without what a file manager or a bucket's web console leaves when somebody looks around."""
+        return (entry for entry in self.store.entries(prefix) if not is_clutter(entry.key))
+
     def keep_original(self, upload_id: str, path: Path) -> None:
         self.store.put(sharded(ORIGINALS, upload_id), path)
 
@@ -72,12 +77,15 @@ class State:
                 return
             yield decision
 
+    def decisions_before(self, decision: Decision) -> list[Decision]:
+        return list(itertools.islice(self.decisions(decision.upload.id), decision.number - 1))
+
     def latest(self, upload_id: str, after: int = 0) -> Decision | None:
         return max(self.decisions(upload_id, after), key=lambda decision: decision.number, default=None)
 
     def decided(self, id_prefix: str = "") -> Iterator[tuple[str, int, Entry]]:
         """Upload id, number and listing entry of each decision whose id starts so."""
-        for entry in self.store.entries(sharded(DECISIONS, id_prefix) if id_prefix else DECISIONS):
+        for entry in self.entries(sharded(DECISIONS, id_prefix) if id_prefix else DECISIONS):
             yield upload_id_in(entry), int(entry.key.split(".")[-2]), entry
 
     def all_latest(self, decided_after: datetime | None = None) -> Iterator[Decision]:
@@ -106,7 +114,7 @@ class State:
         self.store.delete(PENDING + job.id)
 
     def pending_ids(self, id_prefix: str = "") -> Iterator[str]:
-        return (entry.key.removeprefix(PENDING) for entry in self.store.entries(PENDING + id_prefix))
+        return (entry.key.removeprefix(PENDING) for entry in self.entries(PENDING + id_prefix))
 
     def pending(self, job_id: str) -> Job | None:
         content = self.store.read(PENDING + job_id)

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pipelines.record import Record
+from workers.config.load import load_settings
+from workers.intake.inbox import open_inbox
+from workers.state.reconciliation import reconcile
+from workers.state.selection import Selection
+from workers.state.state import open_state
+
+
+@pytest.fixture
+def settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return load_settings()
+
+
+def test_what_a_file_manager_leaves_in_state_is_no_job_and_no_decision(settings):
+    state = open_state(settings)
+    for key in ("pending/.DS_Store", "decisions/.DS_Store", "decisions/ab/Thumbs.db"):
+        state.store.put(key, b"clutter")
+    assert [*state.pending_ids(), *state.all_latest()] == []
+
+
+def test_the_report_keeps_the_paper_of_what_it_cannot_read_however_the_prefix_is_written(
+    settings, monkeypatch
+):
+    (Path(settings.inbox) / "desk/closed").mkdir(parents=True)
+    monkeypatch.setattr("os.access", lambda entry, _: entry.name != "closed")  # root may read anything
+    for prefix in ("desk/", f"{settings.inbox}desk/"):
+        found = reconcile(
+            open_state(settings), open_inbox(settings.inbox, settings), Selection(prefix=prefix)
+        )
+        assert [key for key, _ in found.keep] == ["desk/closed"]
+
+
+def test_the_published_schema_is_that_of_the_record():
+    """After a change to the record, write the file anew with the command in docs/guarantees.md."""
+    published = json.loads((Path(__file__).parents[2] / "docs/record.schema.json").read_text())
+    assert published == Record.model_json_schema(mode="serialization")
