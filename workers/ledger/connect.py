@@ -38,7 +38,9 @@ def celery_broker(url: str, prefix: str) -> dict[str, Any]:
     scheme = "sentinel" if address.master else "redis"
     login = ":".join(quote(part or "", safe="") for part in (address.username, address.password))
     hosts = (f"[{host}]:{port}" if ":" in host else f"{host}:{port}" for host, port in address.servers)
-    transport = SOCKET_OPTIONS | {"global_keyprefix": prefix}
+    # Acks stay in the process. One that fails to reach Redis keeps its slot for good, so a failover would
+    # leave a busy worker deaf; and a wake-up is never worth sending again.
+    transport = SOCKET_OPTIONS | {"global_keyprefix": prefix, "ack_emulation": False}
     if address.master:
         transport |= {"master_name": address.master, "sentinel_kwargs": _sentinel_options(address)}
     return {
