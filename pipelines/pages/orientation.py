@@ -26,14 +26,16 @@ class Pose(NamedTuple):
 POSES = [Pose(mirrored, turns) for mirrored in (False, True) for turns in range(4)]
 
 # Evidence is in votes: one is a patch of which the network is certain.
-_DECISIVE = 6
+_DECISIVE = 5
 _INSTALMENTS = 6
 # A near tie leaves the page as it was fed.
 _AS_FED_FACTOR = 1.25
+# Some scripts, Hebrew among them, draw many votes both ways up.
+_WELL_SUPPORTED, _TO_OVERTURN = 11, 2.2
 _FOR_A_SHEET_AS_FED, _FOR_A_SHEET_IN_PORTRAIT = 0.3, 1.0
 # A photograph or a snippet seldom comes in turned, and its patches vote at random.
 _FOR_ANYTHING_ELSE_AS_FED = 4.0
-_CLEARLY = 1.5
+_CLEARLY = 1.25
 
 _session = cache(onnx_session)
 
@@ -41,6 +43,8 @@ _session = cache(onnx_session)
 def turns_to_upright(pixels: Pixels) -> int:
     """Quarter turns anticlockwise."""
     votes = _votes(pixels, POSES[:4])
+    if votes[0] > _WELL_SUPPORTED:
+        votes[2] /= _TO_OVERTURN
     votes[0] *= _AS_FED_FACTOR
     if _is_a_sheet(pixels):
         votes[0] += _FOR_A_SHEET_AS_FED
@@ -75,7 +79,7 @@ def _votes(pixels: Pixels, poses: Sequence[Pose]) -> NDArray[np.float32]:
         # Squared, so that many patches of noise do not outvote a few of writing.
         votes += ((odds / odds.sum(axis=0)) ** 2).sum(axis=1)
         runner_up, best = np.sort(votes)[-2:]
-        if best - runner_up > _DECISIVE:
+        if best - 2 * runner_up > _DECISIVE:
             break
     return votes
 
