@@ -17,8 +17,8 @@ BARE_NUMBER = re.compile(r"^[-\u2014~=(\s]*(\d{1,2})(?:\s+of\s+(\d{1,2}))?[-\u20
 DASHED_NUMBER = re.compile(r"(?<!\S)[-\u2014~] ?(\d{1,2}) ?[-\u2014~](?!\S)()")
 OPENING = re.compile(
     r"^\W*(?:dear\s|gentlemen\b|(?:to|from|subject|sent|attn|attention|bill to|sold to)\s*:"
-    r"|(?:memorandum|memo|invoice|curriculum vitae|resume|abstract)\W*$"
-    r"|inter-?\s?office\b|for immediate release)",
+    r"|(?:memorandum|memo|resume|abstract)\W*$|curriculum vitae|biographical sketch"
+    r"|inter-?\s?office\b|for immediate release)|\binvoice\W*(?:$|no\b|number\b|date\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 CLOSING = re.compile(
@@ -26,7 +26,10 @@ CLOSING = re.compile(
     r"|cc\s*:|enclosures?\W*$|total (?:amount )?due)",
     re.IGNORECASE | re.MULTILINE,
 )
-PROSE_WORDS = 7
+# Rows of a table and the nonsense that OCR makes of pictures seldom have a run of plain words.
+PROSE = re.compile(r"(?:\b[^\W\dA-Z_]{2,},? ){4}")
+PROSE_LINES = 4
+LONG_LINE = 40
 
 
 class Cues(Fact):
@@ -41,7 +44,8 @@ class Cues(Fact):
 
 def find_cues(text: str, margin_marks: Sequence[str] = ()) -> Cues:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    prose = [line for line in lines if len(line.split()) >= PROSE_WORDS]
+    prose = [line for line in lines if PROSE.search(line) and len(line) >= LONG_LINE]
+    first_long = next((line for line in lines[:EDGE_LINES] if len(line) >= LONG_LINE), "")
     head, foot = lines[:EDGE_LINES], lines[-EDGE_LINES:]
     number, of = _printed_number(head, foot, margin_marks)
     return Cues(
@@ -49,8 +53,8 @@ def find_cues(text: str, margin_marks: Sequence[str] = ()) -> Cues:
         of=of,
         opens=bool(OPENING.search("\n".join(lines[: 4 * EDGE_LINES]))),
         closes=bool(CLOSING.search("\n".join(lines[-4 * EDGE_LINES :]))),
-        is_prose=len(prose) >= 2,
-        starts_mid_sentence=bool(prose) and prose[0] in head and prose[0][0].islower(),
+        is_prose=len(prose) >= PROSE_LINES,
+        starts_mid_sentence=first_long in prose and first_long.split()[0].islower(),
         ends_mid_sentence=bool(prose) and prose[-1] in foot and prose[-1][-1].islower(),
     )
 

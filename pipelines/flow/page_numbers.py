@@ -11,7 +11,7 @@ from pipelines.text.lines import Box, find_lines
 from pipelines.text.tesseract import read_line
 
 MARGIN = 0.13  # of the page's height
-MOST = 6  # more marks than this are specks
+MOST = 2  # more marks than this are specks
 
 
 def read_margin_marks(pixels: Pixels, languages: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ def sure_parent(vote: Judgement, labels: Sequence[str], options: Options) -> Jud
 
     The confidences are calibrated, so each page that passes meets the precision target by itself.
     """
-    if vote.sure or vote.wants or getattr(vote, "vetoed", False):
+    if vote.sure or vote.wants or vote.vetoed:
         return None
     for parent in options.taxonomy.parents(vote.label, labels):
         children = [guess for guess in vote.guesses if options.taxonomy.covers(parent, guess.label)]
