@@ -10,7 +10,7 @@ from pipelines.model import reasons
 from pipelines.model.calibration import HINTS, LAST_STAGE, STAGES, TEXT, Blends, Opinion, Trials
 from pipelines.model.heads import HintHead, ImageHead, TextHead
 from pipelines.model.judgement import Judgement
-from pipelines.model.thresholds import OUT_OF_REACH, Bars, find_bars
+from pipelines.model.thresholds import Bars, Outlook, Rehearsal, find_bars
 from pipelines.options import Options
 from pipelines.record import Guess, PageExplanation
 from pipelines.text.reading import REGIONS, Reading, text_of
@@ -50,58 +50,45 @@ class Model:
 
     @property
     def mean_confidence(self) -> float:
-        """On held-out pages, after the last stage: what drift is measured against."""
-        stage = LAST_STAGE if self.reads_text else 0
-        opinion = self.blends.opinion(self.known.scores[:, stage], stage)
-        return float(np.average(opinion.confidence, weights=self.known.weights))
+        """What drift is measured against."""
+        return self.outlook(Options()).confidence
+
+    def outlook(self, options: Options) -> Outlook:
+        return Rehearsal(self.blends, self.known, self._stages(options)).outlook(self.bars(options))
 
     def bars(self, options: Options, *, own_text: bool = False) -> Bars:
-        stages, stricter = self._stages(options, own_text), options.class_precision
-        key = (stages, options.target_precision, *stricter.items())
+        stages, target = self._stages(options, own_text), options.target_precision
+        key = (stages, target, *options.class_precision.items())
         if key not in self._bars:
-            by_index = {
-                index: stricter[label] for index, label in enumerate(self.labels) if label in stricter
-            }
-            self._bars[key] = find_bars(
-                self.blends, self.known, self.strangers, stages, options.target_precision, by_index
-            )
+            known = Rehearsal(self.blends, self.known, stages)
+            strangers = Rehearsal(self.blends, self.strangers, stages, strange=True)
+            stricter = {i: options.class_precision.get(label, target) for i, label in enumerate(self.labels)}
+            self._bars[key] = find_bars(known, strangers, target, stricter)
         return self._bars[key]
 
     def judge(self, features: Floats, text: PageText, options: Options, page: int = 1) -> Judgement:
         own_text = isinstance(text, str)
         stages, bars = self._stages(options, own_text), self.bars(options, own_text=own_text)
-        stage = (
-            stages[-1] if isinstance(text, str) or (text and text[-1].last) else min(len(text), stages[-1])
-        )
+        all_read = isinstance(text, str) or any(reading.last for reading in text)
+        stage = stages[-1] if all_read else min(len(text), stages[-1])
         last, words = stage == stages[-1], text_at(text, stage)
         opinion = self.opinion(features, words, stage)
-        best = int(opinion.label[0])
         sure = stage in stages and bool(bars.cleared(opinion, last=last)[0])
-        guesses = self._guesses(opinion.chances)
-        needed = float(bars.needed(last=last)[best])
+        guesses, needed = self._guesses(opinion.chances), float(bars.needed(last=last)[opinion.label[0]])
         seen = PageExplanation(
             page=page,
             image=None if self.vision.name == "none" else self._guesses(opinion.by_image)[0],
             text=self._guesses(opinion.by_text)[0] if words else None,
             read="nothing" if not stage else "own text" if own_text else "part",
-            words=self._telling_words(words, int(opinion.by_text.argmax())) if sure or last else (),
+            words=self._telling_words(words, int(opinion.by_text.argmax())) if words else (),
             threshold=round(min(needed, 1), 4),
         )
-        veto = None
-        if opinion.clash[0]:
-            veto = reasons.clash(seen)
-        elif needed == OUT_OF_REACH:
-            target = max(options.target_precision, options.class_precision.get(guesses[0].label, 0))
-            veto = reasons.too_few_examples(guesses[0], target)
-        elif opinion.fit[0] < bars.fit and (guesses[0].confidence >= needed or opinion.fit[0] < bars.fit / 2):
-            veto = reasons.unfamiliar(guesses[0])
+        veto = reasons.veto(opinion, bars, guesses[0], seen, options)
         return Judgement(
             guesses=guesses,
             sure=sure,
             vetoed=veto is not None,
-            reason=reasons.sure(guesses[0], seen)
-            if sure
-            else veto or reasons.doubtful(guesses[0], guesses[1], needed),
+            reason=veto or (reasons.sure(guesses[0], seen) if sure else reasons.doubtful(guesses, needed)),
             explanation=seen,
             wants=None if sure or last else REGIONS[stage],
             likeness=self.image_head.likeness(features),
@@ -116,7 +103,7 @@ class Model:
         ]
         return self.blends.opinion(np.array([scores]), stage)
 
-    def _stages(self, options: Options, own_text: bool) -> tuple[int, ...]:
+    def _stages(self, options: Options, own_text: bool = False) -> tuple[int, ...]:
         """Those at which a page may be decided."""
         if not self.reads_text or (options.text_check == "never" and not own_text):
             return (0,)

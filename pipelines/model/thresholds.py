@@ -9,8 +9,9 @@ from pipelines.model.calibration import Blends, Flags, Indices, Opinion, Trials
 from pipelines.vision.spec import Floats
 
 OUT_OF_REACH = 2.0
+REVIEW = -1
 # Whatever the average comes to, no single page is routed with more than this many times the doubt allowed.
-MOST_DOUBT = 8
+MOST_DOUBT = 5
 # A page leaves the cascade early only with this share of the doubt that the last stage accepts.
 EARLY_DOUBT = 0.35
 # The share of pages of an unknown kind that may be routed, as a multiple of the errors allowed...
@@ -24,85 +25,83 @@ class Bars(NamedTuple):
     fit: float
 
     def needed(self, *, last: bool) -> Floats:
-        return (
-            self.confidence if last else np.maximum(self.confidence, 1 - (1 - self.confidence) * EARLY_DOUBT)
-        )
+        early = 1 - (1 - self.confidence) * EARLY_DOUBT
+        return self.confidence if last else np.maximum(self.confidence, early)
 
     def cleared(self, opinion: Opinion, *, last: bool) -> Flags:
         confident = opinion.confidence >= self.needed(last=last)[opinion.label]
         return confident & (opinion.fit >= self.fit) & ~opinion.clash
 
 
-def find_bars(
-    blends: Blends,
-    known: Trials,
-    strangers: Trials,
-    stages: Sequence[int],
-    target: float,
-    stricter: Mapping[int, float],
-) -> Bars:
-    """`strangers` were scored by heads that had seen no page of their class."""
-    ours = _Rehearsal(known, [blends.opinion(known.scores[:, s], s) for s in stages])
-    theirs = _Rehearsal(
-        strangers, [blends.opinion(strangers.scores[:, s], s, without=strangers.truth) for s in stages]
-    )
-    options = [ours.lowest_bars(target, fit) for fit in ours.fits_to_try()]
-    enough = (1 - MOST_HELD_BACK) * ours.routed(options[0])
-    bars = min(
-        (option for option in options if ours.routed(option) >= enough),
-        key=lambda option: (
-            max(theirs.routed(option), STRANGERS_ALLOWED * (1 - target)),
-            -ours.routed(option),
-        ),
-    )
-    for label, own_target in stricter.items():
-        if own_target > target:
-            bars.confidence[label] = ours.lowest_bars(own_target, bars.fit, label).confidence[label]
-    return bars
+class Outlook(NamedTuple):
+    """What held-out pages let one expect."""
+
+    accuracy: float
+    confidence: float
+    routed: float
 
 
-class _Rehearsal:
-    def __init__(self, trials: Trials, opinions: Sequence[Opinion]) -> None:
-        self._truth, self._weights, self._opinions = trials.truth, trials.weights, opinions
+class Rehearsal:
+    """The cascade, deciding at these stages, on held-out pages."""
+
+    def __init__(
+        self, blends: Blends, trials: Trials, stages: Sequence[int], *, strange: bool = False
+    ) -> None:
+        without = trials.truth if strange else None
+        self._opinions = [blends.opinion(trials.scores[:, stage], stage, without=without) for stage in stages]
+        self._truth, self._weights, self._last = trials.truth, trials.weights, self._opinions[-1]
+
+    def outlook(self, bars: Bars) -> Outlook:
+        right = self._last.label == self._truth
+        return Outlook(self._share(right), self._share(self._last.confidence), self.routed(bars))
+
+    def routed(self, bars: Bars) -> float:
+        return self._share(self._play(bars) != REVIEW)
 
     def fits_to_try(self) -> list[float]:
         """From a bar that any page like those of training clears, upwards."""
-        last = self._opinions[-1]
-        fits = last.fit[last.label == self._truth]
+        fits = self._last.fit[self._last.label == self._truth]
         if not len(fits):
             return [0.0]
-        return [
-            0.7 * float(np.quantile(fits, 0.05)),
-            *np.quantile(fits, np.arange(0.05, 0.55, 0.025)).tolist(),
-        ]
-
-    def routed(self, bars: Bars) -> float:
-        return float(self._weights @ (self._play(bars) >= 0)) / max(len(self._truth), 1)
+        usual = np.quantile(fits, np.arange(0.05, 0.55, 0.0125)).tolist()
+        return [0.7 * usual[0], *usual]
 
     def lowest_bars(self, target: float, fit: float, label: int | None = None) -> Bars:
         """The target must hold over all classes and, where one is named, for that one too."""
-        classes = self._opinions[0].chances.shape[1]
-        for doubt in np.geomspace(min(MOST_DOUBT * (1 - target), 0.5), (1 - target) / 10, 60):
+        classes = self._last.chances.shape[1]
+        for doubt in np.geomspace(min(MOST_DOUBT * (1 - target), 0.5), (1 - target) / 10, 40):
             bars = Bars(np.full(classes, 1 - doubt, np.float32), fit)
             answers = self._play(bars)
-            own = answers == label
-            if (
-                self._surely_meets(target, answers)
-                and (self._truth[own] == label).sum() >= target * own.sum()
-            ):
+            right, own = answers == self._truth, answers == label
+            # One more error than was seen must not spoil it, so a few lucky pages prove nothing.
+            overall = self._weights @ right >= target * (self._weights @ (answers != REVIEW) + 1)
+            if overall and right[own].sum() >= target * own.sum():
                 return bars
         return Bars(np.full(classes, OUT_OF_REACH, np.float32), fit)
 
     def _play(self, bars: Bars) -> Indices:
-        """The class that each page is routed as, or -1."""
-        answers = np.full(len(self._truth), -1)
+        """The class that each page is routed as."""
+        answers = np.full(len(self._truth), REVIEW)
         for opinion in reversed(self._opinions):
-            answers = np.where(
-                bars.cleared(opinion, last=opinion is self._opinions[-1]), opinion.label, answers
-            )
+            cleared = bars.cleared(opinion, last=opinion is self._last)
+            answers = np.where(cleared, opinion.label, answers)
         return answers
 
-    def _surely_meets(self, target: float, answers: Indices) -> bool:
-        """One more error than was seen must not spoil it, so a few lucky pages prove nothing."""
-        right, routed = self._weights @ (answers == self._truth), self._weights @ (answers >= 0)
-        return bool(right / (routed + 1) >= target)
+    def _share(self, values: Flags | Floats) -> float:
+        return float(self._weights @ values) / max(len(values), 1)
+
+
+def find_bars(known: Rehearsal, strangers: Rehearsal, target: float, stricter: Mapping[int, float]) -> Bars:
+    """Routes all it can at the target, while keeping pages of unknown kinds out."""
+
+    def shortfall(bars: Bars) -> tuple[float, float]:
+        return max(strangers.routed(bars), STRANGERS_ALLOWED * (1 - target)), -known.routed(bars)
+
+    candidates = [known.lowest_bars(target, fit) for fit in known.fits_to_try()]
+    enough = (1 - MOST_HELD_BACK) * known.routed(candidates[0])
+    bars = min((bars for bars in candidates if known.routed(bars) >= enough), key=shortfall)
+    for label, own_target in stricter.items():
+        if own_target > target:
+            own = known.lowest_bars(own_target, bars.fit, label)
+            bars.confidence[label] = max(bars.confidence[label], own.confidence[label])
+    return bars

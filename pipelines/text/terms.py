@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WORD = re.compile(r"[^\W\d_]{2,}")
+TEXT_READERS = ("tfidf", "none")
 LONGEST_TEXT = 4000
 PIECE_LENGTHS = (3, 4, 5)
 

@@ -32,7 +32,7 @@ class Ridge:
         return np.asarray(self._start + self._rows.T @ self._coefficients, np.float32)
 
     def held_out(self, probes: Rows, *groupings: Iterable[tuple[Indices, Indices]]) -> list[Floats]:
-        """Scores the probes once for each grouping, which pairs probes with the rows to leave out for them."""
+        """Scores the probes once for each grouping, which pairs probes with the rows to leave out."""
         products = _products(probes, self._rows)
         seen = probes @ self._start + products @ self._coefficients
         influence = products @ self._inverse

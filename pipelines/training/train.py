@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from pipelines.errors import UsageError
 from pipelines.model.folder import save_model
 from pipelines.model.model import Model
 from pipelines.options import Options
-from pipelines.text.terms import TextSpec
+from pipelines.text.terms import TEXT_READERS, TextSpec
 from pipelines.training.collection import Collection, Skipped
 from pipelines.training.examine import Examined, examine_here
 from pipelines.training.fit import Suspect, fit
@@ -26,6 +27,29 @@ class Recipe:
     text: TextSpec = field(default_factory=TextSpec)
     options: Options = field(default_factory=Options)
     generated: int = 0  # pages to generate for each class that there is a template for
+
+    @classmethod
+    def named(
+        cls,
+        vision: str,
+        text: str,
+        options: Options,
+        *,
+        wavelet: str = "haar",
+        level: int = 1,
+        generated: int = 0,
+    ) -> "Recipe":
+        """From the names that a user gives."""
+        import pywt
+
+        if wavelet not in pywt.wavelist(kind="discrete"):
+            raise UsageError(f"There is no wavelet called {wavelet!r}. Try haar, db2, sym4 or bior2.2.")
+        if text not in TEXT_READERS:
+            raise UsageError(f"There is no text model called {text!r}. There are: {', '.join(TEXT_READERS)}.")
+        if vision == text == "none":
+            raise UsageError("A model needs the image or the text; both are turned off.")
+        text_spec = TextSpec(text, synonyms=options.taxonomy.synonym_pairs())
+        return cls(VisionSpec(vision, wavelet, level), text_spec, options, generated)
 
 
 class Training(NamedTuple):

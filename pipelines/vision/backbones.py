@@ -5,10 +5,13 @@ import hashlib
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import gettempdir
 
 import numpy as np
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from pydantic import TypeAdapter
 
 from pipelines.cache import cache_folder
@@ -45,7 +48,7 @@ def load_backbone(spec: VisionSpec, options: Options, threads: int = 1) -> Visio
         from pipelines.vision.gpu import GpuBackbone
         from pipelines.vision.network import build_network
 
-        return GpuBackbone(build_network(spec, options.backbone), spec.size)
+        return GpuBackbone(build_network(spec, options.backbone), _claimed_gpu()[0])
     from pipelines.vision.cpu import CpuBackbone
 
     return CpuBackbone(_exported(spec, options.backbone), threads)
@@ -68,6 +71,20 @@ def uses_gpu(options: Options) -> bool:
     if options.device == "cuda":
         raise MissingDependency("`device` is cuda, but no NVIDIA GPU with a working driver was found.")
     return False
+
+
+@cache
+def _claimed_gpu() -> tuple[int, BaseFileLock | None]:
+    """The first GPU that no other process holds, and the lock that keeps it; failing that, the first."""
+    import torch
+
+    for index in range(torch.cuda.device_count()):
+        name = torch.cuda.get_device_properties(index).uuid
+        lock = FileLock(Path(gettempdir(), f"scanroute-gpu-{name}.lock"), thread_local=False)
+        with suppress(OSError):  # held, or another user's
+            lock.acquire(blocking=False)
+            return index, lock
+    return 0, None
 
 
 def _has_driver() -> bool:

@@ -1,6 +1,7 @@
 """Turns a network into an int8 ONNX file. Run as a program, so that no worker has to load torch."""
 
 import logging
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -22,7 +23,8 @@ LEAST_COSINE = 0.99
 
 def export(network: Network, size: int, target: Path) -> None:
     """The file appears whole, and only once its features have been checked against the network's."""
-    from onnxruntime.quantization import quantize_dynamic  # after `cpu`, which turns telemetry off
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in `onnx_session`, which has not run yet
+    from onnxruntime.quantization import quantize_dynamic
 
     page = _test_page(size)
     batch = torch.tensor(page[None])

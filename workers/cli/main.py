@@ -12,6 +12,7 @@ from workers.cli.classify import classify
 from workers.cli.console import console
 from workers.cli.doctor import doctor
 from workers.cli.erase import erase
+from workers.cli.evaluate import evaluate
 from workers.cli.fleet import intake, up, worker
 from workers.cli.init import init
 from workers.cli.learning import models, retrain, rollback
@@ -22,6 +23,7 @@ from workers.cli.separator import separator
 from workers.cli.status import status
 from workers.cli.submit import submit
 from workers.cli.taxonomy import taxonomy
+from workers.cli.train import train
 from workers.describe import describe, is_of_the_world
 
 app = typer.Typer(
@@ -34,7 +36,7 @@ app = typer.Typer(
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Set up and run": [init, doctor, up, worker, intake, console, pause, resume],
     "Documents": [submit, status, report, replay, erase, backfill, classify, separator],
-    "Models": [taxonomy, retrain, models, rollback],
+    "Models": [train, evaluate, taxonomy, retrain, models, rollback],
 }
 
 for panel, commands in COMMANDS.items():

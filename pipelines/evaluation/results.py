@@ -1,0 +1,68 @@
+"""What became of each labelled document: under a finished model, or in cross-validation."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pipelines.flow.local import classify_files
+from pipelines.flow.pipeline import Pipeline
+from pipelines.model.model import Model
+from pipelines.options import Options
+from pipelines.record import Guess, Outcome
+from pipelines.training.example import Example, judge_example
+from pipelines.training.fit import fit
+from pipelines.training.labelled import LabelledFile, valid_text
+from pipelines.training.train import Recipe
+
+
+class Result(NamedTuple):
+    name: str
+    truth: str
+    guesses: tuple[Guess, ...]  # best first; none for a file that is blank or unreadable
+    routed: bool = False
+    right: bool = False
+
+    @property
+    def label(self) -> str | None:
+        return self.guesses[0].label if self.guesses else None
+
+    @property
+    def confidence(self) -> float:
+        return self.guesses[0].confidence if self.guesses else 0.0
+
+
+def run_model(model: Model, options: Options, files: Sequence[LabelledFile]) -> Iterator[Result]:
+    """Through the pipeline that the fleet runs. A file that is split counts by its first part."""
+    with Pipeline(options, model) as pipeline:
+        classified = classify_files(pipeline, [Path(file.name) for file in files])
+        for file, (_, verdicts) in zip(files, classified, strict=True):
+            record, truth = verdicts[0].record, str(file.label)
+            if record.label is None:
+                yield Result(valid_text(file.name), truth, ())
+                continue
+            guesses = (Guess(label=record.label, confidence=record.confidence or 0), *record.runners_up)
+            right = options.taxonomy.covers(record.label, truth)
+            yield Result(valid_text(file.name), truth, guesses, record.outcome is Outcome.ROUTED, right)
+
+
+def cross_validate(
+    examples: Sequence[Example], tested: Container[str], folds: int, recipe: Recipe
+) -> Iterator[Result]:
+    """Heads, calibration and thresholds are all made anew inside each fold's training part.
+
+    Each class is dealt to the folds in turn. Examples whose name is not among `tested` only train.
+    """
+    dealt: Counter[str] = Counter()
+    places = []
+    for example in examples:
+        dealt[example.label] += example.name in tested
+        places.append((example, dealt[example.label] % folds if example.name in tested else None))
+    for fold in sorted({place for _, place in places if place is not None}):
+        model = fit([example for example, place in places if place != fold], recipe.vision, recipe.text)
+        yield from (result_of(model, example, recipe.options) for example, place in places if place == fold)
+
+
+def result_of(model: Model, example: Example, options: Options) -> Result:
+    judged = judge_example(model, example, options)
+    return Result(example.name, example.label, judged.guesses, judged.sure, judged.label == example.label)

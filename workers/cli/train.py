@@ -1,0 +1,92 @@
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from workers.cli.shared import ConfigOption, progress_bar
+from workers.cli.showing import printable
+
+if TYPE_CHECKING:
+    from pipelines.options import Options
+    from pipelines.training.examine import Examined
+    from pipelines.training.train import Training
+
+Item = TypeVar("Item")
+
+VisionOption = Annotated[str, typer.Option(help="swin, vgg16, any timm model, thumbnail or none.")]
+TextOption = Annotated[str, typer.Option(help="tfidf or none.")]
+WaveletOption = Annotated[str, typer.Option(help="Any discrete wavelet that PyWavelets knows.")]
+LevelOption = Annotated[int, typer.Option(min=0, max=4, help="Of the wavelet transform; 0 only resizes.")]
+GeneratedOption = Annotated[
+    int, typer.Option(min=0, help="Add this many generated modern pages to each class that has a template.")
+]
+
+
+def train(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="One sub-folder for each class.")],
+    out: Annotated[Path, typer.Option(help="The model's folder.")],
+    vision: VisionOption = "swin",
+    text: TextOption = "tfidf",
+    wavelet: WaveletOption = "haar",
+    level: LevelOption = 1,
+    generated: GeneratedOption = 0,
+    fine_tune: Annotated[
+        bool, typer.Option("--fine-tune", help="Train the backbone too. Resumes if run again.")
+    ] = False,
+    epochs: Annotated[int, typer.Option(min=1, help="Of fine-tuning.")] = 8,
+    config: ConfigOption = None,
+) -> None:
+    """Train a model on your own classes."""
+    from dataclasses import replace
+
+    from pipelines.errors import UsageError
+    from pipelines.training import train as training
+    from pipelines.training.labelled import labelled_files
+    from workers.config.load import load_settings
+
+    settings = load_settings(config)
+    recipe = training.Recipe.named(vision, text, settings, wavelet=wavelet, level=level, generated=generated)
+    files = labelled_files(folders, settings.intake.ignore)
+    try:
+        out.mkdir(parents=True, exist_ok=True)  # now, and not after an hour's work
+    except OSError as error:
+        raise UsageError(f"{out} cannot be made a folder: {error.strerror}.") from error
+    if fine_tune:
+        from pipelines.training import fine_tune as tuning
+
+        tuned, tuned_on = tuning.fine_tune(files, out, recipe.vision, settings, epochs, tracked)
+        done = training.train(files, out, replace(recipe, vision=tuned), examine_with_progress, tuned_on)
+        tuning.remove_checkpoints(out)
+    else:
+        done = training.train(files, out, recipe, examine_with_progress)
+    for line in _summary(done, settings):
+        typer.echo(printable(line))
+
+
+def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+    with progress_bar() as progress:
+        yield from progress.track(items, total, description=description)
+
+
+def examine_with_progress(names: Sequence[str], *recipe: Any) -> Iterator["Examined"]:
+    from pipelines.training.examine import examine_here
+
+    return tracked(examine_here(names, *recipe), len(names), "Examining")
+
+
+def _summary(done: "Training", options: "Options") -> Iterator[str]:
+    model, outlook = done.model, done.model.outlook(options)
+    for name, reason in done.unreadable:
+        yield f"Skipped {name}: {reason}"
+    for name, reason in done.duplicates:
+        yield f"Duplicate {name}: {reason}"
+    for name, label, seems, confidence in done.suspects:
+        yield f"Wrong label? {name} is filed under {label}, but is {confidence:.0%} likely to be {seems}."
+    documents, target = sum(model.examples), f"{options.target_precision * 100:g}% precision"
+    yield f"Trained on {documents} documents of {len(model.labels)} classes: {model.folder}"
+    yield f"On held-out pages: {outlook.accuracy:.0%} right, and {outlook.routed:.0%} routed at {target}."
+    if not outlook.routed:
+        yield f"Too few examples, or classes too much alike, to support {target}: all will go to review."
+    if small := [label for label, count in zip(model.labels, model.examples, strict=True) if count < 10]:
+        yield f"With under 10 examples, more of these will go to review: {', '.join(small)}."
