@@ -90,7 +90,6 @@ class Verdict(Fact):
     text: str = ""  # what was read, with a form feed between pages
     fully_read: bool = False  # the text is that of every page, whole
     likeness: str = ""  # of the page that speaks for it
-    likeness: str = ""  # of the page that decided
     held: bool = False  # needs a person for another reason than its label, so no route may take it
 
 

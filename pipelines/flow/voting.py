@@ -66,7 +66,6 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
         record=record,
         likeness=lead.likeness if lead else "",
         fully_read=case.read_in_full.issuperset(span.content),
-        likeness=lead.likeness if lead else "",
         held=hold is not None,
     )
 
