@@ -16,3 +16,9 @@ class CpuBackbone:
 
     def features(self, pages: Sequence[Pixels]) -> Floats:
         return np.concatenate([self._session.run(None, {"pages": page[None]})[0] for page in pages])
+
+    def grid(self, page: Pixels) -> Floats:
+        """What the features are pooled from: rows by columns by channels."""
+        return np.concatenate(
+            [grid[0] for grid in self._session.run(None, {"pages": page[None]})[1:]], axis=-1
+        )

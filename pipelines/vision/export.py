@@ -21,6 +21,15 @@ from pipelines.vision.spec import VisionSpec
 LEAST_COSINE = 0.99
 
 
+class _WithGrids(torch.nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pages: torch.Tensor) -> list[torch.Tensor]:
+        return self.network.features_and_grids(pages)
+
+
 def export(network: Network, size: int, target: Path) -> None:
     """The file appears whole, and only once its features have been checked against the network's."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in `onnx_session`, which has not run yet
@@ -31,7 +40,8 @@ def export(network: Network, size: int, target: Path) -> None:
     with TemporaryDirectory(dir=target.parent) as scratch, torch.no_grad():
         exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
         # One page a run: the scale of int8 is set anew for each input, so batch-mates would change it.
-        torch.onnx.export(network, (batch,), exact, input_names=["pages"], external_data=False, verbose=False)
+        whole = _WithGrids(network).eval()
+        torch.onnx.export(whole, (batch,), exact, input_names=["pages"], external_data=False, verbose=False)
         # Seven-bit weights: with eight, sums overflow on processors that lack VNNI.
         quantize_dynamic(exact, small, ["MatMul"], per_channel=True, reduce_range=True)
         features = torch.tensor(CpuBackbone(small, threads=1).features([page]))

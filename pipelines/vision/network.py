@@ -29,8 +29,11 @@ class Network(nn.Module):
         self.register_buffer("spread", 255 * torch.tensor(config["std"]).view(1, 3, 1, 1), persistent=False)
 
     def forward(self, pages: Tensor) -> Tensor:
-        images = (pages[:, None].to(self.mean.dtype) - self.mean) / self.spread
-        return torch.cat([_pool(grid) for grid in self.grids(images)], dim=1)
+        return self.features_and_grids(pages)[0]
+
+    def features_and_grids(self, pages: Tensor) -> list[Tensor]:
+        grids = self.grids((pages[:, None].to(self.mean.dtype) - self.mean) / self.spread)
+        return [torch.cat([_pool(grid) for grid in grids], dim=1), *grids]
 
     def grids(self, images: Tensor) -> list[Tensor]:
         """Feature maps, each as pages by rows by columns by channels."""
