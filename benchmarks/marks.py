@@ -17,7 +17,7 @@ import pywt
 import typer
 from PIL import ImageFont
 
-from pipelines.marks.learning import learn_lexicon
+from pipelines.marks.learning import Samples
 from pipelines.marks.packets import PolarWavelet
 from pipelines.marks.polar import RINGS, polar_view
 from pipelines.marks.reading import read_mark
@@ -93,7 +93,7 @@ def noisy(mark, random):
 def compare(training, tests):
     views = {name: [polar_view(mark) for mark, _ in test] for name, test in tests.items()}
     for title, reader in READERS.items():
-        lexicon = learn_lexicon(*zip(*training, strict=True), reader)
+        lexicon = Samples(training, reader).lexicon()
         for name, test in tests.items():
             nearest = lexicon.classifier.distances(reader.features(views[name])).argmin(axis=1)
             right = np.mean(np.take(lexicon.labels, nearest) == [label for _, label in test])
@@ -106,7 +106,7 @@ def on_pages(title, lexicon, marks):
     for seed, (mark, label) in enumerate(marks):
         page = np.asarray(stamped_page(list(KINDS)[seed % len(KINDS)], seed, mark))
         found = read_mark(whiten(page), ZONE, lexicon)
-        tally["none" if found is None else "right" if found == label else "wrong"] += 1
+        tally["none" if found is None else "right" if found == label else f"{label} as {found}"] += 1
     print(f"{title}: {dict(tally)}", flush=True)
 
 
@@ -119,7 +119,7 @@ def measure_digits(folder, random):
     compare(training, {"digits": [(anyhow(mark, random), label) for mark, label in unseen]})
 
     known = "02468"
-    lexicon = learn_lexicon(*zip(*[sample for sample in training[::5] if sample[1] in known], strict=True))
+    lexicon = Samples([sample for sample in training[::5] if sample[1] in known]).lexicon()
     marks = [(turned(mark, random.uniform(0, 360), 3), label) for mark, label in unseen[::2]]
     on_pages("Known handwritten digits", lexicon, [mark for mark in marks if mark[1] in known])
     on_pages("Unknown handwritten digits", lexicon, [mark for mark in marks if mark[1] not in known])
@@ -139,7 +139,7 @@ def measure_stamps():
     def presses(words, seeds):
         return [(stamp(word, seed), word) for word in words for seed in seeds]
 
-    lexicon = learn_lexicon(*zip(*presses(KNOWN_STAMPS, range(100, 105)), strict=True))
+    lexicon = Samples(presses(KNOWN_STAMPS, range(100, 105))).lexicon()
     on_pages("Known stamps", lexicon, presses(KNOWN_STAMPS, range(200, 240)))
     on_pages("Unknown stamps", lexicon, presses(UNKNOWN_STAMPS, range(200, 225)))
     on_pages("No stamp", lexicon, [(None, None)] * 100)

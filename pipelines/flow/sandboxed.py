@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pipelines.marks.zone import MarkZone
 from pipelines.options import Limits
 from pipelines.text.reading import Reading, Region
-from pipelines.vision.spec import VisionSpec
+from pipelines.vision.spec import MARKS, VisionSpec
 from pipelines.vision.wavelet import reduce_page
 
 # No new page is begun after this long, so that a long file cannot keep a worker from other uploads.
@@ -67,6 +67,8 @@ def decode(
 ) -> Slice:
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
     from pipelines.pages.document import open_document
+    from pipelines.pages.page import Page
+    from pipelines.pages.scaling import PAGE
 
     pages: list[Decoded] = []
     started = time.monotonic()
@@ -77,7 +79,10 @@ def decode(
         for number in numbers:
             if number > document.page_count or (pages and time.monotonic() > deadline):
                 break
-            page = document.page(number, barcodes=barcodes)
+            if spec.name == MARKS:
+                page = Page(number, document.draw(number, PAGE))
+            else:
+                page = document.page(number, barcodes=barcodes)
             material = None
             if room and not page.blank:
                 room -= 1

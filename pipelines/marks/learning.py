@@ -1,18 +1,19 @@
 """A lexicon from a few samples of each mark."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipelines.errors import UsageError
 from pipelines.marks.lexicon import Lexicon
-from pipelines.marks.mahalanobis import Indices, Mahalanobis
+from pipelines.marks.mahalanobis import Mahalanobis
 from pipelines.marks.packets import PolarWavelet
 from pipelines.marks.polar import polar_view
 from pipelines.marks.variants import variant
 from pipelines.pages.page import Pixels
-from pipelines.vision.spec import Floats, VisionModel
+from pipelines.vision.spec import VisionModel
 
 FOLDS = 3
 # Variants make up the samples of each mark to about this many.
@@ -21,32 +22,36 @@ _ROWS_A_MARK = 100
 _MARGIN = 1.2
 
 
-def learn_lexicon(
-    samples: Sequence[Pixels], names: Sequence[str], reader: VisionModel | None = None
-) -> Lexicon:
-    counts = Counter(names)
-    if few := [name for name, count in counts.items() if count < FOLDS]:
-        raise UsageError(f"Each mark needs at least {FOLDS} samples; {', '.join(few)} has fewer.")
-    labels = tuple(sorted(counts))
-    reader, random = reader or PolarWavelet(), np.random.default_rng(0)
-    features: list[Floats] = []
-    classes: list[int] = []
-    folds: list[int] = []
-    for turn, index in enumerate(np.argsort(names, kind="stable")):
-        sample, name = samples[index], names[index]
-        variants = (variant(sample, random) for _ in range(_ROWS_A_MARK // counts[name]))
-        rows = reader.features([polar_view(pixels) for pixels in (sample, *variants)])
-        features.extend(rows)
-        classes += [labels.index(name)] * len(rows)
-        folds += [turn % FOLDS] * len(rows)
-    return _fit(labels, np.stack(features), np.array(classes), np.array(folds))
+class Samples:
+    """The features of each sample and of its variants, which are left out of a fold together."""
 
+    def __init__(self, marks: Sequence[tuple[Pixels, str]], reader: VisionModel | None = None) -> None:
+        self.counts = dict(sorted(Counter(label for _, label in marks).items()))
+        if few := [label for label, count in self.counts.items() if count < FOLDS]:
+            raise UsageError(
+                f"Each mark needs at least {FOLDS} samples. There are fewer of {', '.join(few)}."
+            )
+        self.labels = tuple(self.counts)
+        marks = sorted(marks, key=lambda mark: mark[1])
+        reader, random = reader or PolarWavelet(), np.random.default_rng(0)
+        rows = []
+        for pixels, label in marks:
+            variants = (variant(pixels, random) for _ in range(_ROWS_A_MARK // self.counts[label]))
+            rows.append(reader.features([polar_view(each) for each in (pixels, *variants)]))
+        self.features = np.concatenate(rows)
+        self._owners = np.repeat(np.arange(len(marks)), [len(own) for own in rows])
+        self.classes = np.array([self.labels.index(label) for _, label in marks])[self._owners]
+        self.is_real = np.diff(self._owners, prepend=-1) > 0
 
-def _fit(labels: tuple[str, ...], features: Floats, classes: Indices, folds: Indices) -> Lexicon:
-    """The reach is measured on samples that were left out, each together with its variants."""
-    own_distances = []
-    for out in (folds == fold for fold in range(FOLDS)):
-        distances = Mahalanobis.fit(features[~out], classes[~out]).distances(features[out])
-        own_distances.append(distances[np.arange(len(distances)), classes[out]])
-    reach = _MARGIN * np.quantile(np.concatenate(own_distances), 0.8)
-    return Lexicon(labels, Mahalanobis.fit(features, classes), float(reach))
+    def folds(self) -> Iterator[tuple[NDArray[np.bool], Mahalanobis]]:
+        """The rows that are left out, and the classifier of the rest."""
+        for out in (self._owners % FOLDS == fold for fold in range(FOLDS)):
+            yield out, Mahalanobis.fit(self.features[~out], self.classes[~out])
+
+    def lexicon(self) -> Lexicon:
+        own_distances = [
+            classifier.distances(self.features[out])[np.arange(out.sum()), self.classes[out]]
+            for out, classifier in self.folds()
+        ]
+        reach = _MARGIN * np.quantile(np.concatenate(own_distances), 0.8)
+        return Lexicon(self.labels, Mahalanobis.fit(self.features, self.classes), float(reach))

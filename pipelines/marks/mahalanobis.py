@@ -24,7 +24,7 @@ class Mahalanobis:
         """The classes count from 0 and share one covariance."""
         means = np.stack([features[classes == number].mean(axis=0) for number in range(classes.max() + 1)])
         deviations = features - means[classes]
-        scale = deviations.std(axis=0) + 1e-6
+        scale = deviations.std(axis=0) + 1e-9
         correlation = (deviations / scale).T @ (deviations / scale) / len(deviations)
         shrunk = (1 - _SHRINKAGE) * correlation + _SHRINKAGE * np.eye(len(scale))
         whitening = (np.linalg.inv(np.linalg.cholesky(shrunk)) / scale).T.astype(np.float32)

@@ -35,13 +35,13 @@ class PolarWavelet:
         return np.stack([self._energies(view) for view in pages]).astype(np.float32)
 
     def _energies(self, view: Pixels) -> NDArray[np.float64]:
-        # Scaled to the same total, so that a bolder pen or a wetter stamp changes little.
-        ink = view / max(float(np.linalg.norm(view)), 1)
-        spectrum = np.fft.fft(np.fft.rfft(ink, axis=0), _PADDED_RINGS, axis=1)
+        spectrum = np.fft.fft(np.fft.rfft(view / 255, axis=0), _PADDED_RINGS, axis=1)
         by_ring = np.abs(np.fft.ifft(spectrum * self._radial[:, None], axis=2)[..., :RINGS]) ** 2
         by_zone = by_ring.reshape(*by_ring.shape[:2], _ZONES, -1).mean(axis=-1)
         # By Parseval's theorem, the energy round a ring is that of its spectrum under the filter.
-        return np.asarray(np.sqrt(self._angular @ by_zone).ravel())
+        energies = np.sqrt(self._angular @ by_zone).ravel()
+        # As shares of their sum, so that a bolder pen or a wetter stamp changes little.
+        return np.asarray(energies / max(energies.sum(), 1e-9))
 
 
 def _packet_gains(bands: int, length: int, at_least: int) -> NDArray[np.float64]:

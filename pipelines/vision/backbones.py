@@ -18,7 +18,7 @@ from pipelines.cache import cache_folder
 from pipelines.errors import MissingDependency
 from pipelines.options import Options
 from pipelines.pages.page import Pixels
-from pipelines.vision.spec import Floats, VisionModel, VisionSpec
+from pipelines.vision.spec import MARKS, Floats, VisionModel, VisionSpec
 
 # Raise this when `network` or `export` gives other features than before.
 EXPORT_VERSION = 2
@@ -38,7 +38,13 @@ class Blind:
         return np.zeros((len(pages), 1), np.float32)
 
 
-PLAIN: dict[str, Callable[[], VisionModel]] = {"thumbnail": Thumbnail, "none": Blind}
+def _polar_wavelet() -> VisionModel:
+    from pipelines.marks.packets import PolarWavelet
+
+    return PolarWavelet()
+
+
+PLAIN: dict[str, Callable[[], VisionModel]] = {"thumbnail": Thumbnail, "none": Blind, MARKS: _polar_wavelet}
 
 
 def load_backbone(spec: VisionSpec, options: Options, threads: int = 1) -> VisionModel:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pipelines.pages.page import Pixels
 
 Floats = NDArray[np.float32]
+# The reader of cut-out marks, which takes them as they were scanned.
+MARKS = "polar-wavelet"
 
 
 @dataclass(frozen=True)

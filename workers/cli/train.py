@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-VisionOption = Annotated[str, typer.Option(help="swin, vgg16, any timm model, thumbnail or none.")]
+VisionOption = Annotated[
+    str, typer.Option(help="swin, vgg16, any timm model, thumbnail, polar-wavelet (for marks) or none.")
+]
 TextOption = Annotated[str, typer.Option(help="tfidf or none.")]
 WaveletOption = Annotated[str, typer.Option(help="Any discrete wavelet that PyWavelets knows.")]
 LevelOption = Annotated[int, typer.Option(min=0, max=4, help="Of the wavelet transform; 0 only resizes.")]
@@ -43,6 +45,7 @@ def train(
     from pipelines.errors import UsageError
     from pipelines.training import train as training
     from pipelines.training.labelled import labelled_files
+    from pipelines.vision.spec import MARKS
     from workers.config.load import load_settings
 
     settings = load_settings(config)
@@ -52,6 +55,11 @@ def train(
         out.mkdir(parents=True, exist_ok=True)  # now, and not after an hour's work
     except OSError as error:
         raise UsageError(f"{out} cannot be made a folder: {error.strerror}.") from error
+    if vision == MARKS:
+        from pipelines.marks.training import train_marks
+
+        typer.echo("\n".join(map(printable, train_marks(files, out, settings))))
+        return
     if fine_tune:
         from pipelines.training import fine_tune as tuning
 
