@@ -7,11 +7,11 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from pipelines.model.calibration import HINTS, IMAGE, SOURCES, STAGES, TEXT, Indices
+from pipelines.model.calibration import HINTS, IMAGE, SOURCES, STAGES, TEXT, Flags, Indices
 from pipelines.model.heads import ImageHead, TextHead
 from pipelines.model.model import Model, text_at
 from pipelines.text.terms import Terms, TextSpec
-from pipelines.training.example import Example
+from pipelines.training.example import NO_CLASS, Example
 from pipelines.training.ridge import Ridge, Rows
 from pipelines.vision.spec import Floats
 
@@ -24,7 +24,7 @@ class Block:
     def __init__(self, examples: Sequence[Example], labels: Sequence[str], spec: TextSpec) -> None:
         pages = [page for example in examples for page in example.pages]
         lengths = [len(example.pages) for example in examples]
-        self.truth = np.array([labels.index(example.label) for example in examples], np.intp)
+        self.truth = np.array([[NO_CLASS, *labels].index(example.label) - 1 for example in examples], np.intp)
         self.features = np.stack([page.features for page in pages])
         self.terms = [spec.terms(text_at(page.text)) for page in pages]
         self._owner = np.repeat(np.arange(len(examples)), lengths)
@@ -57,18 +57,22 @@ class Block:
             scores[:, :, stage, HINTS] = [start.hint_head.scores(page) for page in terms]
         return image_head, text_head, scores
 
-    def _pages_of(self, chosen: np.ndarray) -> Indices:
+    def _pages_of(self, chosen: Flags) -> Indices:
         return np.flatnonzero(chosen[self._owner])
 
     def _teach(self, head: Head, rows: Rows, slack: float, learnt: Sequence[int]) -> tuple[Head, Ridge]:
-        members = np.eye(len(learnt), dtype=np.float32)[self.truth[self._owner]]
+        members = (self.truth[self._owner, None] == np.arange(len(learnt))).astype(np.float32)
         counts, before = members.sum(axis=0), np.array(learnt, np.float32)
         # The pages that taught the head before are gone. Their centroids keep the answers that they have now.
         old = np.flatnonzero(before)
         memory = head.centroids.T[old]
         remembered = memory @ head.weights - (before == 0) / len(learnt)
         # A page of a large class is given more slack, or such a class would claim every doubtful page.
-        crowding = np.sqrt(members @ counts / np.median(counts[counts > 0]))
+        crowding = np.sqrt(
+            np.append(counts / np.median(counts[counts > 0] if counts.any() else 1), 1)[
+                self.truth[self._owner]
+            ]
+        )
         ridge = Ridge(
             sparse.vstack([rows, sparse.csr_array(memory)], format="csr")
             if sparse.issparse(rows)

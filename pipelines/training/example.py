@@ -12,6 +12,9 @@ from pipelines.record import Fact
 from pipelines.text.reading import Reading
 from pipelines.vision.spec import Floats
 
+# The label of a page that belongs to none of the classes.
+NO_CLASS = ""
+
 
 class SeenPage(Fact):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")

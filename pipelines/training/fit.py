@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pipelines.errors import UsageError
-from pipelines.model.calibration import LAST_STAGE, SOURCES, STAGES, Blends, Trials
+from pipelines.model.calibration import LAST_STAGE, SOURCES, STAGES, Blends, Flags, Trials
 from pipelines.model.heads import HintHead, ImageHead, TextHead
 from pipelines.model.model import Model
 from pipelines.text.terms import TextSpec
 from pipelines.training.blending import fit_blends
 from pipelines.training.block import Block
-from pipelines.training.example import Example
+from pipelines.training.example import NO_CLASS, Example
 from pipelines.training.hints import build_hint_head
 from pipelines.vision.spec import Floats, VisionSpec
 
@@ -37,7 +37,7 @@ Warn = Callable[[Suspect], object]
 
 
 def fit(examples: Sequence[Example], vision: VisionSpec, text: TextSpec, warn: Warn | None = None) -> Model:
-    labels = sorted({example.label for example in examples})
+    labels = sorted({example.label for example in examples} - {NO_CLASS})
     if len(labels) < 2:
         raise UsageError("Training needs readable examples of at least two classes.")
     return _train(examples, labels, text, lambda block: _untaught(block, labels, vision, text), warn)
@@ -47,7 +47,7 @@ def learn(model: Model, examples: Sequence[Example]) -> Model:
     """The examples may be of new classes. They must have been examined as the model's own were."""
     if not examples:
         return model
-    labels = [*model.labels, *sorted({example.label for example in examples} - set(model.labels))]
+    labels = [*model.labels, *sorted({example.label for example in examples} - {NO_CLASS, *model.labels})]
     return _train(examples, labels, model.text, lambda block: _widened(model, labels, block), None)
 
 
@@ -66,7 +66,9 @@ def _train(
             start = model = begin(block)
         image_head, text_head, scores = block.teach(start)
         if number == 1:
-            model = _calibrated(start, block, scores, np.array([example.fair_trial for example in chosen]))
+            model = _calibrated(
+                start, block, scores, np.array([e.fair_trial and e.label != NO_CLASS for e in chosen])
+            )
         image, words = model.image_head, model.text_head
         model = replace(
             model,
@@ -153,8 +155,8 @@ def _widened(model: Model, labels: list[str], block: Block) -> Model:
     )
 
 
-def _calibrated(start: Model, block: Block, scores: Floats, fair: np.ndarray) -> Model:
-    def joined(old: Trials, new: Floats, chosen: np.ndarray) -> Trials:
+def _calibrated(start: Model, block: Block, scores: Floats, fair: Flags) -> Model:
+    def joined(old: Trials, new: Floats, chosen: Flags) -> Trials:
         return Trials(
             np.concatenate([old.scores, new[chosen]])[-MOST_TRIALS:],
             np.concatenate([old.truth, block.truth[chosen]])[-MOST_TRIALS:],
@@ -171,5 +173,5 @@ def _calibrated(start: Model, block: Block, scores: Floats, fair: np.ndarray) ->
 def _suspects(model: Model, examples: Sequence[Example], scores: Floats) -> Iterator[Suspect]:
     opinion = model.blends.opinion(scores[:, LAST_STAGE], LAST_STAGE)
     for example, label, confidence in zip(examples, opinion.label, opinion.confidence, strict=True):
-        if confidence >= SUSPICIOUS and model.labels[label] != example.label:
+        if example.fair_trial and confidence >= SUSPICIOUS and model.labels[label] != example.label:
             yield Suspect(example.name, example.label, model.labels[label], float(confidence))
