@@ -1,3 +1,4 @@
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -138,3 +139,13 @@ def test_two_decisions_on_one_upload_are_not_delivered_at_once(ledger):
     assert ids(eventually(lambda: ledger.revive(Stage.DELIVER) or ledger.claim(Stage.DELIVER))) == [
         "a.2.revision"
     ]
+
+
+def test_retries_of_a_failing_destination_leave_room_for_fresh_mail(ledger):
+    ledger.admit(jobs(*range(20), kind=Kind.REVISION))
+    for claim in ledger.claim(Stage.DELIVER, 20):
+        ledger.park(claim, 0, "attempts", "denied")
+    time.sleep(0.5)  # all are due
+    ledger.revive(Stage.DELIVER)
+    ledger.admit(jobs("fresh"))
+    assert ids(ledger.claim(Stage.PREPARE)) == ["fresh"]

@@ -1,11 +1,13 @@
 """The same behaviour on every S3 server at hand."""
 
 import time
+from contextlib import suppress
 
 import pytest
 from botocore.exceptions import ClientError
 
 from tests.storage.contract import StoreContract
+from workers.intake.events import MalformedEvent
 from workers.intake.inbox import Skipped, Why, open_inbox
 from workers.storage.stores import open_store
 
@@ -75,6 +77,12 @@ def test_an_event_and_a_listing_find_the_same_upload(kind, request, server):
     assert listed.key == KEY
     assert listed == bucket.inbox.look_up(KEY, version) == bucket.inbox.look_up(KEY, None)
     assert bucket.inbox.look_up("other.pdf", None) is None
+
+
+def test_an_event_with_a_version_that_cannot_exist_is_malformed_or_finds_nothing(versioned):
+    versioned.put(b"scan")
+    with suppress(MalformedEvent):
+        assert versioned.inbox.look_up(KEY, "nonsense") is None
 
 
 def test_every_version_is_an_upload_and_a_delete_marker_cancels_none(versioned):

@@ -55,11 +55,21 @@ def check_text(context: Context, claim: Claim) -> Stage:
     return pipeline.next_stage(case)
 
 
+def deliver_unless_gone(context: Context, claim: Claim) -> None:
+    """`state` keeps no copy of an archive's file, so one that changes now can never be delivered."""
+    try:
+        deliver(context, claim)
+    except OriginalGone:
+        if claim.job.kind is not Kind.BACKFILL:
+            raise
+        log.warning("gone", id=claim.job.upload.id, why="it left the archive before it was copied")
+
+
 ALONE: dict[Stage, Callable[[Context, Claim], Stage | None]] = {
     Stage.PREPARE: prepare,
     Stage.CLASSIFY: lambda context, claim: classify(context, [claim])[0],
     Stage.TEXT: check_text,
-    Stage.DELIVER: deliver,
+    Stage.DELIVER: deliver_unless_gone,
 }
 
 

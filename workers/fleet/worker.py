@@ -1,6 +1,8 @@
 """One Celery worker for one stage. It uses threads: decoding and OCR run in the pipeline's own processes."""
 
+import contextlib
 import os
+import signal
 import sys
 import threading
 import time
@@ -50,7 +52,12 @@ class Worker:
 
     def run(self) -> None:
         """Returns after SIGTERM, once the documents in hand are done."""
-        self._context.pipelines.current().warm_up(self._stage)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until Celery has put its own in place
+        with contextlib.closing(self._context.pipelines):
+            self._context.pipelines.current().warm_up(self._stage)
+            self._consume()
+
+    def _consume(self) -> None:
         series.THREADS.labels(self._stage).set(self._threads)
 
         @self._app.task(name=task_name(self._stage))  # type: ignore[untyped-decorator]
@@ -65,19 +72,16 @@ class Worker:
         signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
         threading.Thread(target=self._keep_time, daemon=True).start()
         threading.Thread(target=run_errands, args=(self._context, self._stage), daemon=True).start()
-        try:
-            self._app.Worker(
-                pool_cls="threads",
-                concurrency=self._threads,
-                queues=[self._stage.value],
-                hostname=f"{self._stage}-{os.getpid()}@%h",
-                without_gossip=True,
-                without_mingle=True,
-                without_heartbeat=True,
-                quiet=True,
-            ).start()
-        finally:
-            self._context.pipelines.close()
+        self._app.Worker(
+            pool_cls="threads",
+            concurrency=self._threads,
+            queues=[self._stage.value],
+            hostname=f"{self._stage}-{os.getpid()}@%h",
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+            quiet=True,
+        ).start()
 
     def _work(self) -> None:
         self._unanswered_since = None
@@ -97,6 +101,8 @@ class Worker:
                 self._call_for_work()
             except RedisError:
                 self._unanswered_since = None
+            except Exception as error:  # without this thread no lease is renewed and no work is called for
+                log.warning("retrying", error=describe(error))
 
     def _call_for_work(self) -> None:
         ledger = self._context.ledger

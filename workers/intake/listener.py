@@ -20,18 +20,17 @@ def take_events(queue: str, location: Location, inbox: S3Inbox, ledger: Ledger) 
     found, used = [], []
     for message in messages:
         try:
-            hints = parse_event(message["Body"])
+            found += [
+                inbox.look_up(hint.key.removeprefix(location.prefix), hint.version)
+                for hint in parse_event(message["Body"])
+                if hint.bucket == location.bucket and hint.key.startswith(location.prefix)
+            ]
         except MalformedEvent:
             # It is left on the queue, whose redrive policy moves it to the dead letters.
             series.EVENTS.labels("malformed").inc()
             log.warning("malformed event", message_id=message["MessageId"])
-            continue
-        used.append(message["ReceiptHandle"])
-        found += [
-            inbox.look_up(hint.key.removeprefix(location.prefix), hint.version)
-            for hint in hints
-            if hint.bucket == location.bucket and hint.key.startswith(location.prefix)
-        ]
+        else:
+            used.append(message["ReceiptHandle"])
     jobs = [Job(upload=item) for item in found if isinstance(item, Upload)]
     left_out = ledger.admit(jobs).left_out if jobs else 0
     if used:

@@ -10,6 +10,7 @@ from botocore.exceptions import ClientError
 
 from pipelines.clutter import is_clutter
 from workers.config.settings import Intake
+from workers.intake.events import MalformedEvent
 from workers.intake.inbox import Skipped, Why
 from workers.intake.upload import Upload, upload_id
 from workers.storage.aws import error_code
@@ -18,6 +19,7 @@ from workers.storage.s3 import CONDITION_FAILED, MISSING, S3Store, save_body
 PROBE = ".scanroute-probe-"
 COLD_CLASSES = {"GLACIER", "DEEP_ARCHIVE"}
 UNSUPPORTED = {"NotImplemented", "501"}
+NO_SUCH_ADDRESS = {"400", "405"}  # not a version id, or that of a delete marker
 VERSIONING_TRUSTED_SECONDS = 10
 
 
@@ -49,7 +51,12 @@ class S3Inbox:
 
     def look_up(self, key: str, version: str | None) -> Upload | Skipped | None:
         """What lies at a key now. An event is a hint, and only the store's own word is believed."""
-        head = self._store.ask(self._client.head_object, key, version)
+        try:
+            head = self._store.ask(self._client.head_object, key, version)
+        except ClientError as error:
+            if error_code(error) in NO_SUCH_ADDRESS:
+                raise MalformedEvent from error
+            raise
         return self._describe(head | {"Key": key, "Size": head["ContentLength"]}) if head else None
 
     def fetch(self, upload: Upload, target: Path) -> bool:

@@ -146,8 +146,9 @@ function operations.park(id, token, seconds, cause, why, decided)
     call('HDEL', 'job:' .. id, 'case')
   end
   call('HSET', 'job:' .. id, 'error', why)
-  -- However many are parked, only some 50 a second come back to try again.
-  call('ZADD', 'parked:' .. stage, now + math.max(seconds, count('parked', stage) / 50), id)
+  -- However many are parked, only some 50 a second come back. A newcomer need not wait for them all.
+  local crowded = math.min(count('parked', stage) / 50, now - call('ZSCORE', 'waiting', id))
+  call('ZADD', 'parked:' .. stage, now + math.max(seconds, crowded), id)
   return 0
 end
 
@@ -163,13 +164,17 @@ function operations.finish(id, token, remember_seconds)
 end
 
 -- Makes ready what is due: jobs whose back-off is over, and jobs whose worker has vanished.
-function operations.revive(stage, lease)
-  local function due(kind) return call('ZRANGE', kind .. ':' .. stage, 0, now, 'BYSCORE', 'LIMIT', 0, 500) end
-  for _, id in ipairs(due('parked')) do
+function operations.revive(stage, lease, in_flight)
+  local function due(kind, most)
+    return call('ZRANGE', kind .. ':' .. stage, 0, now, 'BYSCORE', 'LIMIT', 0, most)
+  end
+  -- Retries of one failing destination must not fill the room that preparing waits for.
+  local room = stage == 'deliver' and math.floor(in_flight / 4) - count('ready', stage) or 500
+  for _, id in ipairs(due('parked', math.max(room, 1))) do
     make_ready(id, stage, now + 30)  -- behind fresh work
     call('ZREM', 'parked:' .. stage, id)
   end
-  local orphans = due('leased')
+  local orphans = due('leased', 500)
   math.randomseed(clock[2])
   for _, id in ipairs(orphans) do
     call('HDEL', 'job:' .. id, 'token')

@@ -82,7 +82,10 @@ class Ledger:
 
     def revive(self, stage: Stage) -> list[str]:
         """Makes ready what is due, and gives the ids of the jobs whose lease ran out."""
-        return [job_id.decode() for job_id in self._run("revive", stage, self._settings.fleet.lease_seconds)]
+        fleet = self._settings.fleet
+        return [
+            job_id.decode() for job_id in self._run("revive", stage, fleet.lease_seconds, fleet.in_flight)
+        ]
 
     def should_wake(self, stage: Stage) -> bool:
         return bool(self._run("should_wake", stage, self._settings.fleet.in_flight))

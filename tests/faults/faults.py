@@ -1,0 +1,201 @@
+"""What the storm does to a fleet. Each fault ends by itself, and returns False if it found nothing to hit."""
+
+import contextlib
+import time
+from functools import partial
+
+import psutil
+
+from tests.faults.processes import frozen, kill
+from tests.faults.rig import LEASE_SECONDS
+from tests.support.servers import eventually
+from workers.delivery.revise import Superseded
+from workers.state.pauses import Pauses
+
+OUTAGE_SECONDS = 1.5
+PAST_THE_LEASE = LEASE_SECONDS + 1.5
+
+
+def kill_role(role, storm):
+    kill(storm.rig.fleet.role(role))
+
+
+def kill_decoders(storm):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        decoders = storm.rig.fleet.role("prepare").children()
+        for decoder in decoders:
+            kill(decoder)
+        return bool(decoders)
+    return False
+
+
+def kill_fleet_and_broker(storm):
+    with storm.rig.broker.down():
+        storm.rig.fleet.kill()
+        storm.reuse_name()
+    storm.rig.fleet.start()
+
+
+def crash_between_writes(stage, storm):
+    if held := _trap_any(storm, stage):
+        kill(psutil.Process(held["pid"]))
+        storm.rig.switches.forget_held()
+        _decide_again(storm, held["id"])
+    return bool(held)
+
+
+def freeze_between_writes(stage, storm):
+    """Another worker takes over, a clerk moves the document, and only then does the write go out."""
+    rig = storm.rig
+    if held := _trap_any(storm, stage):
+        with frozen(psutil.Process(held["pid"])), rig.rival("worker", stage):
+            _within(20, lambda: not rig.overview.entries(held["id"]))
+            _decide_again(storm, held["id"])
+            _within(5, lambda: not rig.overview.entries(held["id"]))
+        rig.switches.release()
+        eventually(rig.switches.are_released_done)
+    return bool(held)
+
+
+def freeze_role(role, storm):
+    with frozen(storm.rig.fleet.role(role)):
+        time.sleep(PAST_THE_LEASE)
+
+
+def second_intake(storm):
+    with storm.rig.rival("intake") as rival:
+        rival.role("intake")
+        storm.keep_scanning(3)
+
+
+def second_fleet(storm):
+    """With a Redis of its own, so that neither knows of the other. It is killed in mid-work."""
+    with storm.rig.rival("up", broker=None) as rival:
+        _within(60, lambda: rival.site.log().count('"to": ') > 0 or storm.keep_scanning(0.5))
+        storm.keep_scanning(1)
+    rival.site.folder.joinpath("fleet.log").unlink()
+
+
+def restart_redis(storm):
+    """From a snapshot that is a moment old, so finished work and old leases come back."""
+    storm.rig.broker.client.save()
+    time.sleep(0.5)
+    with storm.rig.broker.down():
+        time.sleep(0.5)
+
+
+def restart_redis_empty(storm):
+    with storm.rig.broker.down():
+        time.sleep(OUTAGE_SECONDS)
+
+
+def wipe_redis(storm):
+    storm.rig.broker.client.flushall()
+
+
+def upset_store(fault, share, only, storm):
+    with storm.rig.proxy.troubled(fault, share, only):
+        time.sleep(OUTAGE_SECONDS)
+        if fault == "down":
+            storm.reuse_name()
+
+
+def switch_on(name, value, storm):
+    with storm.rig.switches.on(name, value):
+        time.sleep(OUTAGE_SECONDS)
+
+
+def pause_destination(storm):
+    pauses, location = Pauses(storm.rig.state.store), f"{storm.rig.out}first/"
+    pauses.pause(location)
+    storm.keep_scanning(3)
+    pauses.resume(location)
+
+
+def change_model_and_rules(storm):
+    """Between two attempts: documents are decided, half delivered and in every stage when it happens."""
+    rig = storm.rig
+    with rig.switches.on("denied", "/sorted"):
+        time.sleep(0.5)
+        rig.fleet.kill()
+    storm.models.reverse()
+    rig.site.configure(model=storm.models[0], routes=rig.routes(f"sorted-{storm.chance.randrange(1000)}"))
+    rig.fleet.start()
+
+
+def terminate_fleet(storm):
+    storm.rig.fleet.role("deliver")
+    storm.rig.fleet.stop()
+    storm.rig.fleet.start()
+
+
+def reuse_names(storm):
+    for _ in range(2):
+        storm.reuse_name()
+
+
+def write_slowly(storm):
+    storm.scanner.write_slowly()
+
+
+def _trap_any(storm, stage):
+    switches = storm.rig.switches
+    switches.trap(stage, "any", storm.chance.randint(1, 7 if stage == "deliver" else 4))
+    _within(30, lambda: switches.held() or storm.keep_scanning(0.3))
+    return None if switches.clear(f"{stage}.any") else eventually(switches.held)[0]
+
+
+def _decide_again(storm, upload_id):
+    latest = storm.rig.state.latest(upload_id)
+    if latest and latest.upload.key.endswith((".jpg", ".pdf")) and not latest.upload.key.startswith("taken/"):
+        with contextlib.suppress(Superseded):
+            storm.rig.move(latest, storm.chance.choice("ab"))
+
+
+def _within(seconds, condition):
+    """The storm goes on either way: it is the audit that judges."""
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
+ANYWHERE = {
+    **{
+        f"kill {role}": partial(kill_role, role)
+        for role in ("intake", "prepare", "classify", "text", "deliver")
+    },
+    "kill the decoders": kill_decoders,
+    "kill the fleet and its broker": kill_fleet_and_broker,
+    "crash between two writes of prepare": partial(crash_between_writes, "prepare"),
+    "crash between two writes of deliver": partial(crash_between_writes, "deliver"),
+    "freeze between two writes of prepare": partial(freeze_between_writes, "prepare"),
+    "freeze between two writes of deliver": partial(freeze_between_writes, "deliver"),
+    "freeze intake": partial(freeze_role, "intake"),
+    "freeze classify": partial(freeze_role, "classify"),
+    "a second intake": second_intake,
+    "a second fleet": second_fleet,
+    "restart Redis from an old snapshot": restart_redis,
+    "restart Redis empty": restart_redis_empty,
+    "wipe Redis": wipe_redis,
+    "a full disk": partial(switch_on, "disk full", "on"),
+    "pause a destination": pause_destination,
+    "change the model and the rules": change_model_and_rules,
+    "SIGTERM": terminate_fleet,
+    "overwrite and delete uploads": reuse_names,
+}
+ON_FOLDERS = {
+    "deny a folder": partial(switch_on, "denied", "/second/"),
+    "a folder hangs": partial(switch_on, "hanging", "/second/"),
+    "a file still being written": write_slowly,
+}
+ON_S3 = {
+    "store down": partial(upset_store, "down", 1, ""),
+    "store slow": partial(upset_store, "slow", 0.5, ""),
+    "store throttling": partial(upset_store, "throttling", 0.5, ""),
+    "store loses answers": partial(upset_store, "losing answers", 0.3, ""),
+    "store denies a destination": partial(upset_store, "denying", 1, "/second/"),
+}
+
+
+def faults_for(kind):
+    return ANYWHERE | (ON_FOLDERS if kind == "folder" else ON_S3)

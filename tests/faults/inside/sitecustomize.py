@@ -1,0 +1,161 @@
+"""Faults that only code inside a worker can cause. Python runs this first in every process of a rig's fleet.
+
+The rig steers it with files in the folder $FAULT_SWITCHES; switches.py is the other end.
+"""
+
+import contextlib
+import errno
+import json
+import os
+import shutil
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+SWITCHES = Path(os.environ["FAULT_SWITCHES"])
+attempt = threading.local()
+
+
+def switch(name):
+    with contextlib.suppress(FileNotFoundError):
+        return (SWITCHES / name).read_text()
+
+
+def before(owner, name, hook):
+    original = getattr(owner, name)
+
+    def hooked(*arguments, **options):
+        hook(*arguments)
+        return original(*arguments, **options)
+
+    setattr(owner, name, hooked)
+
+
+def pass_point(what):
+    """A trap holds its thread before the write with its number, or else at the end of the attempt."""
+    attempt.points += 1
+    for trap, number in attempt.traps.items():
+        if number is not None and (attempt.points == int(number) or what == "the end"):
+            with contextlib.suppress(FileNotFoundError):  # another thread was caught first
+                held = (SWITCHES / trap).rename(SWITCHES / f"closing.{trap}")
+                held.write_text(json.dumps({"pid": os.getpid(), "id": attempt.upload.id, "before": what}))
+                held = held.rename(SWITCHES / f"held.{trap}")
+                attempt.sprung.append(trap)
+                while held.exists():
+                    time.sleep(0.1)
+
+
+def on_write(store, key, *_):
+    if getattr(attempt, "upload", None) is None or key.startswith(".scanroute-probe"):
+        return
+    address = f"{store.location}{key}"
+    pass_point(address)
+    if attempt.had_receipt and "/taken/" in address:
+        (SWITCHES / f"offence.{attempt.upload.id} was copied again after its receipt").touch()
+    if (part := switch("denied")) and part in address:
+        raise PermissionError(errno.EACCES, "Permission denied")
+    while (part := switch("hanging")) and part in address:
+        time.sleep(0.1)
+
+
+def on_disk_write(*_):
+    if switch("disk full"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def watched(stage, work):
+    def run(context, claim):
+        upload = claim.job.upload
+        traps = (f"{stage}.{Path(upload.key).stem}", f"{stage}.any")
+        attempt.traps = {trap: switch(trap) for trap in traps}
+        attempt.points, attempt.sprung = 0, []
+        attempt.had_receipt = upload.key.startswith("taken/") and context.state.has_receipt(upload.id, 1)
+        attempt.upload = upload
+        try:
+            following = work(context, claim)
+            pass_point("the end")
+            return following
+        finally:
+            attempt.upload = None
+            for trap in attempt.sprung:
+                (SWITCHES / f"released.{trap}").unlink(missing_ok=True)
+
+    return run
+
+
+def write_receipt_too_early(courier):
+    """The wrong order, on purpose: it shows that the audit can fail."""
+    if switch("wrong order"):
+        courier._context.state.add_receipt(courier._decision.upload.id, courier._decision.number)
+
+
+def hook_writes(stage):
+    from workers.delivery.courier import Courier
+    from workers.fleet import stages
+    from workers.intake.folder_inbox import FolderInbox
+    from workers.storage.folder import FolderStore
+
+    kinds = [(FolderStore, FolderInbox)]
+    if switch("on s3"):
+        from workers.intake.s3_inbox import S3Inbox
+        from workers.storage.s3 import S3Store
+
+        kinds.append((S3Store, S3Inbox))
+    for store, inbox in kinds:
+        for name in ("put", "create", "delete"):
+            before(store, name, on_write)
+        before(inbox, "remove", lambda *_: pass_point("the removal from the inbox"))
+    for owner, name in ((os, "fsync"), (shutil, "copyfile"), (shutil, "copyfileobj")):
+        before(owner, name, on_disk_write)
+    before(Courier, "carry_out", write_receipt_too_early)
+    stages.ALONE[stage] = watched(stage, stages.ALONE[stage])
+
+
+def hurry_hanging_files():
+    """A short limit for every file would also catch sound ones on a busy machine."""
+    from pipelines.flow.sandbox import Sandbox
+
+    run = Sandbox.run
+
+    def run_briefly(sandbox, function, *arguments, seconds=None):
+        hangs = arguments and isinstance(arguments[0], Path) and b"poison:hang" in arguments[0].read_bytes()
+        return run(sandbox, function, *arguments, seconds=0.3 if hangs else seconds)
+
+    Sandbox.run = run_briefly
+
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def take_poison(path, *_):
+    content = path.read_bytes()
+    if b"poison:crash" in content:
+        die()
+    if b"poison:hang" in content or b"poison:swell" in content:
+        attempt.ballast = b"x" * 450 * 2**20 if b"poison:swell" in content else None
+        time.sleep(100)
+
+
+def kill_classifier(_context, claims):
+    if (name := switch("deadly")) and any(name in claim.job.upload.key for claim in claims):
+        die()
+
+
+if "pipelines.flow.sandbox_child" in sys.orig_argv:
+    from pipelines.flow import sandboxed
+
+    before(sandboxed, "decode", take_poison)
+    before(sandboxed, "read_in_full", die)  # only the route for "ocr/" reads any text
+elif "workers.fleet.role" in sys.orig_argv:
+    role = sys.orig_argv[-1]
+    if role in ("prepare", "deliver"):
+        hook_writes(role)
+    if role == "prepare":
+        hurry_hanging_files()
+    if role == "classify":
+        from workers.fleet import stages
+
+        before(stages, "classify", kill_classifier)

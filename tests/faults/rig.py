@@ -1,0 +1,180 @@
+"""A running fleet with all that surrounds it, and a note of everything that was uploaded."""
+
+import contextlib
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pipelines.record import Outcome
+from pipelines.routing.route import Route
+from tests.faults.audit import audit
+from tests.faults.consumer import Consumer
+from tests.faults.processes import Broker, Fleet
+from tests.faults.proxy import proxy_for
+from tests.faults.switches import Switches
+from tests.support.fleet import Site
+from tests.support.servers import eventually, s3_server
+from workers.config.load import load_settings
+from workers.delivery import revise
+from workers.delivery.plan import Ruling, plan
+from workers.intake.inbox import Skipped, open_inbox
+from workers.intake.upload import name_prefix
+from workers.ledger.ledger import Ledger
+from workers.ledger.overview import Overview
+from workers.state.state import open_state
+from workers.storage import aws
+from workers.storage.stores import open_store
+
+LEASE_SECONDS = 2
+# Each kind of inbox, and the server that has it. Unversioned, MinIO ignores conditional deletes.
+INBOXES = {"folder": None, "versioned": "minio", "unversioned": "seaweedfs", "unconditional": "minio"}
+
+
+class Rig(contextlib.ExitStack):
+    """A key's first folder chooses its route: both/ has two destinations, and taken/ has the consumer."""
+
+    def __init__(self, folder, model, kind="folder", environment=None, **config):
+        super().__init__()
+        self.folder, self.kind, self.server = folder, kind, None
+        self.sent, self.asked = [], {}
+        self.switches = Switches(folder / "switches")
+        with contextlib.ExitStack() as undo:
+            undo.callback(self.close)
+            self._set_up(model, environment or {}, config)
+            undo.pop_all()
+
+    def _set_up(self, model, environment, config):
+        inbox, state, self.out = self._buckets() if INBOXES[self.kind] else self._folders()
+        self.broker = self.enter_context(Broker(self.folder))
+        environment = environment | self.switches.environment
+        self.site = Site(
+            self.folder,
+            environment | ({"AWS_ENDPOINT_URL": self.proxy.endpoint} if self.server else {}),
+            **{
+                "inbox": inbox,
+                "state": state,
+                "review": f"{self.out}review",
+                "rejected": f"{self.out}rejected",
+            },
+            **{"model": model, "target_precision": 0.8, "text_check": "never", "split": "pages"},
+            routes=self.routes("sorted"),
+            broker=self.broker.url,
+            limits={"memory_megabytes": 400},
+            fleet={"lease_seconds": LEASE_SECONDS, "max_back_off_seconds": 1},
+            console={"port": 0},
+        )
+        self.site.configure(**config)
+        self.settings = settings = load_settings(self.folder / "scanroute.yaml")
+        self.state, self.inbox = open_state(settings), open_store(inbox, settings)
+        self.ledger = Ledger(self.broker.url, settings)
+        self.overview = Overview(self.ledger)
+        self.consumer, stopping = Consumer(open_store(f"{self.out}taken/", settings)), threading.Event()
+        consuming = threading.Thread(target=self.consumer.keep_taking, args=(stopping,))
+        consuming.start()
+        self.callback(consuming.join)
+        self.callback(stopping.set)
+        self.fleet = self.enter_context(Fleet(self.site))
+
+    def _folders(self):
+        (self.folder / "inbox").mkdir()
+        return [f"{self.folder.resolve()}/{name}/" for name in ("inbox", "state", "out")]
+
+    def _buckets(self):
+        self.server = self.enter_context(s3_server(INBOXES[self.kind], self.folder))
+        self.proxy = self.enter_context(proxy_for(self.server))
+        self.switches.set("on s3")
+        # The fleet goes through the proxy, and this process straight to the server.
+        self.enter_context(pytest.MonkeyPatch.context()).setenv("AWS_ENDPOINT_URL", self.server.endpoint)
+        aws._s3_client.cache_clear()
+        self.callback(aws._s3_client.cache_clear)
+        inbox = self.server.bucket("inbox", versioned=self.kind == "versioned")
+        return [f"s3://{bucket}/" for bucket in (inbox, *map(self.server.bucket, ("state", "out")))]
+
+    def routes(self, sorted_to):
+        out = self.out
+        return [
+            {"when": {"prefix": "ocr/", "words": "any"}, "always": True, "to": f"{out}read"},
+            {"when": {"prefix": "both/"}, "always": True, "to": [f"{out}first", f"{out}second"]},
+            {"when": {"prefix": "taken/"}, "always": True, "to": f"{out}taken"},
+            {"when": {"prefix": "any/"}, "always": True, "to": f"{out}{sorted_to}/any"},
+            {"to": f"{out}{sorted_to}/{{label}}"},
+        ]
+
+    def rival(self, *command, **changes):
+        """More processes on the same inbox, to be entered as a context."""
+        config = self.site.config | {"metrics": {"port": 0}} | changes
+        return Fleet(Site(self.folder / "rival", self.site.environment, **config), *command)
+
+    def upload(self, *mail):
+        for item in mail:
+            self.sent.append(item)
+            self.inbox.put(item.key, item.body)
+        return mail
+
+    def decision(self, item):
+        """The latest on an upload whose name is its own, if there is any yet."""
+        latest = (
+            self.state.latest(upload_id) for upload_id, _, _ in self.state.decided(name_prefix(item.key))
+        )
+        return next((decision for decision in latest if decision.upload.key == item.key), None)
+
+    def is_delivered(self, *mail):
+        decisions = map(self.decision, mail)
+        return all(found and self.state.has_receipt(found.upload.id, found.number) for found in decisions)
+
+    def move(self, latest, desk, part=0):
+        """What a clerk does: the next decision, which sends one part elsewhere. Raises Superseded."""
+        record = latest.records[part]
+        moved = record.model_copy(update={"outcome": Outcome.ROUTED, "decided_by": "a clerk"})
+        keep = [other.id for other in latest.records if other is not record]
+        ruling = Ruling(moved, Route(to=f"{self.out}{desk}/"))
+        decision = plan(self.settings, latest.upload, [ruling], latest, keep=keep)
+        revise.revise(self.settings, self.state, self.ledger, decision)
+        self.asked[latest.upload.id] = decision.number
+
+    def replay(self, latest):
+        revise.replay(self.settings, self.state, self.ledger, latest)
+        self.asked[latest.upload.id] = latest.number + 1
+
+    def is_quiet(self):
+        """Whether the fleet has nothing left to do, and the inbox holds only what it cannot remove."""
+        if self.overview.backlog().total:
+            return False
+        inbox = open_inbox(self.settings.inbox, self.settings)
+        for item in inbox.peek():
+            if not isinstance(item, Skipped) and (inbox.can_remove or not self.state.has_receipt(item.id, 1)):
+                return False
+        return not any(self.state.pending_ids()) and not self.overview.backlog().total
+
+    def audit(self):
+        out = open_store(self.out, self.settings)
+        keys = [entry.key for entry in out.entries() if not entry.key.startswith("taken/")]
+        with ThreadPoolExecutor(4) as readers:
+            present = {self.out + k: body for k, body in zip(keys, readers.map(out.read, keys), strict=True)}
+        self.consumer.take()
+        present = {address: body for address, body in present.items() if body is not None}
+        found = audit(self.settings.inbox, self.sent, present, self.consumer.snapshot())
+        found.wrong += [f"{address} came before its document" for address in self.consumer.too_early]
+        found.doubled += self.switches.offences()
+        for upload_id, number in self.asked.items():
+            latest = self.state.latest(upload_id)
+            revisions = [found.records.get(record.id, {}).get("revision") for record in latest.records]
+            if latest.number < number or revisions != [record.revision for record in latest.records]:
+                found.lost.append(f"decision {number} on {upload_id}")
+        return found
+
+    def settle(self, seconds=240):
+        """Waits until all is done and the audit passes, and gives the audit."""
+
+        def passed():
+            found = self.is_quiet() and self.audit()
+            return found if found and not found.problems else None
+
+        return eventually(passed, seconds, self.describe)
+
+    def describe(self):
+        waiting = [
+            (e.job.id, e.job.upload.key, e.stage, e.held_up_by) for e in self.overview.entries(most=20)
+        ]
+        return f"waiting: {waiting}\n{self.audit().problems[:20]}\n{self.site.log()[-2000:]}"

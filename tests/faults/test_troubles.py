@@ -1,0 +1,135 @@
+"""One fleet on folders meets bad documents, bad destinations and a change of shift."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from pipelines.cache import cache_folder
+from tests.faults import mail
+from tests.faults.processes import Fleet, frozen, kill
+from tests.faults.rig import Rig
+from tests.support.models import TINY_KINDS, tiny_model
+from tests.support.servers import eventually
+from workers.intake.inbox import open_inbox
+from workers.state.job import Job, Kind
+
+
+@pytest.fixture(scope="module")
+def rig(tiny, tmp_path_factory):
+    # The long wait for a batch makes sure that documents have batch-mates.
+    fleet = {"stall_seconds": 1, "threads": 3, "batch_wait_seconds": 0.3}
+    with Rig(tmp_path_factory.mktemp("rig"), tiny, fleet=fleet) as rig:
+        yield rig
+
+
+def pages(stem, count=3):
+    return [mail.page(f"{stem}-{number}.jpg", number) for number in range(count)]
+
+
+def delivered(rig, uploads):
+    eventually(lambda: rig.is_delivered(*uploads), what=rig.describe)
+
+
+def caught(rig, name, write):
+    """An upload, once a thread stands before that write of its delivery."""
+    rig.switches.trap("deliver", name, write)
+    (item,) = rig.upload(mail.page(f"any/{name}.jpg"))
+    eventually(rig.switches.held, what=rig.describe)
+    return item
+
+
+def test_a_document_that_breaks_its_reader_is_rejected_with_the_reason_and_harms_no_other(rig):
+    poison = [mail.poison(f"{effect}.jpg", effect) for effect in ("crash", "hang", "swell")]
+    rig.upload(*pages("before"), *poison, mail.ocr_poison("words"), *pages("after"))
+    records = rig.settle().records.values()
+    reasons = {Path(r["source"]).stem: r["reason"] for r in records if r["outcome"] == "rejected"}
+    expected = {"crash": "crashed", "hang": "longer", "swell": "more memory", "words": "crashed"}
+    assert reasons.keys() == expected.keys()
+    assert all(words in reasons[name] for name, words in expected.items()), reasons
+
+
+def test_a_document_that_kills_its_worker_waits_and_its_batch_mates_are_delivered(rig):
+    with rig.switches.on("deadly", "deadly"):
+        deadly, *mates = rig.upload(mail.page("deadly.jpg"), *pages("mate", 2))
+        delivered(rig, mates)
+        assert rig.decision(deadly) is None
+    rig.settle()
+
+
+@pytest.mark.parametrize("trouble", ["hanging", "denied"])
+def test_a_destination_in_trouble_holds_up_no_other(rig, trouble):
+    with rig.switches.on(trouble, "/first/"):
+        held_up = rig.upload(*pages(f"both/{trouble}", 6))
+        eventually(lambda: all(map(rig.decision, held_up)), what=rig.describe)
+        delivered(rig, rig.upload(*pages(f"beside-{trouble}")))
+        assert not any(map(rig.is_delivered, held_up))
+    rig.settle()
+
+
+def test_while_nothing_can_be_delivered_health_fails_and_the_report_keeps_the_paper(rig):
+    with rig.switches.on("denied", "/out/"):
+        (item,) = rig.upload(mail.page("any/stuck.jpg"))
+        # The first job then only waits for the second, which must not pass for progress.
+        rig.move(eventually(lambda: rig.decision(item)), "a")
+        report = json.loads(rig.site.run("report", "--json", "--prefix", "any/stuck").stdout)
+        assert report["keep_paper"] == [{"key": item.key, "why": "decided, but not delivered yet"}]
+        eventually(lambda: rig.overview.backlog().still_seconds["deliver"] > 3)
+        status, body = rig.site.get("/health")
+        assert (status, "waiting at deliver" in body) == (503, True)
+    rig.settle()
+    eventually(lambda: rig.site.get("/health")[0] == 200)
+
+
+def test_a_file_that_leaves_an_archive_before_it_is_copied_is_given_up(rig):
+    (archive := rig.folder / "archive").mkdir()
+    (archive / "old.jpg").write_bytes(mail.page("old.jpg").body)
+    (upload,) = open_inbox(f"{archive.resolve()}/", rig.settings).peek()
+    rig.switches.trap("deliver", "old", 1)
+    rig.ledger.admit([Job(upload=upload, kind=Kind.BACKFILL)])
+    eventually(rig.switches.held, what=rig.describe)
+    (archive / "old.jpg").unlink()
+    for copy in cache_folder("running").glob(f"*/spool/kept/{upload.id}"):  # as on another machine
+        copy.unlink(missing_ok=True)
+    rig.switches.release()
+    rig.settle()
+    assert not rig.state.has_receipt(upload.id, 1)
+
+
+def test_health_fails_when_nobody_lists_the_inbox(rig):
+    with frozen(rig.fleet.role("intake")):
+        eventually(lambda: "not being listed" in rig.site.get("/health")[1])
+
+
+def test_a_new_model_and_rules_between_two_attempts_do_not_send_a_scan_to_two_places(rig, tmp_path):
+    other_model = tiny_model(tmp_path, TINY_KINDS[:2])
+    half_delivered = caught(rig, "half", write=3)
+    with frozen(rig.fleet.role("classify")):
+        (half_read,) = rig.upload(mail.page("any/unread.jpg"))
+        eventually(lambda: any(rig.overview.backlog().jobs["classify"].values()))
+        rig.fleet.kill()
+    rig.switches.forget_held()
+    rig.site.configure(model=other_model, routes=rig.routes("changed"))
+    rig.fleet.start()
+    rig.settle()
+    old, new = (rig.decision(item).records[0] for item in (half_delivered, half_read))
+    assert "/sorted/" in old.destinations[0] and "/changed/" in new.destinations[0] and old.model != new.model
+
+
+def test_sigterm_finishes_the_documents_in_hand(rig):
+    item, intake = caught(rig, "in-hand", write=3), rig.fleet.role("intake")
+    rig.fleet.process.terminate()
+    eventually(lambda: not intake.is_running())
+    rig.switches.release()
+    assert rig.fleet.process.wait(60) == 0
+    assert rig.is_delivered(item)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a disk that is always full")
+def test_a_log_on_a_full_disk_stops_nothing(rig):
+    rig.fleet.kill()
+    with Fleet(rig.site, log=Path("/dev/full")) as fleet:
+        caught(rig, "unlogged", write=3)
+        kill(fleet.role("deliver"))
+        rig.switches.forget_held()
+        rig.settle()
