@@ -50,6 +50,7 @@ class Part(Fact):
     of: int
     first_page: int
     last_page: int
+    find: Find | None = None
 
 
 class Origin(Fact):

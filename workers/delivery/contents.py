@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pipelines.locate.parts import own_file
 from pipelines.pages.formats import media_type
 from workers.fleet.context import Context
 from workers.state.decision import Decision, File, Parcel
@@ -24,7 +25,11 @@ def content_of(
         upload = {index.id: index for index in decision.index_files}.get(
             file.upload_id or "", decision.upload
         )
-        with context.local_copy(upload) as original, context.spool.scratch() as made:
+        with (
+            context.local_copy(upload) as whole,
+            own_file(whole, record, context.pipelines.current().sandbox, context.settings.limits) as original,
+            context.spool.scratch() as made,
+        ):
             pages = (record.part.first_page, record.part.last_page) if record.part else None
             if file.content == "searchable pdf":
                 context.pipelines.current().write_searchable_pdf(original, made, *(pages or ()))

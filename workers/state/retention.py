@@ -22,5 +22,8 @@ def _is_needed(state: State, upload_id: str) -> bool:
         return False
     if decision.travels_with:
         return _is_needed(state, decision.travels_with)
+    # What lay between the finds in a picture was delivered nowhere.
+    if any(record.part and record.part.find for record in decision.records):
+        return True
     in_review = any(record.outcome is Outcome.REVIEW for record in decision.records)
     return in_review or not state.has_receipt(upload_id, decision.number)
