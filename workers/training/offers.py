@@ -1,4 +1,4 @@
-"""Files that a training run offers to the fleet's idle workers. What none takes or finishes, it does itself."""
+"""Files that a training run offers to idle workers. What none takes or finishes, it does itself."""
 
 import time
 import uuid
