@@ -73,6 +73,8 @@ def questions(view: View, total: int) -> dict:
         "three common words": finding(q=" ".join(WORDS[20:23])),
         "a phrase of common words": finding(q=f'"{WORDS[5]} {WORDS[6]}"'),
         "the beginning of a word": finding(q=WORDS[104][:5]),
+        "the commonest word's beginning": finding(q=WORDS[0][:3]),
+        "the 4 commonest as a phrase": finding(q='"' + " ".join(WORDS[:4]) + '"'),
         "a word, class and outcome": finding(q=WORDS[0], label=LABELS[0], outcome="rejected"),
         "a word, class and month": finding(q=WORDS[0], label=LABELS[0], **month),
         "similar documents": lambda: view.similar(one.upload.id, one.likeness[one.upload.id], 6),

@@ -26,7 +26,7 @@ RECIPE = Recipe()
 
 
 def simulate(examples: list[Example], seed: int) -> Iterator[tuple[int, ...]]:
-    """After each round: mail so far, decisions, promotions, and test pages in all, right, routed, misrouted."""
+    """For each round: mail so far, decisions, promotions, then test pages: all, right, routed, misrouted."""
     lot, options = random.Random(seed), RECIPE.options
     first, test, mail = [], [], []
     for label in sorted({example.label for example in examples}):

@@ -101,6 +101,7 @@ def test_a_damaged_index_is_built_again_and_forgets_what_state_has_lost(tmp_path
     shutil.rmtree(site.data)
     with indexed(site) as index:
         assert names(index) == []
+        index.scrub()
         assert not any(b"xylophone" in path.read_bytes() for path in tmp_path.glob("index.sqlite*"))
 
 

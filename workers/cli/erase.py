@@ -45,9 +45,11 @@ def erase(
     print(f"Erased {upload.id}.")
     for address in left:
         print(f"Delivered, and left where it is: {printable(address)}")
+    tombstone = state.latest(upload.id)
+    assert tombstone
     if index_path(settings).exists():
         with closing(Index(index_path(settings), settings.console.spot_check)) as index:
-            index.put(state.decisions(upload.id))
+            index.put([tombstone])
             index.scrub()
     if broker := find_broker(settings):  # for a console on another machine
-        Ledger(broker, settings).announce(upload.id)
+        Ledger(broker, settings).announce(upload.id, tombstone.number)

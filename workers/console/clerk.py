@@ -127,7 +127,7 @@ class Clerk:
             services.index.put([decision])
             log.info("decided", id=decision.upload.id, decision=decision.number, by=self._name)
             return decision
-        services.follower.refresh([seen.upload.id])
+        services.follower.take_in(seen.upload.id)
         raise Superseded
 
     def _plan(self, latest: Decision, old: Sequence[Record], new: Sequence[Ruling]) -> Decision:

@@ -35,6 +35,7 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
             time.sleep(5)
             services.spool.trim()
             services.sandbox.rest()
+            services.index.scrub()
 
         for chore in (services.follower.follow_feed, services.follower.list_and_rest, tidy):
             threading.Thread(target=_repeat, args=(chore,), daemon=True).start()

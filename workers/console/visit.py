@@ -31,18 +31,15 @@ class Visit:
 
     def document(self, record_id: str) -> tuple[Decision, Record]:
         """As `state` has it now: the index may lag, and must not show what was erased or has moved away."""
-        if decision := self.services.state.latest(upload_id_of(record_id)):
-            self.services.follower.take_in(decision)
-            if self.view.row_of(record_id) is not None and any(r.id == record_id for r in decision.records):
-                return decision, decision.record(record_id)
+        decision = self.services.follower.take_in(upload_id_of(record_id))
+        for record in decision.records if decision else ():
+            if decision and record.id == record_id and self.view.row_of(record_id) is not None:
+                return decision, record
         raise NotFound
-
-    def sees_all_of(self, decision: Decision) -> bool:
-        return all(self.view.row_of(record.id) is not None for record in decision.records)
 
     def whole_upload(self, record_id: str) -> Decision:
         decision, _ = self.document(record_id)
-        if not self.sees_all_of(decision):
+        if any(self.view.row_of(record.id) is None for record in decision.records):
             raise Forbidden("This upload also holds documents that are not yours to see.")
         return decision
 

@@ -36,7 +36,7 @@ def deliver(context: Context, claim: Claim) -> None:
     if unfinished:
         # With a later decision, this undoes what an attempt at ours may have done behind its back.
         _carry_out(context, claim, newer or decision, first_try=is_new)
-    context.ledger.announce(upload_id)
+    context.ledger.announce(upload_id, (newer or decision).number)
     if not newer:
         notify(context, decision)
     inbox = context.originals.inbox_of(job.upload)

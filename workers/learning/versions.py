@@ -53,6 +53,7 @@ class Versions:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
+        self._cards: dict[str, Version] = {}
 
     @cached_property
     def base(self) -> "Model":
@@ -70,8 +71,10 @@ class Versions:
 
     def card(self, version: str) -> Version | None:
         """None for the config's model."""
-        content = self._store.read(self._key(f"cards/{version}.json")) if version.isalnum() else None
-        return Version.model_validate_json(content) if content else None
+        unread = version.isalnum() and version not in self._cards
+        if unread and (content := self._store.read(self._key(f"cards/{version}.json"))):
+            self._cards[version] = Version.model_validate_json(content)
+        return self._cards.get(version)
 
     def labels(self) -> list[str]:
         """Of any version, so that a rollback does not make a config wrong."""

@@ -93,9 +93,9 @@ class Ledger:
     def woke(self, stage: Stage) -> None:
         self.redis.delete(f"{self.prefix}woken:{stage}")
 
-    def announce(self, upload_id: str) -> None:
+    def announce(self, upload_id: str, number: int = 1) -> None:
         """Tells followers, such as the console's index, that an upload has a new decision."""
-        self.redis.xadd(f"{self.prefix}feed", {"id": upload_id}, maxlen=FEED_LENGTH)
+        self.redis.xadd(f"{self.prefix}feed", {"id": upload_id, "number": number}, maxlen=FEED_LENGTH)
 
     def _end(self, operation: str, claim: Claim, *arguments: Any) -> bool:
         result = self._run(operation, claim.job.id, claim.token, *arguments)

@@ -37,7 +37,8 @@ class Follower:
         # Our last entry is read again: where it is gone, the feed was trimmed or wiped.
         entries = redis.xrange(feed, position, count=1000) if position else []
         if entries and entries[0][0] == position:
-            self.refresh({fields[b"id"].decode() for _, fields in entries[1:] if fields[b"id"]})
+            news = [(new[b"id"].decode(), int(new[b"number"])) for _, new in entries[1:] if new[b"id"]]
+            self._read(news)
             self._position = entries[-1][0]
         else:
             self._position = redis.xadd(feed, {"id": ""})
@@ -64,22 +65,24 @@ class Follower:
         for shard in unseen:
             self._compare(shard, {})
 
-    def refresh(self, upload_ids: Iterable[str]) -> None:
-        must_scrub = False
-        for some in chunks(upload_ids, 1000):
-            latest = dict(zip(some, self._readers.map(self._state.latest, some), strict=True))
-            must_scrub |= self._index.put(filter(None, latest.values()))
-            for upload_id in (upload_id for upload_id, decision in latest.items() if decision is None):
-                self._index.drop(upload_id)
-                must_scrub = True
-        if must_scrub:
-            self._index.scrub()
-
-    def take_in(self, decision: Decision) -> None:
-        upload_id = decision.upload.id
-        if self._index.numbers(upload_id, upload_id + "~").get(upload_id) != decision.number:
-            self.refresh([upload_id])
+    def take_in(self, upload_id: str) -> Decision | None:
+        """The latest decision on an upload, with the index brought up to it."""
+        latest = self._state.latest(upload_id)
+        if latest and self._index.numbers(upload_id).get(upload_id) != latest.number:
+            self._index.put([latest])
+        return latest
 
     def _compare(self, shard: str, listed: dict[str, int]) -> None:
-        indexed = self._index.numbers(shard, shard + "~")
-        self.refresh(key for key in listed | indexed if listed.get(key) != indexed.get(key))
+        indexed = self._index.numbers(shard)
+        for upload_id, number in list(indexed.items()):
+            # Either it is newer than the listing, or `state` was emptied or restored from a backup.
+            if number > listed.get(upload_id, 0) and self._state.decision(upload_id, number) is None:
+                self._index.drop(upload_id)
+                del indexed[upload_id]
+        self._read(found for found in listed.items() if found[1] > indexed.get(found[0], 0))
+
+    def _read(self, numbers: Iterable[tuple[str, int]]) -> None:
+        for some in chunks(numbers, 1000):
+            self._index.put(
+                list(filter(None, self._readers.map(lambda one: self._state.decision(*one), some)))
+            )

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ from workers.state.decision import Decision
 FORMAT = 1
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
+MERGE_PAGES = 500
 
 
 def index_path(settings: Settings) -> Path:
@@ -71,57 +73,60 @@ class Index:
             self._writer.execute("BEGIN IMMEDIATE")
             yield self._writer
 
-    def numbers(self, start: str = "", end: str = "~") -> dict[str, int]:
-        """The decision that is indexed for each upload whose id lies in this range."""
+    def numbers(self, start: str) -> dict[str, int]:
+        """The decision that is indexed for each upload whose id starts so."""
+        bounds = (start, start + "~")
         with self.reading() as database:
-            return dict(database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", (start, end)))
+            return dict(database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", bounds))
 
-    def put(self, decisions: Iterable[Decision]) -> bool:
-        """Takes in those that are news. True if something was erased, which wants a `scrub`."""
-        erased = False
+    def put(self, decisions: Iterable[Decision]) -> None:
+        """Takes in those that are news."""
         with self.writing() as database:
             # FTS5 writes a segment whenever a row comes out of order.
             for decision in sorted(decisions, key=lambda decision: decision.upload.uploaded_at):
                 known = database.execute("SELECT number FROM uploads WHERE id = ?", (decision.upload.id,))
                 if decision.number > (known.fetchone() or [0])[0]:
-                    had_rows = self._replace(database, decision)
-                    erased |= decision.erased and had_rows
-        return erased
+                    self._replace(database, decision)
 
     def drop(self, upload_id: str) -> None:
         with self.writing() as database:
-            for n in rows_of(database, upload_id).values():
-                _delete(database, n)
+            _clear(database, upload_id, for_good=True)
             database.execute("DELETE FROM uploads WHERE id = ?", (upload_id,))
 
     def scrub(self) -> None:
         """Deleted words stay in the file until their segment is merged. Short steps let others write."""
-        pages = -500  # the first, negative, step has every segment take part
-        while True:
-            with self.writing() as database:
-                before = database.total_changes
-                database.execute("INSERT INTO words(words, rank) VALUES ('merge', ?)", (pages,))
-                if database.total_changes - before < 2:
-                    break
-            pages = abs(pages)
+        with self.reading() as database:
+            (due,) = database.execute("SELECT max(n) FROM unscrubbed").fetchone()
+        if due is None:
+            return
+        pages = -MERGE_PAGES  # a first step that is negative has every segment take part
+        while self._merge(pages):
+            pages = MERGE_PAGES
+            time.sleep(0.02)
         with self._writing:
-            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                self._writer.execute("DELETE FROM unscrubbed WHERE n <= ?", (due,))
 
     def close(self) -> None:
         with self._writing:
             self._writer.close()
 
-    def _replace(self, database: sqlite3.Connection, decision: Decision) -> bool:
-        rows = rows_of(database, decision.upload.id)
-        for n in rows.values():
-            _delete(database, n)
+    def _merge(self, pages: int) -> bool:
+        """False if nothing was left to do."""
+        with self.writing() as database:
+            before = database.total_changes
+            database.execute("INSERT INTO words(words, rank) VALUES ('merge', ?)", (pages,))
+            return database.total_changes - before > 1
+
+    def _replace(self, database: sqlite3.Connection, decision: Decision) -> None:
+        rows = _clear(database, decision.upload.id, for_good=decision.erased)
         # A document keeps its row, and so its lease and its place in the queue.
         kept = [record for record in decision.records if record.id in rows]
         for record in (*kept, *(record for record in decision.records if record.id not in rows)):
             n = rows[record.id] if record.id in rows else _free_row(database, decision.upload.uploaded_at)
             self._insert(database, n, decision, record)
         database.execute("REPLACE INTO uploads VALUES (?, ?)", (decision.upload.id, decision.number))
-        return bool(rows)
 
     def _insert(self, database: sqlite3.Connection, n: int, decision: Decision, record: Record) -> None:
         root = next(iter(roots_of(decision, record)), None)
@@ -155,6 +160,11 @@ def _free_row(database: sqlite3.Connection, moment: datetime) -> int:
     return start if last is None else int(last) + 1
 
 
-def _delete(database: sqlite3.Connection, n: int) -> None:
-    for table in ("documents", "words", "likeness"):
-        database.execute(f"DELETE FROM {table} WHERE rowid = ?", (n,))
+def _clear(database: sqlite3.Connection, upload_id: str, *, for_good: bool) -> dict[str, int]:
+    """Gives the rows that its documents had."""
+    rows = rows_of(database, upload_id)
+    for table in ("documents", "words", "likeness") if rows else ():
+        database.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(n,) for n in rows.values()])
+    if rows and for_good:
+        database.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+    return rows

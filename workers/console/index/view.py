@@ -16,7 +16,8 @@ FIRST_ROW, LAST_ROW = -(2**63), 2**63 - 1
 MOST_COUNTED = 5000
 MOST_COMPARED = 100_000
 # Of 256. Pages that have nothing in common differ in half of their bits.
-MOST_BITS_APART = 96
+MOST_BITS_APART = 108
+MOST_QUOTABLE = 50_000  # characters at the start of a document
 MARKS = ("\x02", "\x03")  # around each word that was found
 MATCHING = "words MATCH ? AND words.rowid BETWEEN ? AND ?"
 
@@ -77,14 +78,22 @@ class View:
 
     def snippets(self, words: str, rows: Sequence[int]) -> dict[int, str]:
         """The text around the words, which are put between MARKS."""
-        sql = (
-            "SELECT rowid, snippet(words, 1, ?, ?, '…', 16) FROM words "
-            f"WHERE {MATCHING} AND +rowid IN (SELECT value FROM json_each(?))"
-        )
         if not (words and rows):
             return {}
         with self.index.reading() as database:
-            return dict(database.execute(sql, (*MARKS, words, min(rows), max(rows), json.dumps(rows))))
+            # A small index of these rows alone spares a second walk through the large one.
+            database.executescript(
+                "PRAGMA temp_store=MEMORY;"
+                "CREATE VIRTUAL TABLE temp.shown "
+                "USING fts5(name, text, tokenize='unicode61 remove_diacritics 2')"
+            )
+            database.executemany(
+                "INSERT INTO shown(rowid, name, text) SELECT rowid, name, substr(text, 1, ?) FROM words "
+                "WHERE rowid = ?",
+                [(MOST_QUOTABLE, n) for n in rows],
+            )
+            sql = "SELECT rowid, snippet(shown, 1, ?, ?, '…', 16) FROM shown WHERE shown MATCH ?"
+            return dict(database.execute(sql, (*MARKS, words)))
 
     def row_of(self, record_id: str) -> int | None:
         """None also for a document that this person may not see."""

@@ -122,7 +122,7 @@ def erase(visit: Admin, id: DocumentId, delivered: bool = False) -> Erased:
     """Erases every copy that scanroute keeps of the whole upload; if asked, the delivered files too."""
     services, upload_id = visit.services, visit.whole_upload(id).upload.id
     left = erasure.erase(visit.settings, services.state, upload_id, visit.person.name, delivered=delivered)
-    services.follower.refresh([upload_id])
+    services.follower.take_in(upload_id)
     services.spool.forget(upload_id)
     visit.note("erased", id=upload_id)
     return Erased(left=left)

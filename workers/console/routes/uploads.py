@@ -90,7 +90,7 @@ def _progress(visit: Visit, ticket: str, submission: Submission) -> Progress:
     for entry in _in_flight(visit, prefix):
         if entry.job.upload.key == key and entry.job.upload.id not in submission.others:
             return Progress(ticket=ticket, key=key, stage=entry.stage, held_up_by=entry.held_up_by)
-    for upload_id in index.numbers(prefix, prefix + "~").keys() - submission.others:
+    for upload_id in index.numbers(prefix).keys() - submission.others:
         documents = everything.of_upload(upload_id)
         if documents and (documents[0].key, documents[0].sha256) == (key, submission.sha256):
             seen = [document for document in documents if visit.view.row_of(document.id) is not None]
