@@ -90,6 +90,7 @@ def start_at_zero(labels: Sequence[str], destinations: Sequence[str]) -> None:
 def use_model(model: "Model", settings: Settings) -> None:
     """For a worker that has loaded its model, or changed to another."""
     start_at_zero(model.labels, settings.destination_roots(model.labels))
+    BASELINE.set(model.outlook(settings).confidence)
     _versions_used.add(model.version)
     for version in _versions_used:
         MODEL.labels(version).set(version == model.version)
