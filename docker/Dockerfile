@@ -1,0 +1,66 @@
+# From the top of the repository:
+#   docker build -f docker/Dockerfile --target cpu -t scanroute:cpu .
+#   docker build -f docker/Dockerfile --target cuda -t scanroute:cuda .
+# With --build-context model=./my-model, that model lies in the image at /opt/scanroute/model.
+FROM scratch AS model
+
+FROM python:3.11-slim-bookworm AS build
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+WORKDIR /source
+COPY pyproject.toml docker/requirements.py ./
+RUN python -m venv /opt/venv \
+    && python requirements.py > /tmp/cpu.txt \
+    && /opt/venv/bin/pip install --requirement /tmp/cpu.txt
+
+FROM build AS wheel
+COPY README.md LICENSE ./
+COPY pipelines pipelines
+COPY workers workers
+RUN pip wheel --no-deps --wheel-dir /wheels .
+
+FROM build AS cpu-packages
+COPY --from=wheel /wheels /wheels
+RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl
+
+# torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
+FROM build AS cuda-packages
+RUN python requirements.py --with-torch > /tmp/cuda.txt \
+    && /opt/venv/bin/pip install --requirement /tmp/cuda.txt
+COPY --from=wheel /wheels /wheels
+COPY --from=model / /opt/scanroute/model/
+COPY docker/export_backbones.py ./
+ENV SCANROUTE_CACHE=/opt/scanroute/cache HF_HOME=/opt/scanroute/hub HF_HUB_DISABLE_TELEMETRY=1
+RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
+    && /opt/venv/bin/python export_backbones.py /opt/scanroute/model \
+    && chmod -R a+rX /opt/scanroute
+
+FROM python:3.11-slim-bookworm AS runtime
+# More languages: --build-arg OCR_PACKAGES="tesseract-ocr-eng tesseract-ocr-deu"
+ARG OCR_PACKAGES=tesseract-ocr-eng
+# Debian drops old versions, so none is pinned; and the list is meant to be split into words.
+# hadolint ignore=DL3008,SC2086
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-liberation tesseract-ocr tini $OCR_PACKAGES \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --create-home scanroute
+COPY --from=cuda-packages /opt/scanroute/cache /opt/scanroute/cache
+COPY --from=cuda-packages /opt/scanroute/model /opt/scanroute/model
+COPY --chmod=755 docker/entrypoint.sh /opt/scanroute/entrypoint.sh
+ENV PATH=/opt/venv/bin:$PATH \
+    SCANROUTE_CACHE=/tmp/scanroute \
+    SCANROUTE_CONFIG=/etc/scanroute/scanroute.yaml \
+    SCANROUTE_METRICS__HOST=0.0.0.0
+USER 10001
+WORKDIR /home/scanroute
+EXPOSE 8080 9108
+# tini collects what a killed worker leaves behind.
+ENTRYPOINT ["tini", "--", "/opt/scanroute/entrypoint.sh"]
+CMD ["--help"]
+
+FROM runtime AS cuda
+COPY --from=cuda-packages /opt/venv /opt/venv
+COPY --from=cuda-packages /opt/scanroute/hub /opt/scanroute/hub
+ENV HF_HOME=/opt/scanroute/hub HF_HUB_OFFLINE=1 NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+FROM runtime AS cpu
+COPY --from=cpu-packages /opt/venv /opt/venv
