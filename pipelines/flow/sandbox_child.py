@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from pipelines.errors import ScanrouteError, Unreadable
@@ -13,10 +14,7 @@ OUT_OF_MEMORY = "Reading the file took more memory than is allowed."
 
 def serve(connection: Connection) -> None:
     while True:
-        try:
-            function, arguments = connection.recv()  # imports the function's module
-        except (EOFError, OSError):
-            return
+        function, arguments = connection.recv()  # imports the function's module
         connection.send("begun")
         answer: tuple[object, Exception | None]
         try:
@@ -47,4 +45,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    serve(Connection(int(sys.argv[1])))
+    with suppress(EOFError, ConnectionError):  # the parent is gone
+        serve(Connection(int(sys.argv[1])))
