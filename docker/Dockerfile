@@ -58,9 +58,16 @@ ENTRYPOINT ["tini", "--", "/opt/scanroute/entrypoint.sh"]
 CMD ["--help"]
 
 FROM runtime AS cuda
+USER 0
+# torch compiles the backbone for the GPU that it finds.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends g++ \
+    && rm -rf /var/lib/apt/lists/*
+USER 10001
 COPY --from=cuda-packages /opt/venv /opt/venv
 COPY --from=cuda-packages /opt/scanroute/hub /opt/scanroute/hub
-ENV HF_HOME=/opt/scanroute/hub HF_HUB_OFFLINE=1 NVIDIA_DRIVER_CAPABILITIES=compute,utility
+ENV HF_HOME=/opt/scanroute/hub HF_HUB_OFFLINE=1 TRITON_HOME=/tmp NVIDIA_DRIVER_CAPABILITIES=compute,utility
 
 FROM runtime AS cpu
 COPY --from=cpu-packages /opt/venv /opt/venv
