@@ -1,0 +1,202 @@
+"""The CloudFormation template on moto, with each role running under credentials of its own."""
+
+import json
+import sys
+from fnmatch import fnmatchcase
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import urllib3
+import yaml
+from cfnlint.decode import cfn_yaml
+
+from tests.infra import recording_moto
+from tests.infra.hosts import Hosts
+from tests.support.fleet import records_in
+from tests.support.scans import scan
+from tests.support.servers import S3Server, eventually, serving
+from workers.config.load import load_settings
+from workers.fleet.private_redis import free_port
+from workers.fleet.roles import STAGES
+from workers.ledger.ledger import Ledger
+
+TEMPLATE = Path(__file__).parents[2] / "infra/aws/scanroute.yaml"
+PLACES = ("inbox", "state", "review", "rejected", "sorted")
+ROLES = ("intake", *STAGES, "console")
+
+
+@pytest.fixture(scope="module")
+def aws(tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("aws"), free_port()
+    with serving([sys.executable, recording_moto.__file__, str(port), "calls"], port, folder) as process:
+        server = S3Server("moto", port, process)
+        server.calls = lambda: {
+            tuple(json.loads(line)) for line in (folder / "calls").read_text().splitlines()
+        }
+        yield server
+
+
+def resources():
+    return cfn_yaml.load(TEMPLATE)["Resources"]
+
+
+def deploy(aws, name, **parameters):
+    """Gives the stack's outputs."""
+    parameters = {f"{place.title()}Bucket": f"{name}-{place}" for place in PLACES} | parameters
+    formation = aws.client("cloudformation")
+    formation.create_stack(
+        StackName=name,
+        TemplateBody=TEMPLATE.read_text(),
+        Parameters=[{"ParameterKey": key, "ParameterValue": value} for key, value in parameters.items()],
+        Capabilities=["CAPABILITY_IAM"],
+    )
+    [stack] = formation.describe_stacks(StackName=name)["Stacks"]
+    assert stack["StackStatus"] == "CREATE_COMPLETE"
+    return {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
+
+
+def test_every_bucket_is_versioned_private_kept_and_expires_nothing_that_is_needed():
+    buckets = {name: item for name, item in resources().items() if item["Type"] == "AWS::S3::Bucket"}
+    assert set(map(str.lower, buckets)) == set(PLACES)
+    for name, bucket in buckets.items():
+        properties = bucket["Properties"]
+        assert bucket["DeletionPolicy"].startswith("Retain")
+        assert properties["VersioningConfiguration"] == {"Status": "Enabled"}
+        assert list(properties["PublicAccessBlockConfiguration"].values()) == [True] * 4
+        for rule in properties["LifecycleConfiguration"]["Rules"]:
+            finished_work = (
+                name == "State" and rule.get("Prefix") == "pending/" and "ExpirationInDays" not in rule
+            )
+            assert finished_work or rule.keys() == {"Status", "AbortIncompleteMultipartUpload"}
+
+
+def test_it_uses_an_existing_bucket_and_a_key_of_one_s_own(aws):
+    inbox, key = aws.bucket(versioned=True), "arn:aws:kms:us-east-1:123456789012:key/ours"
+    outputs = deploy(aws, "old", InboxBucket=inbox, CreateInbox="no", KmsKeyArn=key)
+    assert yaml.safe_load(outputs["Config"])["inbox"] == f"s3://{inbox}/" and outputs["KeyPolicy"]
+    assert key in str(aws.s3.get_bucket_encryption(Bucket="old-state"))
+    assert "old-inbox" not in str(aws.s3.list_buckets()["Buckets"])
+
+
+@pytest.fixture(scope="module")
+def stack(aws, broker, tiny, tmp_path_factory):
+    outputs, sqs = deploy(aws, "acme"), aws.client("sqs")
+    queue = sqs.get_queue_url(QueueName=outputs["QueueName"])["QueueUrl"]
+    attributes = sqs.get_queue_attributes(QueueUrl=queue, AttributeNames=["All"])["Attributes"]
+    assert "deadLetterTargetArn" in attributes["RedrivePolicy"]
+    # moto's CloudFormation passes over these two properties.
+    for place in PLACES:
+        versioning = dict(resources()[place.title()]["Properties"]["VersioningConfiguration"])
+        aws.s3.put_bucket_versioning(Bucket=f"acme-{place}", VersioningConfiguration=versioning)
+    [wanted] = resources()["Inbox"]["Properties"]["NotificationConfiguration"]["QueueConfigurations"]
+    events = {"QueueConfigurations": [{"QueueArn": attributes["QueueArn"], "Events": [wanted["Event"]]}]}
+    aws.s3.put_bucket_notification_configuration(Bucket="acme-inbox", NotificationConfiguration=events)
+
+    config = yaml.safe_load(outputs["Config"]) | {"intake": {"queue": queue, "sweep_seconds": 1}}
+    config["routes"][0]["when"] = {"label": ["invoice", "letter"]}
+    config |= {"broker": broker, "target_precision": 0.8, "keep_originals_days": 1e-9}
+    with Hosts(tmp_path_factory.mktemp("hosts"), aws.environment, tiny, **config) as hosts:
+        live_a_day(aws, hosts)
+    grants = {role: set(granted(aws, outputs[f"{role.title()}Policy"])) for role in ROLES}
+    return SimpleNamespace(grants=grants, calls=[call for call in aws.calls() if call[0] in ROLES])
+
+
+def live_a_day(aws, hosts):
+    """Each kind of thing that happens to a document, so that every role makes each kind of call."""
+
+    def start(*command):
+        return hosts.add(command[-1], *command, AWS_ACCESS_KEY_ID=command[-1])
+
+    def ask(method, path, **options):
+        answer = urllib3.request(method, f"http://127.0.0.1:{console.port}/api/{path}", timeout=60, **options)
+        assert answer.status < 300, answer.data
+        return answer
+
+    def act(verb, record, **more):
+        seen = ask("GET", f"documents/{record['id']}").json()["decision"]
+        ask("POST", f"documents/{record['id']}/{verb}", json={"seen": seen, **more})
+
+    def records(place):
+        return list(records_in(aws.contents(f"acme-{place}")).values())
+
+    def keys(prefix, place="state"):
+        return aws.s3.list_objects_v2(Bucket=f"acme-{place}", Prefix=prefix).get("Contents", ())
+
+    def wait(condition):
+        return eventually(condition, what=hosts.logs)
+
+    def studied():
+        ledger.redis.delete(f"{ledger.prefix}chore:study")  # its turn comes only twice a minute
+        return not keys("lessons/") and not keys("pending/")
+
+    aws.s3.put_object(Bucket="acme-state", Key="originals/ab/abandoned", Body=b"old")
+    gone = aws.s3.put_object(Bucket="acme-inbox", Key="gone.png", Body=scan("form", 9))["VersionId"]
+    console, intake = start("console"), start("intake")
+    intake.wait_until_up()
+    settings = load_settings(intake.folder / "scanroute.yaml")
+    ledger = Ledger(settings.broker.get_secret_value(), settings)
+    wait(lambda: intake.metric("scanroute_backlog") and not keys("originals/"))
+    aws.s3.delete_object(Bucket="acme-inbox", Key="gone.png", VersionId=gone)
+    for stage in STAGES:
+        start("worker", stage)
+
+    console.wait_until_up()
+    ask("POST", "uploads?name=invoice.png", body=scan("invoice", 1))
+    aws.s3.put_object(Bucket="acme-inbox", Key="form.png", Body=scan("form", 1))
+    aws.s3.put_object(Bucket="acme-inbox", Key="notes.txt", Body=b"This is no scan.")
+    wait(lambda: not keys("", "inbox") and not intake.metric("scanroute_backlog"))
+    [invoice], [form], [_] = records("sorted"), records("review"), records("rejected")
+
+    # The invoice's original expires, and whoever wants it after that reads the delivered file.
+    aws.s3.delete_object(Bucket="acme-state", Key=f"originals/{invoice['id'][:2]}/{invoice['id']}")
+    assert ask("GET", f"documents/{invoice['id']}/original").data == scan("invoice", 1)
+    wait(lambda: len(ask("GET", "documents").json()["hits"]) == 3)
+    ask("POST", "read")
+    wait(lambda: ask("GET", f"documents/{invoice['id']}").json()["fully_read"])
+    act("label", invoice, label="invoice")
+    act("label", form, label="letter")
+    wait(studied)
+    assert not records("review") and len(keys("examples/")) == 2
+    assert hosts.all["deliver"].metric("scanroute_corrections_total", was="review") == 1
+    act("undo", form)
+    wait(studied)
+    ask("DELETE", f"documents/{form['id']}?delivered=true")
+    assert [record["id"] for record in records("sorted") + records("review")] == [invoice["id"]]
+
+
+def granted(aws, arn):
+    """Each action with each resource that it can apply to."""
+    policy = aws.client("iam").get_policy_version(PolicyArn=arn, VersionId="v1")["PolicyVersion"]["Document"]
+    for statement in policy["Statement"]:
+        assert statement["Effect"] == "Allow"
+        for action in statement["Action"]:
+            for arn in (
+                statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]]
+            ):
+                if ("Object" in action) == ("/" in arn):
+                    yield action, "queue" if ":sqs:" in arn else arn.removeprefix("arn:aws:s3:::")
+
+
+def test_each_role_s_policy_allows_every_call_that_it_made(stack):
+    assert {role for role, _, _ in stack.calls} == set(ROLES)
+    refused = [
+        (role, action, resource)
+        for role, action, resource in stack.calls
+        if not any(
+            action == allowed and fnmatchcase(resource, where) for allowed, where in stack.grants[role]
+        )
+    ]
+    assert not refused
+
+
+def test_no_policy_allows_an_action_that_its_role_did_not_need(stack):
+    def kind(resource):
+        place = resource.partition("/")[0].removeprefix("acme-")
+        return "destination" if place in ("review", "rejected", "sorted") else place
+
+    used = {(role, action, kind(resource)) for role, action, resource in stack.calls}
+    # It tells a missing file from a forbidden one, so it goes with the right to read.
+    used |= {(role, "s3:ListBucket", place) for role, action, place in used if action == "s3:GetObject"}
+    allowed = {(role, action, kind(where)) for role in ROLES for action, where in stack.grants[role]}
+    assert not allowed - used
