@@ -1,5 +1,6 @@
 """A primary, a replica and a sentinel, all behind TLS and passwords."""
 
+import socket
 from collections import Counter
 from contextlib import ExitStack
 
@@ -36,9 +37,11 @@ def test_a_fleet_under_load_follows_a_failover_and_delivers_each_upload_once(tls
         eventually(lambda: direct(second).info().get("master_link_status") == "up")
         sentinel, _ = start(SENTINEL.format(first), "--sentinel")
         eventually(lambda: direct(sentinel, "hush-sentinel").sentinel_slaves("main"))
-        # Nothing listens at the first address: a sentinel that is down must be passed over.
+        # A sentinel that is down must be passed over.
+        down = stack.enter_context(socket.socket())
+        down.bind(("127.0.0.1", 0))
         broker = (
-            f"rediss+sentinel://:hush-redis@127.0.0.1:9,127.0.0.1:{sentinel}/main/2"
+            f"rediss+sentinel://:hush-redis@127.0.0.1:{down.getsockname()[1]},127.0.0.1:{sentinel}/main/2"
             f"?sentinel_password=hush-sentinel&ssl_ca_certs={tls.ca}"
         )
         site = Site(tmp_path / "site", model=tiny, broker=broker, fleet={"lease_seconds": 3})

@@ -97,6 +97,7 @@ def fleet(moto, broker, tiny, tool, tmp_path_factory):
         "state": f"s3://{state}/",
         "routes": [{"to": f"s3://{out}/{{label}}/"}],
         "broker": broker,
+        "target_precision": 0.8,
         "intake": {"sweep_seconds": 0.5},
         "fleet": {"lease_seconds": 4},
     }

@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -73,6 +74,18 @@ def test_it_finds_the_faults_of_buckets_and_probes_with_each_one_s_role_and_key(
     assert f"as {role}, with the key alias/finance" in findings["destination", "ok"]
     assert "dead-letter" in findings["event queue", "warning"]
     assert f"init --queue {inbox}" in findings["event queue", "warning"]
+
+
+def test_a_destination_must_be_writable_and_a_versioned_inbox_need_not_be(site, moto):
+    inbox, own, closed = moto.bucket(versioned=True), moto.bucket(), moto.bucket()
+    for bucket in (inbox, closed):
+        deny = {"Effect": "Deny", "Principal": "*", "Action": "s3:PutObject"}
+        policy = {"Version": "2012-10-17", "Statement": [deny | {"Resource": f"arn:aws:s3:::{bucket}/*"}]}
+        moto.s3.put_bucket_policy(Bucket=bucket, Policy=json.dumps(policy))
+    places = {place: f"s3://{own}/{place}/" for place in ("state", "review", "rejected")}
+    findings = site(moto, inbox=f"s3://{inbox}/", routes=[{"to": f"s3://{closed}/"}], **places).doctor(code=1)
+    assert failed(findings).keys() == {"destination"} and "Allow" in findings["destination", "failed"]
+    assert "may not be written" in findings["inbox", "warning"]
 
 
 def test_a_state_that_ignores_conditional_writes_fails(site, monkeypatch):

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 from redis import Redis, Sentinel
@@ -27,9 +27,8 @@ def connect(url: str) -> Redis:
     options["retry"] = Retry(NoBackoff(), 0)
     if address.master is None:
         return Redis(*address.servers[0], **options)
-    return Sentinel(address.servers, sentinel_kwargs=_sentinel_options(address)).master_for(
-        address.master, **options
-    )
+    sentinels = Sentinel(address.servers, sentinel_kwargs=_sentinel_options(address))
+    return cast(Redis, sentinels.master_for(address.master, **options))
 
 
 def celery_broker(url: str, prefix: str) -> dict[str, Any]:

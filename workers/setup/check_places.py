@@ -16,12 +16,14 @@ from workers.setup.event_queue import notifications, queue_attributes, reaches
 from workers.setup.finding import Finding
 from workers.setup.places import DENIED
 from workers.storage.aws import error_code
+from workers.storage.folder import PARTIAL
 from workers.storage.s3 import S3Store
 from workers.storage.store import Store
 from workers.storage.stores import open_store
 
 CONTENT = b"Written by `scanroute doctor`. It can be deleted.\n"
-TURN_ON_VERSIONING = "Turn on the bucket's versioning."
+# The fleet lists these, and what lies in them is still needed.
+KEEPS_WORK = ("inbox", "state", "review")
 
 
 def check_place(place: str, settings: Settings) -> Iterator[Finding]:
@@ -30,7 +32,7 @@ def check_place(place: str, settings: Settings) -> Iterator[Finding]:
     if store.location.bucket is None and not Path(place).exists():
         yield _check_missing_folder(name, Path(place))
         return
-    if name != "destination":
+    if name in KEEPS_WORK:
         store.check()
     if name == "inbox":
         yield from _check_inbox(store, settings)
@@ -39,7 +41,7 @@ def check_place(place: str, settings: Settings) -> Iterator[Finding]:
             if name == "state":
                 yield from _check_state(store, key)
         yield Finding(name, "ok", f"{place} can be written and removed from{_how(place, settings)}")
-    if isinstance(store, S3Store) and name in ("inbox", "state", "review"):
+    if isinstance(store, S3Store) and name in KEEPS_WORK:
         yield from _check_lifecycle(name, store)
 
 
@@ -63,7 +65,9 @@ def _check_missing_folder(name: str, folder: Path) -> Finding:
 
 @contextlib.contextmanager
 def _probe(store: Store, *, every_version: bool) -> Iterator[str]:
-    key = PROBE + uuid.uuid4().hex
+    key = (
+        PROBE + uuid.uuid4().hex + PARTIAL
+    )  # a running fleet takes it for no upload, in a bucket or a folder
     store.put(key, CONTENT)
     try:
         yield key
@@ -105,7 +109,7 @@ def _check_inbox(store: Store, settings: Settings) -> Iterator[Finding]:
         detail = "it is not versioned, so an upload that is overwritten before it is read is lost"
         if not inbox.can_remove:
             detail += "; and the store ignores conditional deletes, so delivered uploads stay in the inbox"
-        yield Finding("inbox", "warning", detail, TURN_ON_VERSIONING)
+        yield Finding("inbox", "warning", detail, "Turn on the bucket's versioning.")
 
 
 def _check_lifecycle(name: str, store: S3Store) -> Iterator[Finding]:
