@@ -42,7 +42,8 @@ ARG OCR_PACKAGES=tesseract-ocr-eng
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends fonts-liberation tesseract-ocr tini $OCR_PACKAGES \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --create-home scanroute
+    && useradd --uid 10001 --create-home scanroute \
+    && install -D --mode=644 /dev/null /etc/scanroute/scanroute.yaml
 COPY --from=cuda-packages /opt/scanroute/cache /opt/scanroute/cache
 COPY --from=cuda-packages /opt/scanroute/model /opt/scanroute/model
 COPY --chmod=755 docker/entrypoint.sh /opt/scanroute/entrypoint.sh

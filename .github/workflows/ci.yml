@@ -35,11 +35,11 @@ jobs:
       - run: docker build -f docker/Dockerfile --target ${{ matrix.target }} -t scanroute:${{ matrix.target }} .
       - name: Classify a page, with no network and a read-only image
         run: |
-          mkdir -m 777 site && touch site/scanroute.yaml
-          run() { docker run --rm --network none --read-only --tmpfs /tmp -v "$PWD/site:/etc/scanroute" "$@"; }
+          mkdir -m 777 site
+          run() { docker run --rm --network none --read-only --tmpfs /tmp -v "$PWD/site:/scans" "$@"; }
           run --entrypoint python scanroute:${{ matrix.target }} -c \
-            'from pipelines.samples.generate import sample_page; sample_page("invoice").save("/etc/scanroute/a.png")'
-          run scanroute:${{ matrix.target }} classify --json /etc/scanroute/a.png | jq -e .label
+            'from pipelines.samples.generate import sample_page; sample_page("invoice").save("/scans/a.png")'
+          run scanroute:${{ matrix.target }} classify --json /scans/a.png | jq -e .label
       - name: Start the compose stack
         if: matrix.target == 'cpu'
         working-directory: docker
