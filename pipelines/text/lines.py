@@ -28,6 +28,10 @@ class Box(NamedTuple):
             max(self.left - margin, 0) : self.left + self.width + margin,
         ]
 
+    def overlaps(self, other: "Box") -> bool:
+        rows = -self.height < self.top - other.top < other.height
+        return rows and -self.width < self.left - other.left < other.width
+
 
 def find_lines(pixels: Pixels) -> list[Box]:
     """From the top down. A wide gap ends a line, so each column and table cell has its own."""
@@ -48,6 +52,17 @@ def find_lines(pixels: Pixels) -> list[Box]:
         if _looks_like_text(line, ink, joined)
     )
     return sorted(Box(*(round(length * scale) for length in line)) for line in lines)
+
+
+def find_light_lines(pixels: Pixels) -> list[Box]:
+    """Light print on a dark band, as in the headings of many invoices and tables."""
+    negative = np.asarray(cv2.threshold(pixels, 160, 255, cv2.THRESH_BINARY_INV)[1])
+    return [box for box in find_lines(negative) if _lies_on_dark(box, pixels)]
+
+
+def _lies_on_dark(line: Box, pixels: Pixels) -> bool:
+    around = line.cut_from(pixels, margin=3)
+    return bool(np.mean(around[[0, -1]] < 160) > 0.9)
 
 
 def _morph(mask: Pixels, operation: int, height: int, width: int) -> Pixels:

@@ -9,8 +9,10 @@ from workers.cli.showing import printable
 
 if TYPE_CHECKING:
     from pipelines.options import Options
+    from pipelines.text.terms import TextSpec
     from pipelines.training.examine import Examined
     from pipelines.training.train import Training
+    from pipelines.vision.spec import VisionSpec
 
 Item = TypeVar("Item")
 
@@ -26,7 +28,10 @@ GeneratedOption = Annotated[
 
 
 def train(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="One sub-folder for each class.")],
+    folders: Annotated[
+        list[str],
+        typer.Argument(metavar="DIR...", help="A folder or s3:// prefix, with one below it for each class."),
+    ],
     out: Annotated[Path, typer.Option(help="The model's folder.")],
     vision: VisionOption = "swin",
     text: TextOption = "tfidf",
@@ -44,13 +49,15 @@ def train(
 
     from pipelines.errors import UsageError
     from pipelines.training import train as training
-    from pipelines.training.labelled import labelled_files
     from pipelines.vision.spec import MARKS
     from workers.config.load import load_settings
+    from workers.training.sources import labelled_in
 
     settings = load_settings(config)
     recipe = training.Recipe.named(vision, text, settings, wavelet=wavelet, level=level, generated=generated)
-    files = labelled_files(folders, settings.intake.ignore)
+    if (fine_tune or vision == MARKS) and any("://" in folder for folder in folders):
+        raise UsageError("Fine-tuning and marks need their files in a folder on this machine.")
+    files = labelled_in(folders, settings)
     try:
         out.mkdir(parents=True, exist_ok=True)  # now, and not after an hour's work
     except OSError as error:
@@ -77,10 +84,12 @@ def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Ite
         yield from progress.track(items, total, description=description)
 
 
-def examine_with_progress(names: Sequence[str], *recipe: Any) -> Iterator["Examined"]:
-    from pipelines.training.examine import examine_here
+def examine_with_progress(
+    names: Sequence[str], vision: "VisionSpec", text: "TextSpec", settings: Any
+) -> Iterator["Examined"]:
+    from workers.training.sharing import examine_anywhere
 
-    return tracked(examine_here(names, *recipe), len(names), "Examining")
+    return tracked(examine_anywhere(settings, names, vision, text, settings), len(names), "Examining")
 
 
 def _summary(done: "Training", options: "Options") -> Iterator[str]:
