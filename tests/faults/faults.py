@@ -70,10 +70,10 @@ def second_intake(storm):
 
 def second_fleet(storm):
     """With a Redis of its own, so that neither knows of the other. It is killed in mid-work."""
+    (storm.rig.folder / "rival/fleet.log").unlink(missing_ok=True)
     with storm.rig.rival("up", broker=None) as rival:
         _within(60, lambda: rival.site.log().count('"to": ') > 0 or storm.keep_scanning(0.5))
         storm.keep_scanning(1)
-    rival.site.folder.joinpath("fleet.log").unlink()
 
 
 def restart_redis(storm):

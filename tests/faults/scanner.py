@@ -3,11 +3,11 @@
 import contextlib
 import itertools
 import json
-import os
 import time
 from urllib.parse import quote_plus
 
 from tests.faults import mail
+from workers.intake.writers import is_being_written
 from workers.state.state import HASHES, sharded
 
 MALFORMED = ("not JSON", "{}", '{"Records": [{}]}', '{"Message": 7}')
@@ -53,7 +53,7 @@ class Scanner:
         # Without versions, the same bytes under the same key are told apart only by the second of upload.
         second.may_be_missed = same_bytes and self._rig.kind in ("unversioned", "unconditional")
         self.upload(first)
-        time.sleep(self._chance.random() * 0.8)
+        time.sleep(self._chance.random() * 0.8 + second.may_be_missed * 1.1)
         self._put_at_risk(first)
         self.upload(second)
         if self._chance.random() < 0.5:
@@ -64,11 +64,13 @@ class Scanner:
     def write_slowly(self):
         item = mail.page(f"{self.name()}.jpg")
         self._rig.sent.append(item)
-        with (self._rig.inbox.root / item.key).open("wb", buffering=0) as file:
-            # Only Linux can tell that a file is open; elsewhere the pause would be a race.
+        path = self._rig.inbox.root / item.key
+        with path.open("wb", buffering=0) as file:
+            # Where an open file cannot be told, a pause this long is past a stated limit.
+            pause = 1.5 if is_being_written(path) else 0
             for half in (item.body[:1000], item.body[1000:]):
                 file.write(half)
-                time.sleep(1.5 if hasattr(os, "O_TMPFILE") else 0)
+                time.sleep(pause)
 
     def _put_at_risk(self, item):
         # The hash is noted in `state` just after an upload is safely read, though only for the first such.

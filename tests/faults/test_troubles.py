@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from pipelines.cache import cache_folder
+from pipelines.flow.case import Stage
 from tests.faults import mail
 from tests.faults.processes import Fleet, frozen, kill
 from tests.faults.rig import Rig
 from tests.support.models import TINY_KINDS, tiny_model
 from tests.support.servers import eventually
+from workers.fleet.tasks import celery_app, task_name
 from workers.intake.inbox import open_inbox
 from workers.state.job import Job, Kind
 
@@ -94,6 +96,18 @@ def test_a_file_that_leaves_an_archive_before_it_is_copied_is_given_up(rig):
     rig.switches.release()
     rig.settle()
     assert not rig.state.has_receipt(upload.id, 1)
+
+
+def test_a_message_that_is_not_json_is_never_opened(rig):
+    class Telltale:
+        def __reduce__(self):
+            return Path.touch, (rig.folder / "opened",)
+
+    with celery_app(rig.broker.url, rig.settings) as app:
+        app.send_task(task_name(Stage.PREPARE), [Telltale()], queue="prepare", serializer="pickle")
+    delivered(rig, rig.upload(mail.page("after-the-pickle.jpg")))
+    eventually(lambda: "ContentDisallowed" in rig.site.log(), what=rig.describe)
+    assert not (rig.folder / "opened").exists()
 
 
 def test_health_fails_when_nobody_lists_the_inbox(rig):

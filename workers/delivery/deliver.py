@@ -36,6 +36,8 @@ def deliver(context: Context, claim: Claim) -> None:
     if unfinished:
         # With a later decision, this undoes what an attempt at ours may have done behind its back.
         _carry_out(context, claim, newer or decision, first_try=is_new)
+        if newer:  # or each time that the upload is listed again, that would be done again
+            state.add_receipt(upload_id, job.number)
     context.ledger.announce(upload_id, (newer or decision).number)
     if not newer:
         notify(context, decision)
