@@ -28,7 +28,7 @@ WARM_UP = 16
 
 
 def held_out(scans: Path) -> list[Path]:
-    return [file for folder in sorted(scans.iterdir()) for file in sorted(folder.iterdir())[::5]]
+    return [file for folder in sorted(scans.iterdir()) for file in sorted(folder.iterdir())[4::5]]
 
 
 def in_colour(pages: list[Path], folder: Path, extension: str) -> list[Path]:

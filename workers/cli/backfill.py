@@ -55,7 +55,9 @@ def _archive(text: str, settings: "Settings") -> str:
         archive = Location.parse(text)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if settings.locate(settings.inbox).contains(archive) or archive.contains(settings.locate(settings.inbox)):
+    if settings.location_of(settings.inbox).contains(archive) or archive.contains(
+        settings.location_of(settings.inbox)
+    ):
         raise UsageError(
             f"{archive} overlaps the inbox, which the fleet empties. Name an archive apart from it."
         )

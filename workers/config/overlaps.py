@@ -10,7 +10,7 @@ from workers.storage.location import Location
 
 
 def overlaps(settings: Settings, labels: Sequence[str] = ()) -> Iterator[tuple[KeyPath, str]]:
-    inbox = settings.locate(settings.inbox)
+    inbox = settings.location_of(settings.inbox)
     if settings.intake.queue and not inbox.bucket:
         yield ("intake", "queue"), "events come from a bucket, and the inbox is a folder"
     for keys in inside(inbox, settings, labels):
@@ -20,12 +20,12 @@ def overlaps(settings: Settings, labels: Sequence[str] = ()) -> Iterator[tuple[K
 def inside(location: Location, settings: Settings, labels: Sequence[str] = ()) -> Iterator[KeyPath]:
     """The settings that have us write under a location."""
     for name in ("state", "review", "rejected"):
-        if location.contains(settings.locate(getattr(settings, name))):
+        if location.contains(settings.location_of(getattr(settings, name))):
             yield (name,)
     for index, route in enumerate(settings.routes):
         for position, template in enumerate(route.to):
             examples = (
                 render(template, label, date.min) for label in route.when.labels_taken(labels) or ["label"]
             )
-            if any(location.contains(settings.locate(example)) for example in examples):
+            if any(location.contains(settings.location_of(example)) for example in examples):
                 yield ("routes", index, "to", position)

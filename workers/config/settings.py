@@ -114,13 +114,13 @@ class Settings(Options):
     metrics: Metrics = Metrics()
     console: Console = Console()
 
-    def locate(self, text: str) -> Location:
+    def location_of(self, text: str) -> Location:
         return Location.parse(text, self.folder)
 
     def destination_roots(self, labels: Sequence[str]) -> list[str]:
         """Every prefix and folder that documents with these labels can be delivered under."""
         routed = (
-            str(self.locate(root_of(template, label)))
+            str(self.location_of(root_of(template, label)))
             for route in self.routes
             for template in route.to
             for label in route.when.labels_taken(labels)

@@ -99,7 +99,7 @@ def _parcels(settings: Settings, upload: Upload, ruling: Ruling, number: int) ->
     record = ruling.record
     include = ruling.route.include if ruling.route else ()
     for root, folder in _folders(settings, upload, ruling):
-        key = folder + _name(upload.key, record.id, settings.locate(root).prefix + folder)
+        key = folder + _name(upload.key, record.id, settings.location_of(root).prefix + folder)
         files = [File(key=key, content="document"), File(key=f"{key}.json", content="record")]
         if "text" in include:
             files.insert(0, File(key=f"{key}.txt", content="text"))
@@ -118,7 +118,7 @@ def _folders(settings: Settings, upload: Upload, ruling: Ruling) -> list[tuple[s
     folders: dict[str, tuple[str, str]] = {}
     for template in ruling.route.to:
         root = root_of(template, label)
-        resolved, folder = str(settings.locate(root)), render(template, label, day).removeprefix(root)
+        resolved, folder = str(settings.location_of(root)), render(template, label, day).removeprefix(root)
         folders.setdefault(resolved + folder, (resolved, folder))
     return list(folders.values())
 

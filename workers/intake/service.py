@@ -108,7 +108,9 @@ class Intake:
 
         settings = self._settings
         assert settings.intake.queue and isinstance(self._inbox, S3Inbox)
-        if not take_events(settings.intake.queue, settings.locate(settings.inbox), self._inbox, self._ledger):
+        if not take_events(
+            settings.intake.queue, settings.location_of(settings.inbox), self._inbox, self._ledger
+        ):
             self._overflowed = True
         self._wake()
 
