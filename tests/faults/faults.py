@@ -94,10 +94,14 @@ def wipe_redis(storm):
 
 
 def upset_store(fault, share, only, storm):
-    with storm.rig.proxy.troubled(fault, share, only):
-        time.sleep(OUTAGE_SECONDS)
+    """Until enough requests have met it to outlast boto3's own retries."""
+    proxy = storm.rig.proxy
+    with proxy.troubled(fault, share, only):
         if fault == "down":
             storm.reuse_name()
+        _within(20, lambda: proxy.hits >= (1 if only else 40) or storm.keep_scanning(0.3))
+        time.sleep(0.5)
+    return proxy.hits > 0
 
 
 def switch_on(name, value, storm):
@@ -130,8 +134,9 @@ def terminate_fleet(storm):
 
 
 def reuse_names(storm):
-    for _ in range(2):
-        storm.reuse_name()
+    storm.reuse_name()
+    with frozen(storm.rig.fleet.role("prepare")):  # so that the first is listed, and not yet read
+        storm.reuse_name(pause=1.2)
 
 
 def write_slowly(storm):
@@ -191,9 +196,9 @@ ON_FOLDERS = {
 ON_S3 = {
     "store down": partial(upset_store, "down", 1, ""),
     "store slow": partial(upset_store, "slow", 0.5, ""),
-    "store throttling": partial(upset_store, "throttling", 0.5, ""),
-    "store loses answers": partial(upset_store, "losing answers", 0.3, ""),
-    "store denies a destination": partial(upset_store, "denying", 1, "/second/"),
+    "store throttling": partial(upset_store, "throttling", 0.7, ""),
+    "store loses answers": partial(upset_store, "losing answers", 0.5, ""),
+    "store denies a destination": partial(upset_store, "denying", 1, "/sorted"),
 }
 
 

@@ -21,13 +21,13 @@ class Proxy(ThreadingTCPServer):
     def __init__(self, port):
         super().__init__(("127.0.0.1", 0), _Connection)
         self.port, self.endpoint = port, f"http://127.0.0.1:{self.server_address[1]}"
-        self.trouble = None
+        self.trouble, self.hits = None, 0
         self._chance = random.Random(0)
 
     @contextlib.contextmanager
     def troubled(self, fault, share=1.0, only=""):
         """Of the requests whose first line holds `only`, this share meets the fault."""
-        self.trouble = (fault, share, only.encode())
+        self.trouble, self.hits = (fault, share, only.encode()), 0
         try:
             yield
         finally:
@@ -35,7 +35,10 @@ class Proxy(ThreadingTCPServer):
 
     def fault_for(self, request):
         fault, share, only = self.trouble or (None, 0, b"")
-        return fault if only in request.partition(b"\r\n")[0] and self._chance.random() < share else None
+        if only not in request.partition(b"\r\n")[0] or self._chance.random() >= share:
+            return None
+        self.hits += 1
+        return fault
 
 
 class _Connection(BaseRequestHandler):

@@ -46,14 +46,14 @@ class Scanner:
         if self._chance.random() < 0.15:  # for the rest, the event goes missing
             self._tell_of(item.key, answer.get("VersionId"))
 
-    def reuse_name(self, key, *, same_bytes):
+    def reuse_name(self, key, pause, *, same_bytes):
         """Uploads twice under one key, and then deletes it or not, whatever the fleet is doing to it."""
         first = mail.page(key)
         second = mail.Mail(key, first.body) if same_bytes else mail.page(key)
         # Without versions, the same bytes under the same key are told apart only by the second of upload.
         second.may_be_missed = same_bytes and self._rig.kind in ("unversioned", "unconditional")
         self.upload(first)
-        time.sleep(self._chance.random() * 0.8 + second.may_be_missed * 1.1)
+        time.sleep(max(pause, self._chance.random() * 0.8, second.may_be_missed * 1.1))
         self._put_at_risk(first)
         self.upload(second)
         if self._chance.random() < 0.5:

@@ -39,9 +39,10 @@ class Storm:
             self.scanner.scan(1)
             time.sleep(0.3)
 
-    def reuse_name(self):
+    def reuse_name(self, pause=0):
         self._reused += 1
-        self.scanner.reuse_name(f"desk {self._reused}/scan001.jpg", same_bytes=self.chance.random() < 0.4)
+        key = f"desk {self._reused}/scan001.jpg"
+        self.scanner.reuse_name(key, pause, same_bytes=self.chance.random() < 0.4)
 
     def _is_at_work(self, most):
         """A fault proves little on a fleet that is still down from the last."""
