@@ -49,7 +49,14 @@ def run_model(model: Model, options: Options, files: Sequence[LabelledFile]) -> 
 def cross_validate(
     examples: Sequence[Example], tested: Container[str], folds: int, recipe: Recipe
 ) -> Iterator[Result]:
-    """Heads, calibration and thresholds are all made anew inside each fold's training part.
+    for model, unseen in fold_models(examples, tested, folds, recipe):
+        yield from (result_of(model, example, recipe.options) for example in unseen)
+
+
+def fold_models(
+    examples: Sequence[Example], tested: Container[str], folds: int, recipe: Recipe
+) -> Iterator[tuple[Model, list[Example]]]:
+    """For each fold: a model whose heads, calibration and thresholds never saw it, and its examples.
 
     Each class is dealt to the folds in turn. Examples whose name is not among `tested` only train.
     """
@@ -60,7 +67,7 @@ def cross_validate(
         places.append((example, dealt[example.label] % folds if example.name in tested else None))
     for fold in sorted({place for _, place in places if place is not None}):
         model = fit([example for example, place in places if place != fold], recipe.vision, recipe.text)
-        yield from (result_of(model, example, recipe.options) for example, place in places if place == fold)
+        yield model, [example for example, place in places if place == fold]
 
 
 def result_of(model: Model, example: Example, options: Options) -> Result:

@@ -21,6 +21,8 @@ LAST_STAGE = STAGES[-1]
 TEXT_ALONE = len(STAGES)
 # Image and text clearly disagree when each alone is this sure of a different class.
 CLEAR = 0.8
+# How far each source shows that a page is familiar. Hints come from no page, and related kinds share them.
+FAMILIARITY = np.array([1, 1, 0.5], np.float32)
 
 
 def softmax(logits: Floats) -> Floats:
@@ -54,13 +56,14 @@ class Blends:
         chances = softmax(logits)
         best, sureness = chances.argmax(axis=2), chances.max(axis=2)
         clear = (sureness[:, 0] >= CLEAR) & (sureness[:, TEXT_ALONE] >= CLEAR)
+        own_scores, weights = scores[np.arange(len(scores)), :, best[:, stage]], self.weights[stage]
         return Opinion(
             chances=chances[:, stage],
             by_image=chances[:, 0],
             by_text=chances[:, TEXT_ALONE],
             label=best[:, stage],
             confidence=sureness[:, stage],
-            fit=logits[:, stage].max(axis=1) / self.weights[stage, :HINTS].sum(),
+            fit=own_scores @ (weights * FAMILIARITY) / weights[:HINTS].sum(),
             clash=clear & (best[:, 0] != best[:, TEXT_ALONE]) & bool(stage),
         )
 

@@ -48,11 +48,6 @@ class Model:
     def reads_text(self) -> bool:
         return self.text.name != "none"
 
-    @property
-    def mean_confidence(self) -> float:
-        """What drift is measured against."""
-        return self.outlook(Options()).confidence
-
     def outlook(self, options: Options) -> Outlook:
         return Rehearsal(self.blends, self.known, self._stages(options)).outlook(self.bars(options))
 

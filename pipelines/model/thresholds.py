@@ -1,6 +1,6 @@
 """Finds the bars that a page must clear, by playing the whole cascade on held-out pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ REVIEW = -1
 MOST_DOUBT = 5
 # A page leaves the cascade early only with this share of the doubt that the last stage accepts.
 EARLY_DOUBT = 0.35
+# A page with a lower fit is hardly like the class that it is nearest to.
+LEAST_FIT = 1 / 3
 # The share of pages of an unknown kind that may be routed, as a multiple of the errors allowed...
 STRANGERS_ALLOWED = 1.5
 # ...unless that would hold back more than this share of the known pages that could be routed.
@@ -59,25 +61,26 @@ class Rehearsal:
         return self._share(self._play(bars) != REVIEW)
 
     def fits_to_try(self) -> list[float]:
-        """From a bar that any page like those of training clears, upwards."""
+        """The lowest lets through what is clearly like the training pages, and few others."""
         fits = self._last.fit[self._last.label == self._truth]
         if not len(fits):
-            return [0.0]
-        usual = np.quantile(fits, np.arange(0.05, 0.55, 0.0125)).tolist()
-        return [0.7 * usual[0], *usual]
+            return [LEAST_FIT]
+        low, third, middle = np.quantile(fits, [0.05, 1 / 3, 0.5])
+        lowest = max(0.7 * low, min(LEAST_FIT, third))
+        return list(np.linspace(lowest, max(lowest, middle), 10).tolist())
 
-    def lowest_bars(self, target: float, fit: float, label: int | None = None) -> Bars:
-        """The target must hold over all classes and, where one is named, for that one too."""
+    def passing(self, target: float, fit: float, label: int | None = None) -> Iterator[Bars]:
+        """Lowest first, the bars that meet the target over all classes, and for `label` alone too."""
         classes = self._last.chances.shape[1]
-        for doubt in np.geomspace(min(MOST_DOUBT * (1 - target), 0.5), (1 - target) / 10, 40):
+        for doubt in np.geomspace(min(MOST_DOUBT * (1 - target), 0.5), (1 - target) / 10, 50):
             bars = Bars(np.full(classes, 1 - doubt, np.float32), fit)
             answers = self._play(bars)
             right, own = answers == self._truth, answers == label
             # One more error than was seen must not spoil it, so a few lucky pages prove nothing.
             overall = self._weights @ right >= target * (self._weights @ (answers != REVIEW) + 1)
             if overall and right[own].sum() >= target * own.sum():
-                return bars
-        return Bars(np.full(classes, OUT_OF_REACH, np.float32), fit)
+                yield bars
+        yield Bars(np.full(classes, OUT_OF_REACH, np.float32), fit)
 
     def _play(self, bars: Bars) -> Indices:
         """The class that each page is routed as."""
@@ -97,11 +100,11 @@ def find_bars(known: Rehearsal, strangers: Rehearsal, target: float, stricter: M
     def shortfall(bars: Bars) -> tuple[float, float]:
         return max(strangers.routed(bars), STRANGERS_ALLOWED * (1 - target)), -known.routed(bars)
 
-    candidates = [known.lowest_bars(target, fit) for fit in known.fits_to_try()]
-    enough = (1 - MOST_HELD_BACK) * known.routed(candidates[0])
+    candidates = [bars for fit in known.fits_to_try() for bars in known.passing(target, fit)]
+    enough = (1 - MOST_HELD_BACK) * max(map(known.routed, candidates))
     bars = min((bars for bars in candidates if known.routed(bars) >= enough), key=shortfall)
     for label, own_target in stricter.items():
         if own_target > target:
-            own = known.lowest_bars(own_target, bars.fit, label)
+            own = next(known.passing(own_target, bars.fit, label))
             bars.confidence[label] = max(bars.confidence[label], own.confidence[label])
     return bars

@@ -36,8 +36,7 @@ class Collection(Sequence[Example]):
         if file.label is None or examined.problem:
             self.unreadable.append(Skipped(name, examined.problem or "It lies in no class's folder."))
             return
-        # By what was seen and not by the file's bytes, so that a copy saved in another format is found too.
-        content = hashlib.sha256("".join(page.model_dump_json() for page in examined.pages).encode()).digest()
+        content = _content(examined)
         if original := self._by_content.get(content):
             conflict = (
                 "" if original.label == file.label else ", which is in another class; both are left out"
@@ -63,3 +62,10 @@ class Collection(Sequence[Example]):
 
     def __exit__(self, *_: object) -> None:
         self._file.close()
+
+
+def _content(examined: Examined) -> bytes:
+    """What was seen, so that a copy saved in another format is found too; with no image side, the file."""
+    if not examined.pages[0].features.any():
+        return examined.sha256.encode()
+    return hashlib.sha256("".join(page.model_dump_json() for page in examined.pages).encode()).digest()
