@@ -10,7 +10,7 @@ import warnings
 from functools import partial
 
 from celery import signals
-from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.exceptions import SecurityWarning
 from kombu.transport.redis import Channel
 from redis import RedisError
 
@@ -67,8 +67,7 @@ class Worker:
 
         # Celery warns of running as root because of pickle, which is not accepted here.
         warnings.simplefilter("ignore", SecurityWarning)
-        # When Redis goes, it warns of a default that is set here, and dumps the wake-ups in hand to a file.
-        warnings.simplefilter("ignore", CPendingDeprecationWarning)
+        # Or on losing Redis, kombu would dump the wake-ups in hand to a temporary file.
         Channel.do_restore = False
         # Celery announces its shutdown on standard output, which is for results.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
