@@ -277,7 +277,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: ["s3:ListBucket", "s3:GetBucketVersioning", "s3:GetObjectVersion", "s3:PutObject", "s3:DeleteObjectVersion"]
+            Action: ["s3:ListBucket", "s3:GetBucketVersioning", "s3:GetObject", "s3:GetObjectVersion", "s3:PutObject", "s3:DeleteObjectVersion"]
             Resource:
               - !Sub "arn:${AWS::Partition}:s3:::${InboxBucket}"
               - !Sub "arn:${AWS::Partition}:s3:::${InboxBucket}/*"
@@ -295,6 +295,9 @@ Resources:
           - Effect: Allow
             Action: ["s3:PutObject"]
             Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/*"
+          - Effect: Allow
+            Action: ["s3:DeleteObject"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
   KeyPolicy:
     Type: AWS::IAM::ManagedPolicy
     Condition: OwnKey

@@ -138,20 +138,21 @@ def live_a_day(aws, hosts):
     ledger = Ledger(settings.broker.get_secret_value(), settings)
     wait(lambda: intake.metric("scanroute_backlog") and not keys("originals/"))
     aws.s3.delete_object(Bucket="acme-inbox", Key="gone.png", VersionId=gone)
+    console.wait_until_up()
+    for _ in range(2):  # the second finds its name taken
+        ask("POST", "uploads?name=notes.txt", body=b"This is no scan.")
     for stage in STAGES:
         start("worker", stage)
 
-    console.wait_until_up()
     ask("POST", "uploads?name=invoice.png", body=scan("invoice", 1))
     aws.s3.put_object(Bucket="acme-inbox", Key="form.png", Body=scan("form", 1))
-    aws.s3.put_object(Bucket="acme-inbox", Key="notes.txt", Body=b"This is no scan.")
     wait(lambda: not keys("", "inbox") and not intake.metric("scanroute_backlog"))
-    [invoice], [form], [_] = records("sorted"), records("review"), records("rejected")
+    [invoice], [form], [_, _] = records("sorted"), records("review"), records("rejected")
 
     # The invoice's original expires, and whoever wants it after that reads the delivered file.
     aws.s3.delete_object(Bucket="acme-state", Key=f"originals/{invoice['id'][:2]}/{invoice['id']}")
     assert ask("GET", f"documents/{invoice['id']}/original").data == scan("invoice", 1)
-    wait(lambda: len(ask("GET", "documents").json()["hits"]) == 3)
+    wait(lambda: len(ask("GET", "documents").json()["hits"]) == 4)
     ask("POST", "read")
     wait(lambda: ask("GET", f"documents/{invoice['id']}").json()["fully_read"])
     act("label", invoice, label="invoice")
@@ -163,6 +164,12 @@ def live_a_day(aws, hosts):
     wait(studied)
     ask("DELETE", f"documents/{form['id']}?delivered=true")
     assert [record["id"] for record in records("sorted") + records("review")] == [invoice["id"]]
+
+    # With no worker to study a decision, retraining does so itself.
+    hosts.all["classify"].stop()
+    act("label", invoice, label="letter")
+    ask("POST", "model/retrain")
+    wait(studied)
 
 
 def granted(aws, arn):
