@@ -28,7 +28,7 @@ from workers.logs import log
 from workers.metrics import series
 
 TICK_SECONDS = 0.25
-# A task ends well within Celery's visibility timeout, and the next wake-up goes on from there.
+# A task ends after a while, and the next wake-up goes on from there.
 TASK_SECONDS = 60
 # A worker that is woken for this long and never stirs has stopped consuming, as Celery's sometimes do.
 DEAF_SECONDS = 30
