@@ -22,7 +22,7 @@ TEXT_ALONE = len(STAGES)
 # Image and text clearly disagree when each alone is this sure of a different class.
 CLEAR = 0.8
 # How far each source shows that a page is familiar. Hints come from no page, and related kinds share them.
-FAMILIARITY = np.array([1, 1, 0.5], np.float32)
+FAMILIARITY = np.array([1, 1, 0.25], np.float32)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from safetensors import numpy as safetensors
 
 from pipelines.errors import UsageError
+from pipelines.model import keywords
 from pipelines.model.calibration import Blends, Trials
-from pipelines.model.heads import HintHead, ImageHead, TextHead
+from pipelines.model.heads import HintHead, ImageHead, KeywordHead, TextHead
 from pipelines.model.model import Model
 from pipelines.record import Fact
 from pipelines.text.terms import TextSpec
@@ -59,7 +60,7 @@ def load_model(path: Path | None) -> Model:
     tuned = card.vision.tuned and (folder / card.vision.tuned.name).absolute()
     if tuned and not tuned.is_file():
         raise UsageError(f"{folder} lacks its fine-tuned backbone, {tuned.name}.")
-    return Model(
+    model = Model(
         labels=tuple(card.examples),
         examples=tuple(card.examples.values()),
         vision=replace(card.vision, tuned=tuned),
@@ -71,6 +72,17 @@ def load_model(path: Path | None) -> Model:
             for part, kind in PARTS.items()
         },
     )
+    return _with_dictionary(model, folder) if card.text.name == "keywords" else model
+
+
+def _with_dictionary(model: Model, folder: Path) -> Model:
+    """The dictionary may have been edited, so it overrules the stored weights and changes the version."""
+    words = keywords.read(folder / keywords.FILE, model.labels)
+    head, votes = model.text_head, keywords.weights(words, model.labels, model.text)
+    added = votes.any(axis=1) & (head.rarity == 0)
+    head = KeywordHead(np.where(added, head.rarity.max(initial=1), head.rarity), votes, head.centroids)
+    version = hashlib.sha256(f"{model.version} {sorted(words.items())}".encode()).hexdigest()[:12]
+    return replace(model, text_head=head, keywords=words, version=version)
 
 
 def save_model(model: Model, folder: Path) -> Model:
@@ -90,7 +102,9 @@ def save_model(model: Model, folder: Path) -> Model:
     if tuned and not (folder / tuned.name).exists():
         shutil.copyfile(tuned, folder / tuned.name)
     files = {HEAD_FILE: head, CARD_FILE: f"{card.model_dump_json(indent=2)}\n".encode()}
-    # Both are written before either is replaced, so that a full disk leaves the old model whole.
+    if model.text.name == "keywords":
+        files[keywords.FILE] = keywords.as_file(model.keywords)
+    # All are written before any is replaced, so that a full disk leaves the old model whole.
     for name, content in files.items():
         (folder / f"{name}.new").write_bytes(content)
     for name in files:

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.text.terms import Hashes, Terms
+from pipelines.text.terms import Hashes, Terms, TextSpec
 from pipelines.vision.spec import Floats
 
 LIKENESS_BITS = 256
 # How much words and runs of characters count in a text's row.
 SHARES = (0.7, 1.0)
+KEYWORDS = 10
+# Keeps the first matching hint from counting for too much.
+NO_MATCH = 0.003
 
 
 def unit(rows: Floats) -> Floats:
@@ -58,6 +61,19 @@ class TextHead:
         return values @ self.weights[slots]
 
 
+class KeywordHead(TextHead):
+    def row(self, terms: Terms) -> tuple[NDArray[np.intp], Floats]:
+        """One equal vote for each word that is among the highest by TF-IDF."""
+        slots, counts = np.unique(terms.words % len(self.rarity), return_counts=True)
+        worth = counts * self.rarity[slots]
+        highest = np.argsort(-worth, kind="stable")[: min(KEYWORDS, np.count_nonzero(worth))]
+        return slots[highest].astype(np.intp), np.ones(len(highest), np.float32)
+
+
+def text_head_for(spec: TextSpec) -> type[TextHead]:
+    return KeywordHead if spec.name == "keywords" else TextHead
+
+
 @dataclass(frozen=True)
 class HintHead:
     """Words that are known beforehand to be typical of a class, which a few dozen pages cannot teach."""
@@ -71,4 +87,4 @@ class HintHead:
             self.words, np.unique(terms.words), assume_unique=True, return_indices=True
         )
         matched = self.weights[found].sum(axis=0) / np.sqrt(len(terms.words) + 20)
-        return np.asarray(np.sqrt(matched + 0.003) - self.usual, np.float32)
+        return np.asarray(np.sqrt(matched + NO_MATCH) - self.usual, np.float32)

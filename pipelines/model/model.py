@@ -10,6 +10,7 @@ from pipelines.model import reasons
 from pipelines.model.calibration import HINTS, LAST_STAGE, STAGES, TEXT, Blends, Opinion, Trials
 from pipelines.model.heads import HintHead, ImageHead, TextHead
 from pipelines.model.judgement import Judgement
+from pipelines.model.keywords import Keywords
 from pipelines.model.thresholds import Bars, Outlook, Rehearsal, find_bars
 from pipelines.options import Options
 from pipelines.record import Guess, PageExplanation
@@ -40,6 +41,7 @@ class Model:
     blends: Blends
     known: Trials
     strangers: Trials
+    keywords: Keywords = field(default_factory=dict)  # only under `--text keywords`
     version: str = "unsaved"
     folder: Path | None = None
     _bars: dict[object, Bars] = field(default_factory=dict, init=False, repr=False)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WORD = re.compile(r"[^\W\d_]{2,}")
-TEXT_READERS = ("tfidf", "none")
+TEXT_READERS = ("tfidf", "naive-bayes", "keywords", "none")
 LONGEST_TEXT = 4000
 PIECE_LENGTHS = (3, 4, 5)
 
@@ -40,6 +40,8 @@ class TextSpec:
     def terms(self, text: str) -> Terms:
         text = self.plain(text)
         words = WORD.findall(text)
+        if self.name == "keywords":
+            return Terms(hashed(words), hashed([]))
         pairs = map(" ".join, pairwise(words))
         return Terms(hashed([*words, *pairs]), _pieces(re.sub(r"\d", "0", f" {text} ")))
 

@@ -8,6 +8,7 @@ from pipelines.vision.spec import Floats
 
 # What the weights of image, text and hints usually come to. A small training set stays near these.
 USUAL = np.array([7.0, 6.0, 15.0])
+LEAST_WEIGHT = 0.1
 WEIGHT_PULL, OFFSET_PULL = 0.1, 3.0
 
 
@@ -24,7 +25,8 @@ def _fit(trials: Trials, stage: int, used: Floats) -> Floats:
     classes = scores.shape[2]
     # As if one more page had gone wrong, so that a flawless handful does not give certainty.
     targets = (np.eye(classes)[trials.truth] * len(scores) + 1 / classes) / (len(scores) + 1)
-    usual = np.concatenate([USUAL * used, np.zeros(classes)])
+    speaks = scores.any(axis=(0, 2))
+    usual = np.concatenate([np.where(speaks, USUAL, LEAST_WEIGHT) * used, np.zeros(classes)])
     pull = np.repeat([WEIGHT_PULL, OFFSET_PULL], [len(SOURCES), classes])
 
     def loss(values: Floats) -> tuple[float, Floats]:
@@ -34,5 +36,5 @@ def _fit(trials: Trials, stage: int, used: Floats) -> Floats:
         surprise = -(importance * targets * np.log(chances + 1e-30)).sum()
         return surprise + pull @ (values - usual) ** 2 / 2, slope + pull * (values - usual)
 
-    bounds = [(0.1, None) if flag else (0, 0) for flag in used] + [(None, None)] * classes
+    bounds = [(LEAST_WEIGHT, None) if flag else (0, 0) for flag in used] + [(None, None)] * classes
     return np.asarray(minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x)

@@ -1,8 +1,9 @@
 """Trains the heads on as many examples as fit in memory at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -11,13 +12,30 @@ from pipelines.model.calibration import HINTS, IMAGE, SOURCES, STAGES, TEXT, Fla
 from pipelines.model.heads import ImageHead, TextHead
 from pipelines.model.model import Model, text_at
 from pipelines.text.terms import Terms, TextSpec
+from pipelines.training.counting import Counting, log_odds, votes
 from pipelines.training.example import NO_CLASS, Example
-from pipelines.training.ridge import Ridge, Rows
+from pipelines.training.ridge import Grouping, Rows, by_ridge
 from pipelines.vision.spec import Floats
 
 Head = TypeVar("Head", ImageHead, TextHead)
 
-SLACK = {IMAGE: 0.4, TEXT: 0.3}
+
+class Learner(Protocol):
+    @property
+    def weights(self) -> Floats: ...
+
+    def held_out(self, probes: Rows, *groupings: Grouping) -> list[Floats]: ...
+
+
+# From the head so far, the new rows, their classes, and how many of each class were learnt before.
+Method = Callable[[Any, Rows, Floats, Floats], Learner]
+
+IMAGE_METHOD: Method = partial(by_ridge, slack=0.4)
+TEXT_METHODS: dict[str, Method] = {
+    "tfidf": partial(by_ridge, slack=0.3),
+    "naive-bayes": partial(Counting, weigh=log_odds),
+    "keywords": partial(Counting, weigh=votes),
+}
 
 
 class Block:
@@ -44,45 +62,27 @@ class Block:
         ]
 
         rows = start.image_head.rows(self.features)
-        image_head, ridge = self._teach(start.image_head, rows, SLACK[IMAGE], start.examples)
-        scores[:, :, :, IMAGE] = np.array(ridge.held_out(rows[self._first], alone, by_class))[:, :, None]
+        image_head, learner = self._teach(start.image_head, rows, IMAGE_METHOD, start.examples)
+        scores[:, :, :, IMAGE] = np.array(learner.held_out(rows[self._first], alone, by_class))[:, :, None]
         if not start.reads_text:
             return image_head, start.text_head, scores
 
-        text_head, ridge = self._teach(
-            start.text_head, text_rows(start.text_head, self.terms), SLACK[TEXT], start.examples
-        )
+        rows = text_rows(start.text_head, self.terms)
+        text_head, learner = self._teach(start.text_head, rows, TEXT_METHODS[start.text.name], start.examples)
         for stage, terms in enumerate(self._terms_by_stage, 1):
-            scores[:, :, stage, TEXT] = ridge.held_out(text_rows(text_head, terms), alone, by_class)
+            scores[:, :, stage, TEXT] = learner.held_out(text_rows(text_head, terms), alone, by_class)
             scores[:, :, stage, HINTS] = [start.hint_head.scores(page) for page in terms]
         return image_head, text_head, scores
 
     def _pages_of(self, chosen: Flags) -> Indices:
         return np.flatnonzero(chosen[self._owner])
 
-    def _teach(self, head: Head, rows: Rows, slack: float, learnt: Sequence[int]) -> tuple[Head, Ridge]:
-        members = (self.truth[self._owner, None] == np.arange(len(learnt))).astype(np.float32)
-        counts, before = members.sum(axis=0), np.array(learnt, np.float32)
-        # The pages that taught the head before are gone. Their centroids keep the answers that they have now.
-        old = np.flatnonzero(before)
-        memory = head.centroids.T[old]
-        remembered = memory @ head.weights - (before == 0) / len(learnt)
-        # A page of a large class is given more slack, or such a class would claim every doubtful page.
-        crowding = np.sqrt(
-            np.append(counts / np.median(counts[counts > 0] if counts.any() else 1), 1)[
-                self.truth[self._owner]
-            ]
-        )
-        ridge = Ridge(
-            sparse.vstack([rows, sparse.csr_array(memory)], format="csr")
-            if sparse.issparse(rows)
-            else np.vstack([rows, memory]),
-            np.vstack([members - 1 / len(learnt), remembered]).astype(np.float32),
-            (slack * np.concatenate([crowding, 1 / np.minimum(before[old], 50)])).astype(np.float32),
-            head.weights,
-        )
-        centroids = (head.centroids * before + rows.T @ members) / np.maximum(before + counts, 1)
-        return replace(head, weights=ridge.weights, centroids=centroids), ridge
+    def _teach(self, head: Head, rows: Rows, method: Method, before: Sequence[int]) -> tuple[Head, Learner]:
+        members = (self.truth[self._owner, None] == np.arange(len(before))).astype(np.float32)
+        learnt = np.array(before, np.float32)
+        learner = method(head, rows, members, learnt)
+        centroids = (head.centroids * learnt + rows.T @ members) / np.maximum(learnt + members.sum(axis=0), 1)
+        return replace(head, weights=learner.weights, centroids=centroids), learner
 
 
 def text_rows(head: TextHead, pages: Sequence[Terms]) -> sparse.csr_array:

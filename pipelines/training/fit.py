@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pipelines.errors import UsageError
-from pipelines.model.calibration import LAST_STAGE, SOURCES, STAGES, Blends, Flags, Trials
-from pipelines.model.heads import HintHead, ImageHead, TextHead
+from pipelines.model.calibration import LAST_STAGE, Flags, Trials
+from pipelines.model.heads import KeywordHead
 from pipelines.model.model import Model
 from pipelines.text.terms import TextSpec
 from pipelines.training.blending import fit_blends
-from pipelines.training.block import Block
+from pipelines.training.block import Block, Head
+from pipelines.training.counting import dictionary
 from pipelines.training.example import NO_CLASS, Example
-from pipelines.training.hints import build_hint_head
+from pipelines.training.start import untaught, widened
 from pipelines.vision.spec import Floats, VisionSpec
 
 # Examples in memory at once. More are trained in blocks, whose heads are averaged.
@@ -40,7 +41,7 @@ def fit(examples: Sequence[Example], vision: VisionSpec, text: TextSpec, warn: W
     labels = sorted({example.label for example in examples} - {NO_CLASS})
     if len(labels) < 2:
         raise UsageError("Training needs readable examples of at least two classes.")
-    return _train(examples, labels, text, lambda block: _untaught(block, labels, vision, text), warn)
+    return _train(examples, labels, text, lambda block: untaught(block, labels, vision, text), warn)
 
 
 def learn(model: Model, examples: Sequence[Example]) -> Model:
@@ -48,7 +49,7 @@ def learn(model: Model, examples: Sequence[Example]) -> Model:
     if not examples:
         return model
     labels = [*model.labels, *sorted({example.label for example in examples} - {NO_CLASS, *model.labels})]
-    return _train(examples, labels, model.text, lambda block: _widened(model, labels, block), None)
+    return _train(examples, labels, model.text, lambda _: widened(model, labels), None)
 
 
 def _train(
@@ -69,16 +70,13 @@ def _train(
             model = _calibrated(
                 start, block, scores, np.array([e.fair_trial and e.label != NO_CLASS for e in chosen])
             )
-        image, words = model.image_head, model.text_head
         model = replace(
             model,
-            image_head=replace(
-                image_head, weights=image.weights + (image_head.weights - image.weights) / number
-            ),
-            text_head=replace(
-                text_head, weights=words.weights + (text_head.weights - words.weights) / number
-            ),
+            image_head=_averaged(model.image_head, image_head, number),
+            text_head=_averaged(model.text_head, text_head, number),
         )
+        if isinstance(model.text_head, KeywordHead):
+            model = replace(model, keywords=dictionary(model, chosen))
         if warn:
             for suspect in _suspects(model, chosen, scores[0]):
                 warn(suspect)
@@ -86,6 +84,10 @@ def _train(
     return replace(
         model, examples=tuple(n + added[label] for n, label in zip(start.examples, labels, strict=True))
     )
+
+
+def _averaged(so_far: Head, newest: Head, count: int) -> Head:
+    return replace(newest, weights=so_far.weights + (newest.weights - so_far.weights) / count)
 
 
 def _blocks(truth: Sequence[str]) -> Iterator[list[int]]:
@@ -101,58 +103,6 @@ def _blocks(truth: Sequence[str]) -> Iterator[list[int]]:
             for members in by_label.values()
             for step in range(min(quota, len(members)))
         ]
-
-
-def _untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
-    """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
-    spread = block.features.std(axis=0)
-    slots = text.slots if text.name != "none" else 1
-    seen_on = np.bincount(
-        np.concatenate([np.unique(np.concatenate(t) % slots) for t in block.terms]), minlength=slots
-    )
-    rarity = (1 + np.log((len(block.terms) + 1) / (seen_on + 1))).astype(np.float32)
-    for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), slots))
-    no_trials = Trials(
-        np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), np.zeros(0, np.intp)
-    )
-    return Model(
-        labels=tuple(labels),
-        examples=(0,) * len(labels),
-        vision=vision,
-        text=text,
-        image_head=ImageHead(
-            block.features.mean(axis=0), spread + spread.mean() / 20 + 1e-3, for_image, for_image
-        ),
-        text_head=TextHead(rarity, for_text, for_text),
-        hint_head=build_hint_head(labels, text, block.terms),
-        blends=Blends(for_image[:0], for_image[:0]),
-        known=no_trials,
-        strangers=no_trials,
-    )
-
-
-def _widened(model: Model, labels: list[str], block: Block) -> Model:
-    """With a column for each new class, which says nothing yet."""
-    added = len(labels) - len(model.labels)
-
-    def wider(array: Floats) -> Floats:
-        return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, added)])
-
-    image, text, hints = model.image_head, model.text_head, model.hint_head
-    return replace(
-        model,
-        labels=tuple(labels),
-        examples=model.examples + (0,) * added,
-        image_head=replace(image, weights=wider(image.weights), centroids=wider(image.centroids)),
-        text_head=replace(text, weights=wider(text.weights), centroids=wider(text.centroids)),
-        hint_head=HintHead(
-            hints.words, wider(hints.weights), np.pad(hints.usual, (0, added), constant_values=0.003**0.5)
-        ),
-        known=replace(model.known, scores=wider(model.known.scores)),
-        strangers=replace(model.strangers, scores=wider(model.strangers.scores)),
-        version="unsaved",
-        folder=None,
-    )
 
 
 def _calibrated(start: Model, block: Block, scores: Floats, fair: Flags) -> Model:

@@ -1,14 +1,18 @@
 """Ridge regression, which can say without refitting what it would answer had it not seen some rows."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
 
 from pipelines.model.calibration import Indices
+from pipelines.model.heads import ImageHead, TextHead
 from pipelines.vision.spec import Floats
 
 Rows = Floats | sparse.csr_array
+# Pairs of probes and the rows that are to be left out for them.
+Grouping = Iterable[tuple[Indices, Indices]]
 
 
 def _products(left: Rows, right: Rows) -> Floats:
@@ -31,8 +35,8 @@ class Ridge:
     def weights(self) -> Floats:
         return np.asarray(self._start + self._rows.T @ self._coefficients, np.float32)
 
-    def held_out(self, probes: Rows, *groupings: Iterable[tuple[Indices, Indices]]) -> list[Floats]:
-        """Scores the probes once for each grouping, which pairs probes with the rows to leave out."""
+    def held_out(self, probes: Rows, *groupings: Grouping) -> list[Floats]:
+        """Scores the probes once for each grouping."""
         products = _products(probes, self._rows)
         seen = probes @ self._start + products @ self._coefficients
         influence = products @ self._inverse
@@ -44,3 +48,20 @@ class Ridge:
                     block, self._coefficients[left_out]
                 )
         return results
+
+
+def by_ridge(
+    head: ImageHead | TextHead, rows: Rows, members: Floats, learnt: Floats, *, slack: float
+) -> Ridge:
+    """`members` has a 1 for each row's class, and `learnt` counts the earlier examples of each class."""
+    counts, even = members.sum(axis=0), 1 / len(learnt)
+    # A page of a large class is given more slack, or such a class would claim every doubtful page.
+    typical = np.median(counts[counts > 0]) if counts.any() else 1
+    crowding = np.sqrt(np.where(members.any(axis=1), members @ counts / typical, 1))
+    # The pages that taught the head before are gone. Their centroids keep the answers that they have now.
+    old = learnt > 0
+    memory = head.centroids.T[old]
+    stack = partial(sparse.vstack, format="csr") if sparse.issparse(rows) else np.vstack
+    targets = np.vstack([members - even, memory @ head.weights - ~old * even])
+    slacks = slack * np.concatenate([crowding, 1 / np.minimum(learnt[old], 50)])
+    return Ridge(stack([rows, memory]), targets.astype(np.float32), slacks.astype(np.float32), head.weights)

@@ -34,7 +34,7 @@ class Thumbnail:
 
 
 class Blind:
-    def features(self, pages: Sequence[Pixels]) -> Floats:
+    def features(self, pages: Sequence[object]) -> Floats:
         return np.zeros((len(pages), 1), np.float32)
 
 

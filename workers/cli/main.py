@@ -9,6 +9,7 @@ import typer
 from pipelines.errors import ScanrouteError
 from workers.cli.backfill import backfill
 from workers.cli.classify import classify
+from workers.cli.compare import compare
 from workers.cli.console import console
 from workers.cli.doctor import doctor
 from workers.cli.erase import erase
@@ -36,7 +37,7 @@ app = typer.Typer(
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Set up and run": [init, doctor, up, worker, intake, console, pause, resume],
     "Documents": [submit, status, report, replay, erase, backfill, classify, separator],
-    "Models": [train, evaluate, taxonomy, retrain, models, rollback],
+    "Models": [train, evaluate, compare, taxonomy, retrain, models, rollback],
 }
 
 for panel, commands in COMMANDS.items():

@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 VisionOption = Annotated[
     str, typer.Option(help="swin, vgg16, any timm model, thumbnail, polar-wavelet (for marks) or none.")
 ]
-TextOption = Annotated[str, typer.Option(help="tfidf or none.")]
+TextOption = Annotated[str, typer.Option(help="tfidf, naive-bayes, keywords or none.")]
 WaveletOption = Annotated[str, typer.Option(help="Any discrete wavelet that PyWavelets knows.")]
 LevelOption = Annotated[int, typer.Option(min=0, max=4, help="Of the wavelet transform; 0 only resizes.")]
 GeneratedOption = Annotated[

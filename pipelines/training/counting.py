@@ -1,0 +1,67 @@
+"""Text heads that follow from how much of each term each class has had. New pages just add to the totals."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from pipelines.model.heads import TextHead
+from pipelines.model.keywords import VOTE, Keywords
+from pipelines.model.model import Model, text_at
+from pipelines.text.terms import WORD, hashed
+from pipelines.training.example import Example
+from pipelines.training.ridge import Grouping
+from pipelines.vision.spec import Floats
+
+SMOOTHING = 0.05
+# Brings a clear case's sum of log odds to about 1, where the other heads have it.
+NATS = 15
+
+# From some terms' totals by class, and each class's total over all terms, to those terms' weights.
+Weigh = Callable[[Floats, Floats], Floats]
+
+
+def log_odds(totals: Floats, sizes: Floats) -> Floats:
+    """Multinomial naive Bayes. Smoothing goes by a class's size, so that an unseen term favours none."""
+    logs = np.log(totals * (sizes.mean() / np.maximum(sizes, 1e-9)) + SMOOTHING)
+    return np.asarray((logs - logs.mean(axis=1, keepdims=True)) / NATS, np.float32)
+
+
+def votes(totals: Floats, sizes: Floats) -> Floats:
+    """A word votes for the class that has had more of it than any other."""
+    counts = np.rint(totals)
+    second = np.sort(counts, axis=1)[:, -2:-1]
+    return np.asarray(VOTE * (counts > second), np.float32)
+
+
+class Counting:
+    def __init__(
+        self, head: TextHead, rows: sparse.csr_array, members: Floats, learnt: Floats, *, weigh: Weigh
+    ) -> None:
+        self._rows, self._members, self._weigh = rows, members, weigh
+        self._totals = head.centroids * learnt + rows.T @ members
+        self._sizes = self._totals.sum(axis=0)
+
+    @property
+    def weights(self) -> Floats:
+        return self._weigh(self._totals, self._sizes)
+
+    def held_out(self, probes: sparse.csr_array, *groupings: Grouping) -> list[Floats]:
+        results = [np.zeros((probes.shape[0], len(self._sizes)), np.float32) for _ in groupings]
+        for scores, grouping in zip(results, groupings, strict=True):
+            for asked, left_out in grouping:
+                slots = np.unique(probes[asked].indices)
+                gone, members = self._rows[left_out], self._members[left_out]
+                totals = (self._totals[slots] - gone[:, slots].T @ members).clip(0)
+                sizes = (self._sizes - gone.sum(axis=1) @ members).clip(0)
+                scores[asked] = probes[asked][:, slots] @ self._weigh(totals, sizes)
+        return results
+
+
+def dictionary(model: Model, examples: Sequence[Example]) -> Keywords:
+    """Spells out the words behind the head's slots. What the dictionary held before stays as it is."""
+    texts = (model.text.plain(text_at(page.text)) for example in examples for page in example.pages)
+    words = sorted({word for text in texts for word in WORD.findall(text)})
+    rows = model.text_head.weights[hashed(words) % model.text.slots]
+    learnt = {word: model.labels[row.argmax()] for word, row in zip(words, rows, strict=True) if row.any()}
+    return learnt | dict(model.keywords)

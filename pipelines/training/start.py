@@ -1,0 +1,67 @@
+"""The model that training starts from: an empty one, or an earlier one with room for new classes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipelines.model.calibration import SOURCES, STAGES, Blends, Trials
+from pipelines.model.heads import NO_MATCH, HintHead, ImageHead, text_head_for
+from pipelines.model.model import Model
+from pipelines.text.terms import TextSpec
+from pipelines.training.block import Block
+from pipelines.training.hints import build_hint_head
+from pipelines.vision.spec import Floats, VisionSpec
+
+
+def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
+    """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
+    spread = block.features.std(axis=0)
+    slots = text.slots if text.name != "none" else 1
+    seen_on = np.bincount(
+        np.concatenate([np.unique(np.concatenate(t) % slots) for t in block.terms]), minlength=slots
+    )
+    rarity = (1 + np.log((len(block.terms) + 1) / (seen_on + 1))).astype(np.float32)
+    if text.name == "keywords":
+        rarity[seen_on < 4] = 0  # or names and misread words would fill every page's ten places
+    for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), slots))
+    no_trials = Trials(
+        np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), np.zeros(0, np.intp)
+    )
+    return Model(
+        labels=tuple(labels),
+        examples=(0,) * len(labels),
+        vision=vision,
+        text=text,
+        image_head=ImageHead(
+            block.features.mean(axis=0), spread + spread.mean() / 20 + 1e-3, for_image, for_image
+        ),
+        text_head=text_head_for(text)(rarity, for_text, for_text),
+        hint_head=build_hint_head(labels if text.name == "tfidf" else [""] * len(labels), text, block.terms),
+        blends=Blends(for_image[:0], for_image[:0]),
+        known=no_trials,
+        strangers=no_trials,
+    )
+
+
+def widened(model: Model, labels: list[str]) -> Model:
+    """With a column for each new class, which says nothing yet."""
+    added = len(labels) - len(model.labels)
+
+    def wider(array: Floats) -> Floats:
+        return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, added)])
+
+    image, text, hints = model.image_head, model.text_head, model.hint_head
+    return replace(
+        model,
+        labels=tuple(labels),
+        examples=model.examples + (0,) * added,
+        image_head=replace(image, weights=wider(image.weights), centroids=wider(image.centroids)),
+        text_head=replace(text, weights=wider(text.weights), centroids=wider(text.centroids)),
+        hint_head=HintHead(
+            hints.words, wider(hints.weights), np.pad(hints.usual, (0, added), constant_values=NO_MATCH**0.5)
+        ),
+        known=replace(model.known, scores=wider(model.known.scores)),
+        strangers=replace(model.strangers, scores=wider(model.strangers.scores)),
+        version="unsaved",
+        folder=None,
+    )
