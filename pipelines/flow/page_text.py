@@ -1,15 +1,18 @@
-"""The whole text of some pages, outside the stages."""
+"""The whole text of one document, outside the stages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from pipelines.flow.sandbox import Sandbox
+from pipelines.locate.parts import own_file
 from pipelines.options import Limits, Options
+from pipelines.record import Record
 
 
-def read_pages(sandbox: Sandbox, options: Options, path: Path, numbers: Iterable[int]) -> Iterator[str]:
-    for number in numbers:
-        yield sandbox.run(_read_page, path, number, options.limits, options.ocr_languages)
+def read_pages(sandbox: Sandbox, options: Options, upload: Path, record: Record) -> Iterator[str]:
+    with own_file(upload, record, sandbox, options.limits) as path:
+        for number in record.page_numbers:
+            yield sandbox.run(_read_page, path, number, options.limits, options.ocr_languages)
 
 
 def _read_page(path: Path, number: int, limits: Limits, languages: tuple[str, ...]) -> str:

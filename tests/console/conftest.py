@@ -6,6 +6,7 @@ ROUTES = [
     {"when": {"name": "urgent*"}, "always": True, "to": "scanroute-data/urgent/"},
     {"when": {"prefix": "with-text/", "label": "invoice"}, "include": "text", "to": "scanroute-data/text/"},
     {"when": {"name": "[!_]*"}, "to": "scanroute-data/sorted/{label}/"},
+    {"when": {"name": "_anyhow*"}, "always": True, "to": "scanroute-data/anyhow/"},
 ]
 
 

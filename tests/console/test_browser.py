@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pipelines.record import Outcome
+from pipelines.record import Outcome, PageExplanation
 from pipelines.samples.generate import sample_pdf
 from tests.support.browser import chromium, chromium_path
 from tests.support.servers import eventually
@@ -124,10 +124,11 @@ def test_two_clerks_get_different_documents_and_the_slower_of_two_decisions_is_r
     expect(one.locator("#toast")).to_contain_text("0.pdf was not decided. Somebody else has decided")
 
 
-def test_many_are_accepted_at_once_but_for_the_one_left_out(site, tab):
+def test_many_are_accepted_at_once_but_for_those_left_out_or_with_a_warning(site, tab):
     ids = waiting(site, "bulk", "1.pdf", "2.pdf", "3.pdf")
+    waiting(site, "bulk", "held for another cause.pdf", explanation=[PageExplanation(page=1, threshold=0.4)])
     page = tab("/review/sheet?label=bulk")
-    expect(page.locator(".tile")).to_have_count(3)
+    expect(page.locator(".tile")).to_have_count(4)
     page.keyboard.press("a")
     page.locator(".tile input").nth(1).uncheck()
     page.keyboard.press("Enter")

@@ -67,6 +67,13 @@ def test_undo_brings_a_document_back_to_review_with_its_guesses(site, act, body,
     site.act(scan, "undo", 409, seen=decided["decision"])
 
 
+def test_undo_does_not_route_by_a_guess_what_a_rule_had_taken_regardless(site):
+    scan = site.seed("with-text/_anyhow.pdf", label="invoice")
+    site.act(scan, "undo", seen=site.act(scan, "reject")["decision"])
+    site.delivered(scan)
+    eventually(lambda: site.copies(scan) == ["anyhow"])
+
+
 def test_of_clerks_who_decide_at_once_one_wins_and_the_others_are_told(site):
     scan = site.seed("d.pdf")
 

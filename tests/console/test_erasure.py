@@ -1,6 +1,9 @@
 """Erasing, with every location in a versioned bucket."""
 
+from contextlib import suppress
+
 import pytest
+from botocore.exceptions import ClientError
 
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
@@ -13,8 +16,9 @@ PLACES = ("inbox", "state", "review", "rejected", "sorted")
 def every_version(moto, bucket):
     """The key and content of each, as one piece."""
     for version in moto.s3.list_object_versions(Bucket=bucket).get("Versions", ()):
-        found = moto.s3.get_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
-        yield version["Key"].encode() + b" " + found["Body"].read()
+        with suppress(ClientError):  # erased since the listing
+            found = moto.s3.get_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
+            yield version["Key"].encode() + b" " + found["Body"].read()
 
 
 def test_nothing_of_an_erased_upload_is_left_but_its_id_and_its_neighbour_is_untouched(tmp_path, tiny, moto):
@@ -35,14 +39,18 @@ def test_nothing_of_an_erased_upload_is_left_but_its_id_and_its_neighbour_is_unt
         kept["index"] = (path.read_bytes() for path in (tmp_path / "index").iterdir())
         return {place for place, pieces in kept.items() if any(trace.lower() in p.lower() for p in pieces)}
 
+    def decide_for_good(record_id):
+        site.act(record_id, "label", label="form")
+        site.delivered(record_id)
+        eventually(lambda: not moto.contents(buckets["state"], "pending/") | moto.contents(buckets["inbox"]))
+
     with site.serving():
         for name, content in contents.items():
             moto.s3.put_object(Bucket=buckets["inbox"], Key=name, Body=content)
         (scan,), (neighbour,) = (eventually(lambda name=name: find(name), what=site.log) for name in contents)
         site.act(scan["id"], "reject")
         site.delivered(scan["id"])
-        site.act(scan["id"], "label", label="form")
-        site.delivered(scan["id"])
+        decide_for_good(scan["id"])
         traces = [b"quokka", b"remit", contents["quokka.pdf"], scan["sha256"].encode()]
         assert holding(b"quokka") == {"state", "review", "rejected", "sorted", "index"}
         assert all("state" in holding(trace) for trace in traces)
@@ -58,8 +66,7 @@ def test_nothing_of_an_erased_upload_is_left_but_its_id_and_its_neighbour_is_unt
         )
         assert "erased" in site.run("status", scan["id"]).stdout
 
-        site.act(neighbour["id"], "label", label="form")
-        site.delivered(neighbour["id"])
+        decide_for_good(neighbour["id"])
         assert site.http.delete(f"/api/documents/{neighbour['id']}?delivered=true").json() == {"left": []}
         eventually(lambda: not holding(b"neighbour"))
 

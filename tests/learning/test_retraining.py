@@ -67,7 +67,7 @@ def test_a_running_fleet_learns_a_new_class_and_is_rolled_back(tmp_path, tiny):
         assert under(base)["label"] != "budget"
         assert "nothing to go back to" in site.run("rollback", code=2).stderr
 
-        site.delivered(ids[1])
+        eventually(lambda: not any(site.state.pending_ids(ids[1])))
         site.http.delete(f"/api/documents/{ids[1]}").raise_for_status()
         assert json.loads(site.run("retrain", "--dry-run", "--json").stdout)["examples"] == 11
         assert f"* {base}" in site.run("models").stdout

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pipelines.errors import UsageError
 from pipelines.flow.page_text import read_pages
 from pipelines.record import Outcome, Record, Step
-from pipelines.routing.choice import apply_routes, needs_text
+from pipelines.routing.choice import apply_routes, choose_route, needs_text
 from pipelines.routing.route import label_problems
 from pipelines.routing.templates import safe_segment
 from workers.config.overlaps import overlaps
@@ -99,14 +99,17 @@ class Clerk:
         routes, key = self._settings.routes, decision.upload.key
         text, fully_read = decision.texts.get(record.id, ""), record.id in decision.fully_read
         route = None
-        if record.outcome is Outcome.ROUTED:
+        forced = choose_route(routes, record, key, text, sure=False)
+        if forced and forced.name == record.rule and not record.decided_by:
+            route = forced.route  # the model may have been unsure, so no other route may go by its label
+        elif record.outcome is Outcome.ROUTED:
             if not fully_read and record.pages and needs_text(routes, record, key):
                 with (
                     self._services.local_copy(decision.upload) as path,
                     self._services.sandbox.awake() as box,
                 ):
                     text, fully_read = (
-                        "\f".join(read_pages(box, self._settings, path, record.page_numbers)),
+                        "\f".join(read_pages(box, self._settings, path, record)),
                         True,
                     )
             record, route = apply_routes(routes, record, key, text)

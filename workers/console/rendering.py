@@ -58,8 +58,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Only certainty shows as 100%."""
-    return "" if share is None else f"{share if share == 1 else min(share, 0.99):.0%}"
+    """Rounded down, as in reasons, so that only certainty shows as 100%."""
+    return "" if share is None else f"{int(round(share * 100, 6))}%"
 
 
 def marked(snippet: str) -> Markup:

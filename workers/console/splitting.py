@@ -63,6 +63,8 @@ def _part(decision: Decision, record_id: str, span: range, part: Part | None) ->
             page for source in sources for page in source.separator_pages if page in span
         ),
         "barcodes": tuple(dict.fromkeys(code for source in sources for code in source.barcodes)),
+        # Marks were read on the first page, and say nothing of a part that starts elsewhere.
+        "marks": first.marks if same_start else dict.fromkeys(first.marks),
         "rule": None,
         "decided_by": None,
     }

@@ -51,7 +51,7 @@ def read_next(context: Context) -> bool:
 
 
 def _read_politely(context: Context, path: Path, record: Record) -> Iterator[str]:
-    for text in read_pages(context.pipelines.current().sandbox, context.settings, path, record.page_numbers):
+    for text in read_pages(context.pipelines.current().sandbox, context.settings, path, record):
         yield text
         while not context.overview.backlog().is_idle:
             time.sleep(1)

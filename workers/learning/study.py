@@ -10,6 +10,7 @@ from typing import Literal, Self
 
 from pipelines.errors import Unreadable
 from pipelines.flow.sandbox import Sandbox
+from pipelines.locate.parts import own_file
 from pipelines.model.model import Model
 from pipelines.record import Fact, Outcome, Record
 from pipelines.training.examine import Examiner
@@ -36,6 +37,7 @@ class Student:
         self, settings: Settings, state: State, model: Model, backbone: Callable[[], VisionModel]
     ) -> None:
         self._state = state
+        self._limits = settings.limits
         self._originals = Originals(settings, state)
         self._sandbox = sandbox = Sandbox(settings.limits, 1)
         self._examiner = cache(lambda: Examiner(model.vision, model.text, settings, sandbox, backbone()))
@@ -84,14 +86,19 @@ class Student:
                     or record.outcome is Outcome.REJECTED
                 ):
                     continue
-                name, numbers = _name_of(record), record.page_numbers
+                name = _name_of(record)
                 with contextlib.suppress(OriginalGone, Unreadable):
                     if name not in known and not path.exists():
                         self._originals.fetch(decision.upload, path)
-                    pages = known.get(name) or self._examiner().pages(path, numbers[0], numbers[-1])
+                    pages = known.get(name) or self._look(path, record)
                     yield Example(label=record.label, name=name, pages=pages)
+
+    def _look(self, upload: Path, record: Record) -> tuple[SeenPage, ...]:
+        with own_file(upload, record, self._sandbox, self._limits) as path:
+            return self._examiner().pages(path, record.page_numbers[0], record.page_numbers[-1])
 
 
 def _name_of(record: Record) -> str:
     """The same for a file that was uploaded twice, so that it is never both trained and tried on."""
-    return hashlib.sha256(f"{record.sha256} {record.page_numbers}".encode()).hexdigest()[:12]
+    corners = record.part.find.corners if record.part and record.part.find else ()
+    return hashlib.sha256(f"{record.sha256} {record.page_numbers} {corners}".encode()).hexdigest()[:12]

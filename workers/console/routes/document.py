@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from pipelines.locate.parts import own_file
 from pipelines.record import Record
 from workers.console.access import NotFound
 from workers.console.index.summary import Summary
@@ -92,7 +93,11 @@ def page(visit: Anyone, id: DocumentId, number: int, size: Literal["small", "lar
     if number not in record.page_numbers:
         raise NotFound
     visit.note("viewed", id=id, page=number)
-    with visit.services.local_copy(decision.upload) as path, visit.services.sandbox.awake() as sandbox:
+    with (
+        visit.services.local_copy(decision.upload) as upload,
+        visit.services.sandbox.awake() as sandbox,
+        own_file(upload, record, sandbox, visit.settings.limits) as path,
+    ):
         picture = sandbox.run(draw, path, number, LONG_SIDES[size], visit.settings.limits)
     return Response(picture, media_type="image/jpeg")
 

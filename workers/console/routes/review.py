@@ -5,6 +5,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from pipelines.errors import UsageError
+from pipelines.record import Outcome, Record
 from workers.console.access import documents_of
 from workers.console.index.leases import deal
 from workers.console.index.summary import Summary
@@ -100,4 +101,11 @@ def sheet_page(request: Request, visit: Reviewer, pile: Chosen) -> Response:
 def piece(request: Request, visit: Reviewer, piece: Literal["card", "tile"], id: DocumentId) -> Response:
     decision, record = visit.document(id)
     visit.note("viewed", id=id)
-    return render(request, piece, seen=decision.number, record=record, summary=Summary.of(decision, record))
+    summary, needs_care = Summary.of(decision, record), _needs_care(record)
+    return render(request, piece, seen=decision.number, record=record, summary=summary, needs_care=needs_care)
+
+
+def _needs_care(record: Record) -> bool:
+    """Whether it waits for another cause than its class, which a high confidence must not drown."""
+    needed = record.explanation[0].threshold if record.explanation else None
+    return record.outcome is Outcome.REVIEW and (record.confidence or 0) >= (needed or 1)

@@ -4,7 +4,7 @@ import { Hand } from "./hand.js";
 import { pick } from "./picker.js";
 
 const hand = new Hand("card", 3, show);
-const undoable = [];
+let undoable = [];
 const top = () => hand.pieces[0];
 
 function show() {
@@ -33,7 +33,7 @@ async function decide(card, act, body) {
   try {
     toast(`${name}: ${whereTo((await sent).documents[0])}`, { undo });
   } catch (error) {
-    undoable.splice(undoable.findIndex((entry) => entry.sent === sent) >>> 0, 1);
+    undoable = undoable.filter((entry) => entry.sent !== sent);
     complain(new Error(`${name} was not decided. ${error.message}`));
   }
   hand.sending.delete(id);

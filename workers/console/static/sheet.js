@@ -12,7 +12,8 @@ function count() {
 }
 
 function tickAll() {
-  const boxes = all("#hand input:enabled");
+  // One that carries a warning is only ever selected by hand.
+  const boxes = all(".tile:not(:has(.warning)) input:enabled");
   const tick = boxes.some((box) => !box.checked);
   for (const box of boxes) box.checked = tick;
   count();
