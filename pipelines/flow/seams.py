@@ -19,6 +19,7 @@ def judge_seam(vote_before: Judgement, before: Cues, vote_after: Judgement, afte
     same_class = vote_before.label == vote_after.label
     numbered_on = after.number == (before.number or 1) + 1
     both_prose = before.is_prose and after.is_prose
+    runs_on = both_prose and not before.closes and not after.opens
     for_a_cut = (
         (3, after.opens),
         (3, after.number == 1),
@@ -31,11 +32,12 @@ def judge_seam(vote_before: Judgement, before: Cues, vote_after: Judgement, afte
     against = (
         (6, numbered_on and after.of is not None and after.of == before.of),
         (4, numbered_on),
-        (2, (after.number or 0) > 1),
+        (1, (after.number or 0) > 1),
         (3, before.number is not None and before.number < (before.of or 0)),
         (2, both_prose and after.starts_mid_sentence),
         (1, both_prose and before.ends_mid_sentence),
-        (2, both_prose and after.closes and not after.opens and not before.closes),
+        (1, runs_on),
+        (2, runs_on and after.closes),
     )
     points = sum(weight for weight, seen in for_a_cut if seen) - sum(
         weight for weight, seen in against if seen
