@@ -22,12 +22,12 @@ def retrain(
     """Learn from people's decisions. The new model takes over only if it is no worse."""
     from workers.config.load import load_settings
     from workers.console.access import local_name
-    from workers.learning import retrain
+    from workers.learning.retrain import retrain as run
     from workers.logs import start_logging
 
     start_logging("retrain")
     with progress_bar() as bar:
-        result = retrain.retrain(load_settings(config), local_name(), promote=not dry_run, track=bar.track)
+        result = run(load_settings(config), local_name(), promote=not dry_run, track=bar.track)
     print(result.model_dump_json() if as_json else result.message)
 
 
