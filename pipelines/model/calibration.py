@@ -25,7 +25,7 @@ CLEAR = 0.8
 FAMILIARITY = np.array([1, 1, 0.25], np.float32)
 
 
-def softmax(logits: Floats) -> Floats:
+def softmax(logits: NDArray[np.floating]) -> Floats:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
 

@@ -81,7 +81,7 @@ def _with_dictionary(model: Model, folder: Path) -> Model:
     head, votes = model.text_head, keywords.weights(words, model.labels, model.text)
     added = votes.any(axis=1) & (head.rarity == 0)
     head = KeywordHead(np.where(added, head.rarity.max(initial=1), head.rarity), votes, head.centroids)
-    version = hashlib.sha256(f"{model.version} {sorted(words.items())}".encode()).hexdigest()[:12]
+    version = hashlib.sha256(f"{model.version} {sorted(words)}".encode()).hexdigest()[:12]
     return replace(model, text_head=head, keywords=words, version=version)
 
 

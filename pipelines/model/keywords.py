@@ -1,12 +1,13 @@
 """The dictionary of `--text keywords`, which people can read and edit: under each class, its words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import yaml
 
 from pipelines.errors import UsageError
+from pipelines.model.calibration import Flags
 from pipelines.text.terms import WORD, TextSpec
 from pipelines.vision.spec import Floats
 
@@ -14,20 +15,25 @@ FILE = "keywords.yaml"
 # Five votes make a clear case.
 VOTE = 0.2
 
-# The class that each word votes for.
-Keywords = Mapping[str, str]
+# Each word with a class that it votes for.
+Keywords = frozenset[tuple[str, str]]
+
+
+def shared(chosen: Flags) -> Floats:
+    """From words by classes to weights: a word that stands under several classes splits its vote."""
+    return np.asarray(VOTE * chosen / np.maximum(chosen.sum(axis=1, keepdims=True), 1), np.float32)
 
 
 def weights(words: Keywords, labels: Sequence[str], spec: TextSpec) -> Floats:
-    table = np.zeros((spec.slots, len(labels)), np.float32)
-    for word, label in words.items():
-        table[spec.terms(word).words % spec.slots, labels.index(label)] = VOTE
-    return table
+    chosen = np.zeros((spec.slots, len(labels)), np.bool_)
+    for word, label in words:
+        chosen[spec.terms(word).words % spec.slots, labels.index(label)] = True
+    return shared(chosen)
 
 
 def as_file(words: Keywords) -> bytes:
     by_label: dict[str, list[str]] = {}
-    for word, label in sorted(words.items()):
+    for word, label in sorted(words):
         by_label.setdefault(label, []).append(word)
     return yaml.safe_dump(by_label, default_flow_style=None, allow_unicode=True, encoding="utf-8")
 
@@ -40,13 +46,8 @@ def read(file: Path, labels: Sequence[str]) -> Keywords:
         raise UsageError(f"{file} cannot be read: {error}") from error
     if not isinstance(by_label, dict):
         raise UsageError(f"{file} must list words under each class, as in `invoice: [remit, payable]`.")
-    words: dict[str, str] = {}
-    for label, listed in by_label.items():
-        if label not in labels:
-            raise UsageError(f"{file} names the class {label!r}, which the model lacks.")
-        for word in WORD.findall(
-            " ".join(map(str, listed)).casefold() if isinstance(listed, list) else str(listed).casefold()
-        ):
-            if words.setdefault(word, label) != label:
-                raise UsageError(f"{file} lists {word!r} under both {words[word]} and {label}.")
-    return words
+    if unknown := by_label.keys() - set(labels):
+        raise UsageError(f"{file} names the class {min(unknown)!r}, which the model lacks.")
+    return frozenset(
+        (word, label) for label, listed in by_label.items() for word in WORD.findall(str(listed).casefold())
+    )

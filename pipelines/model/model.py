@@ -41,7 +41,7 @@ class Model:
     blends: Blends
     known: Trials
     strangers: Trials
-    keywords: Keywords = field(default_factory=dict)  # only under `--text keywords`
+    keywords: Keywords = frozenset()  # only under `--text keywords`
     version: str = "unsaved"
     folder: Path | None = None
     _bars: dict[object, Bars] = field(default_factory=dict, init=False, repr=False)

@@ -56,7 +56,7 @@ def find_lines(pixels: Pixels) -> list[Box]:
 
 def find_light_lines(pixels: Pixels) -> list[Box]:
     """Light print on a dark band, as in the headings of many invoices and tables."""
-    negative = np.asarray(cv2.threshold(pixels, 160, 255, cv2.THRESH_BINARY_INV)[1])
+    negative = np.asarray(cv2.threshold(pixels, 160, 255, cv2.THRESH_BINARY_INV)[1], np.uint8)
     return [box for box in find_lines(negative) if _lies_on_dark(box, pixels)]
 
 

@@ -18,7 +18,7 @@ def into_regions(lengths: Sequence[float], heights: Sequence[int]) -> dict[Regio
         return {region: [] for region in SPANS}
     efforts = np.add(lengths, EFFORT_TO_START)
     late = np.arange(len(efforts)) / len(efforts)
-    large = np.log(np.minimum(heights / np.median(heights), 2))
+    large = np.log(np.minimum(np.divide(heights, np.median(heights)), 2))
     queue = np.argsort(late + efforts / 80 - 0.4 * large, kind="stable")
     spent_before = np.cumsum(efforts[queue]) - efforts[queue]
     return {

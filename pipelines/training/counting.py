@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from pipelines.model.heads import TextHead
-from pipelines.model.keywords import VOTE, Keywords
+from pipelines.model.keywords import Keywords, shared
 from pipelines.model.model import Model, text_at
 from pipelines.text.terms import WORD, hashed
 from pipelines.training.example import Example
@@ -28,10 +28,9 @@ def log_odds(totals: Floats, sizes: Floats) -> Floats:
 
 
 def votes(totals: Floats, sizes: Floats) -> Floats:
-    """A word votes for the class that has had more of it than any other."""
+    """A word votes for each class that has had a good share of it."""
     counts = np.rint(totals)
-    second = np.sort(counts, axis=1)[:, -2:-1]
-    return np.asarray(VOTE * (counts > second), np.float32)
+    return shared(counts / (counts.sum(axis=1, keepdims=True) + 1) > 0.18)
 
 
 class Counting:
@@ -63,5 +62,8 @@ def dictionary(model: Model, examples: Sequence[Example]) -> Keywords:
     texts = (model.text.plain(text_at(page.text)) for example in examples for page in example.pages)
     words = sorted({word for text in texts for word in WORD.findall(text)})
     rows = model.text_head.weights[hashed(words) % model.text.slots]
-    learnt = {word: model.labels[row.argmax()] for word, row in zip(words, rows, strict=True) if row.any()}
-    return learnt | dict(model.keywords)
+    known = {word for word, _ in model.keywords}
+    learnt = {
+        (words[row], model.labels[label]) for row, label in np.argwhere(rows) if words[row] not in known
+    }
+    return model.keywords | learnt

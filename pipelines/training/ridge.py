@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
@@ -10,7 +11,7 @@ from pipelines.model.calibration import Indices
 from pipelines.model.heads import ImageHead, TextHead
 from pipelines.vision.spec import Floats
 
-Rows = Floats | sparse.csr_array
+Rows: TypeAlias = Floats | sparse.csr_array
 # Pairs of probes and the rows that are to be left out for them.
 Grouping = Iterable[tuple[Indices, Indices]]
 

@@ -22,7 +22,8 @@ def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec
     )
     rarity = (1 + np.log((len(block.terms) + 1) / (seen_on + 1))).astype(np.float32)
     if text.name == "keywords":
-        rarity[seen_on < 4] = 0  # or names and misread words would fill every page's ten places
+        # Or names and misread words would fill every page's ten places.
+        rarity[seen_on < np.clip(len(block.terms) / 100, 2, 8)] = 0
     for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), slots))
     no_trials = Trials(
         np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), np.zeros(0, np.intp)
