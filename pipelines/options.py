@@ -40,5 +40,6 @@ class Options(Strict):
     split: Literal["separators", "none", "pages", "auto"] = "separators"
     separators: OneOrMore[Word] = ("PATCHT",)
     taxonomy: Taxonomy = Field(default_factory=Taxonomy)
+    locate: bool = False
     marks: dict[str, MarkZone] = Field(default_factory=dict)
     limits: Limits = Limits()

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pipelines.flow.cues import Cues
 from pipelines.model.judgement import Judgement
-from pipelines.record import Fact, Origin, Outcome, Record
+from pipelines.record import Fact, Find, Origin, Outcome, Record
 
 # One upload's bulky things. Only getting, setting and deleting an item are used.
 Shelf = MutableMapping[str, bytes]
@@ -44,6 +44,7 @@ class Case(BaseModel):
     # First every page is surveyed, in order.
     page_count: int | None = None
     caution: str | None = None
+    finds: tuple[Find, ...] = ()  # the documents in a picture, which then stand for its pages
     surveyed: int = 0
     blank: set[int] = Field(default_factory=set)
     barcodes: dict[int, tuple[str, ...]] = Field(default_factory=dict)

@@ -66,8 +66,8 @@ def spans(case: Case, options: Options) -> Iterator[Span]:
 
 
 def _seam(case: Case, before: int, after: int, options: Options) -> Seam | None:
-    if options.split != "auto":
-        return Seam.CUT if options.split == "pages" else Seam.JOIN
+    if case.finds or options.split != "auto":
+        return Seam.CUT if case.finds or options.split == "pages" else Seam.JOIN
     if is_examined(case, before) and is_examined(case, after):
         return judge_seam(case.votes[before], case.cues[before], case.votes[after], case.cues[after])
     return None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from pipelines.cores import usable_cores
 from pipelines.flow import sandboxed
@@ -18,6 +18,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import Decoded, pack, unpack
 from pipelines.flow.shelving import Notes, Shelved
 from pipelines.flow.voting import conclude
+from pipelines.locate.parts import as_find
 from pipelines.model.judgement import Judgement
 from pipelines.model.model import Model
 from pipelines.options import Options
@@ -26,7 +27,12 @@ from pipelines.routing.route import Route
 from pipelines.taxonomy.parents import sure_parent
 from pipelines.text.reading import REGIONS
 from pipelines.vision.backbones import load_backbone, uses_gpu
-from pipelines.vision.spec import Floats, VisionModel
+from pipelines.vision.spec import Floats
+
+if TYPE_CHECKING:
+    from pipelines.locate.locator import Locator
+
+Loaded = TypeVar("Loaded")
 
 
 class Pipeline:
@@ -47,11 +53,12 @@ class Pipeline:
         self._basis = _fingerprint(options, model, routes)
         # Workers that only decode or read never load it.
         self.backbone = _on_first_use(lambda: load_backbone(model.vision, options, threads))
+        self._locator = _on_first_use(lambda: _load_locator(options))
 
     def with_model(self, model: Model) -> "Pipeline":
         """The same sandbox and backbone under another head."""
         other = Pipeline(self.options, model, self.routes)
-        other.sandbox, other.backbone = self.sandbox, self.backbone
+        other.sandbox, other.backbone, other._locator = self.sandbox, self.backbone, self._locator
         return other
 
     def next_stage(self, case: Case) -> Stage:
@@ -67,6 +74,8 @@ class Pipeline:
                 for page in self._decode(upload, path, [wanted]):
                     upload.take_in(page)
                 return
+            if self.options.locate and not case.surveyed:
+                case.finds = self._locator().search(path, self.sandbox)
             # Once the shelf is full, the rest of a long file is surveyed by all children, in turns of a page.
             hands = self.processes if len(case.shelved) == WINDOW else 1
             rest = range(case.surveyed + 1, (case.page_count or self.options.limits.pages) + 1)
@@ -174,7 +183,7 @@ class Pipeline:
         case, limits, room = upload.case, self.options.limits, WINDOW - len(upload.case.shelved)
         barcodes = self.options.split != "none" or any(route.when.barcode for route in self.routes)
         jobs = [
-            (path, numbers, limits, self.model.vision, barcodes, room, self.options.marks)
+            (path, numbers, limits, self.model.vision, barcodes, room, self.options.marks, case.finds)
             for numbers in shares
         ]
         slices = self.sandbox.run_all(sandboxed.decode, jobs)
@@ -213,6 +222,7 @@ class Pipeline:
     def _finished(self, verdict: Verdict, case: Case) -> Verdict:
         """Adds what is known only when the whole upload is done."""
         facts: dict[str, object] = {"model": self.model.version, "timings": dict(case.timings)}
+        verdict = as_find(verdict, case.finds) if case.finds else verdict
         if part := verdict.record.part:
             facts |= {
                 "id": f"{case.id}-{part.number}",
@@ -228,10 +238,16 @@ def _fingerprint(options: Options, model: Model, routes: Sequence[Route]) -> str
     return f"{model.version} {hashlib.sha256(settings.encode()).hexdigest()[:12]}"
 
 
-def _on_first_use(load: Callable[[], VisionModel]) -> Callable[[], VisionModel]:
+def _load_locator(options: Options) -> "Locator":
+    from pipelines.locate.locator import Locator
+
+    return Locator(options)
+
+
+def _on_first_use(load: Callable[[], Loaded]) -> Callable[[], Loaded]:
     lock, cached = threading.Lock(), cache(load)
 
-    def once() -> VisionModel:
+    def once() -> Loaded:
         with lock:
             return cached()
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from pipelines.marks.zone import MarkZone
 from pipelines.options import Limits
+from pipelines.record import Find
 from pipelines.text.reading import Reading, Region
 from pipelines.vision.spec import MARKS, VisionSpec
 from pipelines.vision.wavelet import reduce_page
@@ -64,15 +65,16 @@ def decode(
     barcodes: bool,
     room: int,
     zones: dict[str, MarkZone],
+    finds: Sequence[Find],
 ) -> Slice:
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
-    from pipelines.pages.document import open_document
+    from pipelines.locate.cutouts import open_finds
     from pipelines.pages.page import Page
     from pipelines.pages.scaling import PAGE
 
     pages: list[Decoded] = []
     started = time.monotonic()
-    with open_document(path, limits) as document:
+    with open_finds(path, limits, finds) as document:
         # Opening a huge file takes long, and is done again for each slice.
         opening = time.monotonic() - started
         deadline = started + min(SLICE_SECONDS + 5 * opening, limits.page_seconds / 4)

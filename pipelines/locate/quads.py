@@ -12,6 +12,8 @@ def rectangle(width: float, height: float) -> Floats:
 
 def overlap(one: Floats, other: Floats) -> float:
     """Intersection over union."""
+    # OpenCV's tolerances are made for pixels, not for shares of a picture.
+    one, other = 1000 * one, 1000 * other
     one, other = (np.asarray(cv2.convexHull(quad.astype(np.float32)), np.float32) for quad in (one, other))
     shared, _ = cv2.intersectConvexConvex(one, other)
     return shared / max(cv2.contourArea(one) + cv2.contourArea(other) - shared, 1e-9)

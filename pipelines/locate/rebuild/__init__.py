@@ -1,0 +1,1 @@
+"""Composes pictures, and trains the detector on them."""

@@ -1,0 +1,43 @@
+"""Composed pictures as the backbone sees them, each with what is to be found in it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.locate.locator import grid_reader, overview
+from pipelines.locate.rebuild.compose import compose, frame, plain_scan
+from pipelines.locate.rebuild.surfaces import desk, lid
+from pipelines.options import Options
+from pipelines.pages.page import Pixels
+from pipelines.vision.spec import Floats
+
+# Twice the backbone's input, which is all that it can use.
+_LONG_SIDE = 448
+_PLAIN_SHARE, _FLATBED_SHARE = 0.22, 0.25
+_COUNTS = (1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6)
+
+
+class Lesson(NamedTuple):
+    grid: NDArray[np.float16]
+    quads: Sequence[Floats]
+    kinds: Sequence[int]
+
+
+def compose_lessons(by_kind: Sequence[Sequence[Pixels]], plain: Sequence[Pixels], count: int) -> list[Lesson]:
+    """`plain` holds the scans in which nothing is to be found."""
+    random, read_grid = np.random.default_rng(0), grid_reader(Options())
+    lessons = []
+    for _ in range(count):
+        kinds = random.integers(len(by_kind), size=random.choice(_COUNTS))
+        if random.random() < _PLAIN_SHARE and plain:
+            picture, quads = plain_scan(plain[random.integers(len(plain))], random), list[Floats]()
+        else:
+            documents = [by_kind[kind][random.integers(len(by_kind[kind]))] for kind in kinds]
+            surface = lid if random.random() < _FLATBED_SHARE else desk
+            picture, quads = compose(documents, surface(random, frame(random, _LONG_SIDE)), random)
+        lessons.append(
+            Lesson(read_grid(overview(picture)).astype(np.float16), quads, list(kinds[: len(quads)]))
+        )
+    return lessons
