@@ -12,6 +12,8 @@ OUT_OF_REACH = 2.0
 REVIEW = -1
 # Whatever the average comes to, no single page is routed with more than this many times the doubt allowed.
 MOST_DOUBT = 5
+# Where the known classes pass for one another, so will unknown ones, and more often than a rehearsal shows.
+MOST_DOUBT_AMONG_LOOKALIKES = 1.6
 # A page leaves the cascade early only with this share of the doubt that the last stage accepts.
 EARLY_DOUBT = 0.35
 # A page with a lower fit is hardly like the class that it is nearest to.
@@ -69,18 +71,22 @@ class Rehearsal:
         lowest = max(0.7 * low, min(LEAST_FIT, third))
         return list(np.linspace(lowest, max(lowest, middle), 10).tolist())
 
-    def passing(self, target: float, fit: float, label: int | None = None) -> Iterator[Bars]:
+    def bars(self, doubt: float, fit: float) -> Bars:
+        return Bars(np.full(self._last.chances.shape[1], 1 - doubt, np.float32), fit)
+
+    def passing(
+        self, target: float, most_doubt: float, fit: float, label: int | None = None
+    ) -> Iterator[Bars]:
         """Lowest first, the bars that meet the target over all classes, and for `label` alone too."""
-        classes = self._last.chances.shape[1]
-        for doubt in np.geomspace(min(MOST_DOUBT * (1 - target), 0.5), (1 - target) / 10, 50):
-            bars = Bars(np.full(classes, 1 - doubt, np.float32), fit)
+        for doubt in np.geomspace(min(most_doubt * (1 - target), 0.5), (1 - target) / 10, 50):
+            bars = self.bars(doubt, fit)
             answers = self._play(bars)
             right, own = answers == self._truth, answers == label
             # One more error than was seen must not spoil it, so a few lucky pages prove nothing.
             overall = self._weights @ right >= target * (self._weights @ (answers != REVIEW) + 1)
             if overall and right[own].sum() >= target * own.sum():
                 yield bars
-        yield Bars(np.full(classes, OUT_OF_REACH, np.float32), fit)
+        yield self.bars(1 - OUT_OF_REACH, fit)
 
     def _play(self, bars: Bars) -> Indices:
         """The class that each page is routed as."""
@@ -100,11 +106,14 @@ def find_bars(known: Rehearsal, strangers: Rehearsal, target: float, stricter: M
     def shortfall(bars: Bars) -> tuple[float, float]:
         return max(strangers.routed(bars), STRANGERS_ALLOWED * (1 - target)), -known.routed(bars)
 
-    candidates = [bars for fit in known.fits_to_try() for bars in known.passing(target, fit)]
+    fits = known.fits_to_try()
+    lookalikes = strangers.routed(known.bars(MOST_DOUBT * (1 - target), fits[0])) > 1 - target
+    most_doubt = MOST_DOUBT_AMONG_LOOKALIKES if lookalikes else MOST_DOUBT
+    candidates = [bars for fit in fits for bars in known.passing(target, most_doubt, fit)]
     enough = (1 - MOST_HELD_BACK) * max(map(known.routed, candidates))
     bars = min((bars for bars in candidates if known.routed(bars) >= enough), key=shortfall)
     for label, own_target in stricter.items():
         if own_target > target:
-            own = next(known.passing(own_target, bars.fit, label))
+            own = next(known.passing(own_target, most_doubt, bars.fit, label))
             bars.confidence[label] = max(bars.confidence[label], own.confidence[label])
     return bars

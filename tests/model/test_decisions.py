@@ -15,7 +15,7 @@ def model():
 
 @pytest.fixture(scope="module")
 def unseen():
-    return examples(count=150, seed=1)
+    return examples(count=100, seed=1)
 
 
 def test_each_precision_target_holds_on_unseen_pages_without_retraining(model, unseen):

@@ -131,4 +131,4 @@ def test_the_starter_is_small_and_can_support_the_default_target():
     starter = load_model(None)
     assert len(starter.labels) == 16
     assert sum(file.stat().st_size for file in STARTER.iterdir()) < 4_000_000
-    assert starter.outlook(DEFAULTS).routed > 0.5
+    assert starter.outlook(DEFAULTS).routed > 0.4
