@@ -19,9 +19,15 @@ from workers.console.app import make_app
 from workers.console.services import Services
 from workers.fleet.spool import Spool
 
-ROLES = {"una": "uploader", "ulf": "uploader", "rita": "reviewer", "hanna": "reviewer", "ada": "admin"}
+ROLES = {
+    "desk1": "uploader",
+    "desk2": "uploader",
+    "clerk1": "reviewer",
+    "clerk2": "reviewer",
+    "admin1": "admin",
+}
 TOKENS = {name: {"token": name * 10, "role": role} for name, role in ROLES.items()}
-TOKENS["hanna"]["groups"] = ["staff"]
+TOKENS["clerk2"]["groups"] = ["staff"]
 QUEUES = {
     "personnel": {"label": "resume", "groups": "staff"},
     "board": {"folder": "board/", "groups": "board"},
@@ -42,7 +48,7 @@ def office(tmp_path_factory, tiny):
         tmp_path_factory.mktemp("office"), model=tiny, console={"tokens": TOKENS, "queues": QUEUES}
     )
     ids = {
-        "una's": site.seed("uploads/una/a.pdf", text="secret"),
+        "desk1's": site.seed("uploads/desk1/a.pdf", text="secret"),
         "resume": site.seed("b.pdf", label="resume", text="secret"),
         "board": site.seed("board/2027/c.pdf", text="secret"),
         "plain": site.seed("boardroom.pdf", text="secret"),
@@ -65,11 +71,11 @@ def as_(name):
 @pytest.mark.parametrize(
     ("name", "seen"),
     [
-        ("una", {"una's"}),
-        ("ulf", set()),
-        ("rita", {"una's", "plain"}),
-        ("hanna", {"una's", "plain", "resume"}),
-        ("ada", {"una's", "plain", "resume", "board"}),
+        ("desk1", {"desk1's"}),
+        ("desk2", set()),
+        ("clerk1", {"desk1's", "plain"}),
+        ("clerk2", {"desk1's", "plain", "resume"}),
+        ("admin1", {"desk1's", "plain", "resume", "board"}),
     ],
 )
 def test_a_person_sees_the_same_documents_by_every_way(office, name, seen):
@@ -90,12 +96,12 @@ def test_a_person_sees_the_same_documents_by_every_way(office, name, seen):
 def test_a_reviewer_is_not_dealt_and_cannot_decide_what_is_closed_to_them(office):
     _, client, ids = office
     wish = {"desk": "1", "count": 9, "keep": [ids["resume"]]}
-    hand = client.post("/api/review/hand", json=wish, headers=as_("rita")).json()
-    assert [document["id"] for document in hand] == [ids["una's"], ids["plain"]]
+    hand = client.post("/api/review/hand", json=wish, headers=as_("clerk1")).json()
+    assert [document["id"] for document in hand] == [ids["desk1's"], ids["plain"]]
     for act in ("label", "reject", "split", "undo", "retry"):
         body = {"seen": 1, "label": "letter", "first_pages": []}
         assert (
-            client.post(f"/api/documents/{ids['resume']}/{act}", json=body, headers=as_("rita")).status_code
+            client.post(f"/api/documents/{ids['resume']}/{act}", json=body, headers=as_("clerk1")).status_code
             == 404
         )
 
@@ -112,22 +118,22 @@ def test_every_operation_of_the_api_needs_sign_in_and_its_role(office):
     operations = [f"{method} {path}" for path, methods in paths.items() for method in methods]
     assert for_admins < set(operations)
     for operation in operations:
-        method, path = operation.format(id=ids["una's"], number=1).split()
+        method, path = operation.format(id=ids["desk1's"], number=1).split()
         for headers in ({}, as_("nobody")):
             assert client.request(method, path, headers=headers).status_code == 401, operation
         if not re.match("get /api/documents|post /api/uploads", operation):
-            assert client.request(method, path, headers=as_("una")).status_code == 403, operation
+            assert client.request(method, path, headers=as_("desk1")).status_code == 403, operation
         if operation in for_admins:
-            assert client.request(method, path, headers=as_("rita")).status_code == 403, operation
+            assert client.request(method, path, headers=as_("clerk1")).status_code == 403, operation
 
 
 def test_an_upload_lands_in_its_senders_own_folder_whatever_its_name(office):
     site, client, _ = office
     sent = client.post(
-        "/api/uploads", params={"name": "../una/x.pdf"}, content=b"%PDF", headers=as_("ulf")
+        "/api/uploads", params={"name": "../desk1/x.pdf"}, content=b"%PDF", headers=as_("desk2")
     ).json()
-    assert site.files("inbox") == {"uploads/ulf/x.pdf": b"%PDF"}
-    for name, count in (("ulf", 1), ("una", 0)):
+    assert site.files("inbox") == {"uploads/desk2/x.pdf": b"%PDF"}
+    for name, count in (("desk2", 1), ("desk1", 0)):
         asked = client.post("/api/uploads/progress", json={"tickets": [sent["ticket"]]}, headers=as_(name))
         assert len(asked.json()) == count
 
@@ -135,9 +141,9 @@ def test_an_upload_lands_in_its_senders_own_folder_whatever_its_name(office):
 def test_viewing_is_logged_with_the_name_and_no_words(office):
     _, client, ids = office
     with capture_logs() as lines:
-        client.get(f"/documents/{ids['plain']}", headers=as_("rita"))
-        client.get("/documents?q=secret", headers=as_("rita"))
-    assert [(line["event"], line["by"]) for line in lines] == [("viewed", "rita"), ("searched", "rita")]
+        client.get(f"/documents/{ids['plain']}", headers=as_("clerk1"))
+        client.get("/documents?q=secret", headers=as_("clerk1"))
+    assert [(line["event"], line["by"]) for line in lines] == [("viewed", "clerk1"), ("searched", "clerk1")]
     assert lines[0]["id"] == ids["plain"] and "secret" not in str(lines)
 
 
@@ -149,7 +155,7 @@ def test_a_token_signs_a_browser_in_and_leads_only_to_our_own_pages(office, want
     assert client.get("/review").headers["location"] == "/sign-in?next=%2Freview"
     client.get("/sign-in", params={"next": wanted})
     assert client.post("/sign-in", data={"token": "wröng"}).status_code == 401
-    assert client.post("/sign-in", data={"token": "rita" * 10}).headers["location"] == reached
+    assert client.post("/sign-in", data={"token": "clerk1" * 10}).headers["location"] == reached
     assert client.get("/review").status_code == 200
     client.post("/sign-out")
     assert client.get("/review").status_code == 303

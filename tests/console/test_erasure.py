@@ -76,7 +76,7 @@ def test_an_upload_that_a_worker_may_still_write_is_not_erased(tmp_path, monkeyp
     site = ConsoleSite(tmp_path)
     scan = site.seed("a.pdf")
     with pytest.raises(erasure.StillMoving):
-        erasure.erase(site.settings, site.state, scan, "ada", delivered=False)
+        erasure.erase(site.settings, site.state, scan, "admin1", delivered=False)
     assert site.state.latest(scan).records
 
 
@@ -87,7 +87,7 @@ def test_an_erasure_that_broke_off_is_finished_by_the_next(tmp_path, monkeypatch
     state.store.erase_under("pending/")
     with monkeypatch.context() as failing, pytest.raises(OSError):
         failing.setattr(state.store, "put", lambda *_: (tmp_path / "no such file").read_bytes())
-        erasure.erase(site.settings, state, scan, "ada", delivered=False)
+        erasure.erase(site.settings, state, scan, "admin1", delivered=False)
 
     site.run("erase", "quokka.pdf", "--yes")
 

@@ -28,7 +28,7 @@ def scan_of(kind, seed):
 def teach(site, kind, seeds):
     """Decisions as the console leaves them."""
     for seed in seeds:
-        scan = site.seed(f"{seed}.png", label=kind, content=scan_of(kind, seed), decided_by="ada")
+        scan = site.seed(f"{seed}.png", label=kind, content=scan_of(kind, seed), decided_by="admin1")
         add_lesson(site.state, site.state.latest(scan))
 
 
@@ -78,7 +78,7 @@ def test_a_running_fleet_learns_a_new_class_and_is_rolled_back(tmp_path, tiny):
 def promoted(tmp_path_factory, tiny):
     site = ConsoleSite(tmp_path_factory.mktemp("promoted"), model=tiny)
     teach(site, "budget", [*range(12), 0, 1])
-    result = retrain(site.settings, "ada")
+    result = retrain(site.settings, "admin1")
     assert result.promoted
     return site, result
 
@@ -86,12 +86,12 @@ def promoted(tmp_path_factory, tiny):
 def test_a_file_that_was_decided_twice_is_one_example_and_outlives_its_original(promoted):
     site, result = promoted
     site.state.store.erase_under("originals/")
-    assert result.examples == retrain(site.settings, "ada").examples == 12
+    assert result.examples == retrain(site.settings, "admin1").examples == 12
 
 
 def test_a_model_is_not_tried_on_what_it_was_trained_on(promoted):
     site, result = promoted
-    assert f"has {result.comparison.held_out}." in retrain(site.settings, "ada").message
+    assert f"has {result.comparison.held_out}." in retrain(site.settings, "admin1").message
 
 
 def test_a_document_stays_with_the_model_that_it_began_under(promoted, tiny):
@@ -124,7 +124,7 @@ def test_a_candidate_that_is_worse_is_not_promoted(tmp_path, tiny, monkeypatch):
     monkeypatch.setattr(trial, "learn", mislearn)
     site = ConsoleSite(tmp_path, model=tiny)
     teach(site, "invoice", range(10))
-    result = retrain(site.settings, "ada")
+    result = retrain(site.settings, "admin1")
     assert "fewer right" in result.message
     assert Versions(site.settings, site.state.store).in_use() == load_model(tiny).version
 
