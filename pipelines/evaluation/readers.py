@@ -18,7 +18,7 @@ from pipelines.training.labelled import LabelledFile, valid_text
 from pipelines.training.train import ExamineAll, Recipe, collect
 from pipelines.vision.backbones import Blind
 
-TIMED_FILES = 32
+TIMED_FILES = 50
 
 
 class Standing(Fact):
@@ -41,7 +41,6 @@ def standings(
     ) as kept:
         examples = list(kept)
     paths = {valid_text(file.name): file.name for file in files}
-    timed = [Path(paths[example.name]) for example in examples[:: len(examples) // TIMED_FILES + 1]]
     results: dict[str, list[Result]] = {name: [] for name in recipes}
     times = {}
     for name, recipe in recipes.items():
@@ -52,6 +51,8 @@ def standings(
             )
         for model, unseen in fold_models(own, paths, folds, recipe):
             results[name] += [result_of(model, example, recipe.options) for example in unseen]
+        # A model is surer of the pages that it was trained on, and would read less of them.
+        timed = [Path(paths[example.name]) for example in unseen[:: len(unseen) // TIMED_FILES + 1]]
         times[name] = _milliseconds(model, recipe.options, timed)
     ranked = sorted(recipes, key=lambda name: -sum(result.right for result in results[name]))
     return [

@@ -49,7 +49,7 @@ def learn(model: Model, examples: Sequence[Example]) -> Model:
     if not examples:
         return model
     labels = [*model.labels, *sorted({example.label for example in examples} - {NO_CLASS, *model.labels})]
-    return _train(examples, labels, model.text, lambda _: widened(model, labels), None)
+    return _train(examples, labels, model.text, lambda block: widened(model, labels, block), None)
 
 
 def _train(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
@@ -17,7 +17,7 @@ Grouping = Iterable[tuple[Indices, Indices]]
 
 
 def _products(left: Rows, right: Rows) -> Floats:
-    products = left @ right.T
+    products: Any = left @ right.T
     return np.asarray(products.toarray() if sparse.issparse(products) else products, np.float32)
 
 

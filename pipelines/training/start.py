@@ -16,15 +16,8 @@ from pipelines.vision.spec import Floats, VisionSpec
 def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
     """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
     spread = block.features.std(axis=0)
-    slots = text.slots if text.name != "none" else 1
-    seen_on = np.bincount(
-        np.concatenate([np.unique(np.concatenate(t) % slots) for t in block.terms]), minlength=slots
-    )
-    rarity = (1 + np.log((len(block.terms) + 1) / (seen_on + 1))).astype(np.float32)
-    if text.name == "keywords":
-        # Or names and misread words would fill every page's ten places.
-        rarity[seen_on < np.clip(len(block.terms) / 100, 2, 8)] = 0
-    for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), slots))
+    rarity = _rarity(block, text)
+    for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), len(rarity)))
     no_trials = Trials(
         np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), np.zeros(0, np.intp)
     )
@@ -44,7 +37,7 @@ def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec
     )
 
 
-def widened(model: Model, labels: list[str]) -> Model:
+def widened(model: Model, labels: list[str], block: Block) -> Model:
     """With a column for each new class, which says nothing yet."""
     added = len(labels) - len(model.labels)
 
@@ -52,12 +45,13 @@ def widened(model: Model, labels: list[str]) -> Model:
         return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, added)])
 
     image, text, hints = model.image_head, model.text_head, model.hint_head
+    rarity = np.where(text.rarity > 0, text.rarity, _rarity(block, model.text))
     return replace(
         model,
         labels=tuple(labels),
         examples=model.examples + (0,) * added,
         image_head=replace(image, weights=wider(image.weights), centroids=wider(image.centroids)),
-        text_head=replace(text, weights=wider(text.weights), centroids=wider(text.centroids)),
+        text_head=replace(text, rarity=rarity, weights=wider(text.weights), centroids=wider(text.centroids)),
         hint_head=HintHead(
             hints.words, wider(hints.weights), np.pad(hints.usual, (0, added), constant_values=NO_MATCH**0.5)
         ),
@@ -66,3 +60,14 @@ def widened(model: Model, labels: list[str]) -> Model:
         version="unsaved",
         folder=None,
     )
+
+
+def _rarity(block: Block, text: TextSpec) -> Floats:
+    slots = text.slots if text.name != "none" else 1
+    used = [np.unique(np.concatenate(terms) % slots) for terms in block.terms]
+    seen_on = np.bincount(np.concatenate(used), minlength=slots)
+    rarity = (1 + np.log((len(used) + 1) / (seen_on + 1))).astype(np.float32)
+    if text.name == "keywords":
+        # Or names and misread words would fill every page's ten places.
+        rarity[seen_on < np.clip(len(used) / 100, 2, 8)] = 0
+    return np.asarray(rarity)
