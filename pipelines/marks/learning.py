@@ -18,8 +18,8 @@ from pipelines.vision.spec import VisionModel
 FOLDS = 3
 # Variants make up the samples of each mark to about this many.
 _ROWS_A_MARK = 100
-# Four in five of the samples lie within the reach, with this much to spare.
-_MARGIN = 1.2
+# Variants stray further than a stamp does. With more of them in reach, long words pass for one another.
+_SHARE_WITHIN_REACH = 0.75
 
 
 class Samples:
@@ -53,5 +53,5 @@ class Samples:
             classifier.distances(self.features[out])[np.arange(out.sum()), self.classes[out]]
             for out, classifier in self.folds()
         ]
-        reach = _MARGIN * np.quantile(np.concatenate(own_distances), 0.8)
+        reach = np.quantile(np.concatenate(own_distances), _SHARE_WITHIN_REACH)
         return Lexicon(self.labels, Mahalanobis.fit(self.features, self.classes), float(reach))
