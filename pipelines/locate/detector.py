@@ -33,7 +33,7 @@ class Detector:
         """From the top down; none for a plain scan."""
         with self._running:
             self._head.setInput(np.ascontiguousarray(grid.transpose(2, 0, 1)[None], np.float32))
-            cells = self._head.forward().reshape(-1, len(grid) ** 2).T.copy()
+            cells = np.array(self._head.forward(), np.float32).reshape(-1, len(grid) ** 2).T
         finds = list(self._merged(cells, cell_centres(len(grid))))
         if not finds or finds[0].confidence < _SURE:
             return []

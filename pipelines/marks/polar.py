@@ -47,4 +47,4 @@ def ink_of(pixels: Pixels) -> Pixels:
     areas = stats[:, cv2.CC_STAT_AREA]
     levels = np.where(areas >= _SPECK * areas[1:].sum(), 255, 0).astype(np.uint8)
     levels[0] = 0
-    return as_pixels(levels[blots])
+    return as_pixels(levels[blots.astype(np.intp)])

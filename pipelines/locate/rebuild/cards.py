@@ -56,8 +56,8 @@ def specimen(kind: str, layout: int, holder: int) -> Image.Image:
     card = Image.new("RGB", (width, height), paper)
     draw = ImageDraw.Draw(card)
     wave, tint = design.uniform(20, 90), _colour(hue + 0.1, 0.25, 0.88)
-    for y in range(0, height, design.randint(14, 40)):
-        draw.line([(x, y + 12 * math.sin(x / wave)) for x in range(0, width + 20, 20)], tint, 2)
+    for row in range(0, height, design.randint(14, 40)):
+        draw.line([(x, row + 12 * math.sin(x / wave)) for x in range(0, width + 20, 20)], tint, 2)
 
     banded = design.random() < 0.6
     draw.rectangle((0, 0, width, 3.3 * unit), strong if banded else paper)

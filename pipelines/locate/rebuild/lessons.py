@@ -28,13 +28,17 @@ class Lesson(NamedTuple):
 def compose_lessons(by_kind: Sequence[Sequence[Pixels]], plain: Sequence[Pixels], count: int) -> list[Lesson]:
     """`plain` holds the scans in which nothing is to be found."""
     random, read_grid = np.random.default_rng(0), grid_reader(Options())
+
+    def pick(pool: Sequence[Pixels]) -> Pixels:
+        return pool[int(random.integers(len(pool)))]
+
     lessons = []
     for _ in range(count):
         kinds = random.integers(len(by_kind), size=random.choice(_COUNTS))
         if random.random() < _PLAIN_SHARE and plain:
-            picture, quads = plain_scan(plain[random.integers(len(plain))], random), list[Floats]()
+            picture, quads = plain_scan(pick(plain), random), list[Floats]()
         else:
-            documents = [by_kind[kind][random.integers(len(by_kind[kind]))] for kind in kinds]
+            documents = [pick(by_kind[kind]) for kind in kinds]
             surface = lid if random.random() < _FLATBED_SHARE else desk
             picture, quads = compose(documents, surface(random, frame(random, _LONG_SIDE)), random)
         lessons.append(
