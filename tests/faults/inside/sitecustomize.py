@@ -113,6 +113,11 @@ def hook_writes(stage):
     stages.ALONE[stage] = watched(stage, stages.ALONE[stage])
 
 
+def head_of(path):
+    with path.open("rb") as file:
+        return file.read(1000)
+
+
 def hurry_hanging_files():
     """A short limit for every file would also catch sound ones on a busy machine."""
     from pipelines.flow.sandbox import Sandbox
@@ -120,7 +125,7 @@ def hurry_hanging_files():
     run = Sandbox.run
 
     def run_briefly(sandbox, function, *arguments, seconds=None):
-        hangs = arguments and isinstance(arguments[0], Path) and b"poison:hang" in arguments[0].read_bytes()
+        hangs = arguments and isinstance(arguments[0], Path) and b"poison:hang" in head_of(arguments[0])
         return run(sandbox, function, *arguments, seconds=0.3 if hangs else seconds)
 
     Sandbox.run = run_briefly
@@ -131,7 +136,7 @@ def die(*_):
 
 
 def take_poison(path, *_):
-    content = path.read_bytes()
+    content = head_of(path)
     if b"poison:crash" in content:
         die()
     if b"poison:hang" in content or b"poison:swell" in content:
