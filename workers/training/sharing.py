@@ -84,7 +84,7 @@ class _Fleet:
             ledger = Ledger(settings.broker.get_secret_value(), settings) if settings.broker else None
             if ledger and (workers := Overview(ledger).present("prepare")):
                 fleet = cls(settings, ledger, workers, examiner)
-                stack.callback(lambda: [fleet._unstage(offer_id) for offer_id in list(fleet._staged)])
+                stack.callback(fleet._unstage_all)
                 return fleet
         return None
 
@@ -125,3 +125,7 @@ class _Fleet:
     def _unstage(self, offer_id: str) -> None:
         for key in self._staged.pop(offer_id):
             self._state.erase(key)
+
+    def _unstage_all(self) -> None:
+        for offer_id in list(self._staged):
+            self._unstage(offer_id)
