@@ -10,7 +10,7 @@ from pathlib import Path
 from pipelines.samples.generate import sample_page, sample_pdf
 
 SCANROUTE = str(Path(sys.executable).with_name("scanroute"))
-# Seeds that no model shipped with the project was trained on.
+# The starter model has learnt from pages of these templates, so this shows the way and not the accuracy.
 SEED = 900_001
 
 

@@ -3,26 +3,22 @@
 import math
 from collections.abc import Sequence
 
+from pipelines.likelihood import likelihood
 from pipelines.model.calibration import Opinion
 from pipelines.model.thresholds import OUT_OF_REACH, Bars
 from pipelines.options import Options
 from pipelines.record import Guess, PageExplanation
 
 
-def percent(share: float) -> str:
-    """Rounded down, so that nothing is called certain."""
-    return f"{min(math.floor(share * 100 + 1e-6), 99)}%"
-
-
 def sure(best: Guess, seen: PageExplanation) -> str:
     source = (
         "its look" if seen.text is None else "its text" if seen.image is None else "its look and its text"
     )
-    return f"By {source}, this is {percent(best.confidence)} likely to be {best.label}."
+    return f"By {source}, this is {likelihood(best.confidence)} likely to be {best.label}."
 
 
 def doubtful(guesses: Sequence[Guess], needed: float) -> str:
-    best, second = (f"{guess.label} ({percent(guess.confidence)})" for guess in guesses[:2])
+    best, second = (f"{guess.label} ({likelihood(guess.confidence)})" for guess in guesses[:2])
     return f"This may be {best} or {second}; routing needs {math.ceil(needed * 1000 - 1e-3) / 10:g}%."
 
 

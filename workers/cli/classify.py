@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipelines.likelihood import likelihood
 from workers.cli.shared import ConfigOption, JsonOption, progress_bar
 from workers.cli.showing import printable
 
@@ -56,7 +57,7 @@ def _line(record: "Record") -> str:
     name = record.source + (
         f" (pages {record.part.first_page}-{record.part.last_page})" if record.part else ""
     )
-    confidence = "" if record.confidence is None else f"{record.confidence:.0%}"
+    confidence = "" if record.confidence is None else likelihood(record.confidence)
     line = f"{record.outcome:<8}  {record.label or '':<22} {confidence:>4}  {name}"
     if record.outcome != "routed":
         line += f": {record.reason}"

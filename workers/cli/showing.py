@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pipelines.likelihood import likelihood
+
 if TYPE_CHECKING:
     from workers.state.decision import Decision
 
@@ -20,7 +22,7 @@ def decision_lines(decision: "Decision", *, delivered: bool = True) -> Iterator[
         yield f"{name}: an index file, delivered beside scan {decision.travels_with}"
     for record in decision.records:
         pages = f" (pages {record.part.first_page} to {record.part.last_page})" if record.part else ""
-        sureness = f"by {record.decided_by}" if record.decided_by else f"{record.confidence or 0:.0%}"
+        sureness = f"by {record.decided_by}" if record.decided_by else likelihood(record.confidence or 0)
         label = f", {record.label} ({sureness})" if record.label else ""
         yield printable(f"{name}{pages}: {record.outcome}{label}")
         yield printable(f"    {record.reason}")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from pipelines.likelihood import likelihood
 from workers.cli.shared import ConfigOption, progress_bar
 from workers.cli.showing import printable
 
@@ -99,7 +100,7 @@ def _summary(done: "Training", options: "Options") -> Iterator[str]:
     for name, reason in done.duplicates:
         yield f"Duplicate {name}: {reason}"
     for name, label, seems, confidence in done.suspects:
-        yield f"Wrong label? {name} is filed under {label}, but is {confidence:.0%} likely to be {seems}."
+        yield f"Wrong label? {name} is filed under {label}, but is {likelihood(confidence)} likely to be {seems}."
     documents, target = sum(model.examples), f"{options.target_precision * 100:g}% precision"
     yield f"Trained on {documents} documents of {len(model.labels)} classes: {model.folder}"
     yield f"On held-out pages: {outlook.accuracy:.0%} right, and {outlook.routed:.0%} routed at {target}."
