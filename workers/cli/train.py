@@ -100,7 +100,8 @@ def _summary(done: "Training", options: "Options") -> Iterator[str]:
     for name, reason in done.duplicates:
         yield f"Duplicate {name}: {reason}"
     for name, label, seems, confidence in done.suspects:
-        yield f"Wrong label? {name} is filed under {label}, but is {likelihood(confidence)} likely to be {seems}."
+        likely = likelihood(confidence)
+        yield f"Wrong label? {name} is filed under {label}, but is {likely} likely to be {seems}."
     documents, target = sum(model.examples), f"{options.target_precision * 100:g}% precision"
     yield f"Trained on {documents} documents of {len(model.labels)} classes: {model.folder}"
     yield f"On held-out pages: {outlook.accuracy:.0%} right, and {outlook.routed:.0%} routed at {target}."
