@@ -1,8 +1,14 @@
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pipelines.clutter import CLUTTER, is_clutter
 from pipelines.errors import UsageError
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def find_files(paths: Iterable[Path], clutter: Sequence[str] = CLUTTER) -> Iterator[Path]:

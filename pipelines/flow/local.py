@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pipelines.errors import Unreadable
+from pipelines.files import sha256_of
 from pipelines.flow.case import Case, Shelf, Stage, Verdict, rejected_record
 from pipelines.flow.pipeline import Pipeline
 
@@ -94,8 +95,7 @@ def _take_in(path: Path) -> _Upload:
         case.uploaded_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         if not path.is_file():  # reading a pipe or a device might never end
             raise OSError(0, "it is not an ordinary file")
-        with path.open("rb") as file:
-            case.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        case.sha256 = sha256_of(path)
     except OSError as error:
         upload.reject(f"The file cannot be opened: {error.strerror}.")
     return upload

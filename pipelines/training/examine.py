@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from pipelines.cache import cache_folder
 from pipelines.cores import usable_cores
 from pipelines.errors import Unreadable
+from pipelines.files import sha256_of
 from pipelines.flow.sandbox import Sandbox
 from pipelines.options import Options
 from pipelines.record import Fact
@@ -68,8 +69,7 @@ class Examiner:
         try:
             if not path.is_file():  # reading a pipe or a device might never end
                 return Examined(problem="It is not an ordinary file.")
-            with path.open("rb") as file:
-                sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+            sha256 = sha256_of(path)
         except OSError as error:
             return Examined(problem=f"The file cannot be opened: {error.strerror}.")
         with suppress(FileNotFoundError, ValidationError):

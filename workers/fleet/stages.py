@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from pipelines.files import sha256_of
 from pipelines.flow.case import Case, Expired, Stage
 from pipelines.pages.formats import looks_unfinished
 from workers.delivery.deliver import deliver, give_way
@@ -14,7 +15,7 @@ from workers.intake.upload import Upload
 from workers.ledger.claim import Claim, Wait
 from workers.logs import log
 from workers.state.job import Job, Kind
-from workers.state.originals import OriginalGone, sha256_of
+from workers.state.originals import OriginalGone
 
 
 def prepare(context: Context, claim: Claim) -> Stage | None:

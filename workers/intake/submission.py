@@ -4,12 +4,12 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from pipelines.files import sha256_of
 from pipelines.record import Origin
 from pipelines.routing.templates import safe_segment
 from workers.harvest.origins import keep_origin
 from workers.intake.upload import name_prefix
 from workers.state.decision import Decision
-from workers.state.originals import sha256_of
 from workers.state.state import State
 from workers.storage.store import Store
 

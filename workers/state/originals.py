@@ -1,11 +1,11 @@
 """An upload's bytes, from wherever they still are."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from pipelines.errors import ScanrouteError
+from pipelines.files import sha256_of
 from workers.config.settings import Settings
 from workers.intake.inbox import Inbox, open_inbox
 from workers.intake.upload import Upload
@@ -55,8 +55,3 @@ class Originals:
 
     def _fetch_delivered(self, root: str, key: str, sha256: str | None, target: Path) -> bool:
         return open_store(root, self._settings).download(key, target) and sha256 in (None, sha256_of(target))
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
