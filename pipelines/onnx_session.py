@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 
-def onnx_session(file: Path, threads: int = 1) -> Any:
+def onnx_session(model: Path | bytes, threads: int = 1) -> Any:
     # Its official builds report to their maker, unless this is set before they are imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -15,4 +15,4 @@ def onnx_session(file: Path, threads: int = 1) -> Any:
     # Threads that spin while they wait would take the cores from decoding and OCR.
     settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
     settings.log_severity_level = 3
-    return onnxruntime.InferenceSession(file, settings, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])

@@ -116,6 +116,6 @@ def load_decoders() -> None:
 
 def load_ocr(languages: tuple[str, ...]) -> None:
     from pipelines.text.lines import Box
-    from pipelines.text.tesseract import read_line
+    from pipelines.text.recogniser import read_line
 
     read_line(np.full((20, 60), 255, np.uint8), Box(0, 0, 20, 60), languages)

@@ -10,7 +10,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.options import Options
 from pipelines.pages.cutting import cut_pages
 from pipelines.pages.document import open_document
-from pipelines.text.ocr import check_languages
+from pipelines.text.tesseract import check_languages
 
 # About 200 dpi on a letter-sized page.
 LONG_SIDE = 2200

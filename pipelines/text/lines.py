@@ -1,6 +1,7 @@
 """Finds the lines of text on a page, in a fiftieth of the time that Tesseract's layout analysis takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +15,7 @@ WORKING_AREA = 800_000
 RULE_LENGTH = 45
 WORD_GAP = 15
 LOWEST, TALLEST = 5, 70
+INK = 185
 
 
 class Box(NamedTuple):
@@ -22,11 +24,15 @@ class Box(NamedTuple):
     height: int
     width: int
 
-    def cut_from(self, pixels: Pixels, margin: int = 0) -> Pixels:
+    def cut_from(self, pixels: Pixels, margin: int = 0, *, sideways: int = 0) -> Pixels:
+        sideways = sideways or margin
         return pixels[
             max(self.top - margin, 0) : self.top + self.height + margin,
-            max(self.left - margin, 0) : self.left + self.width + margin,
+            max(self.left - sideways, 0) : self.left + self.width + sideways,
         ]
+
+    def is_level_with(self, other: "Box") -> bool:
+        return abs(2 * (self.top - other.top) + self.height - other.height) < other.height
 
     def overlaps(self, other: "Box") -> bool:
         rows = -self.height < self.top - other.top < other.height
@@ -43,7 +49,7 @@ def find_lines(pixels: Pixels) -> list[Box]:
         small = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
     else:
         scale = 1.0
-    ink = _without_rules((small < 185).view(np.uint8))
+    ink = _without_rules((small < INK).view(np.uint8))
     joined = _morph(_morph(ink, cv2.MORPH_CLOSE, 1, WORD_GAP), cv2.MORPH_OPEN, 3, 9)
     lines = (
         line
@@ -58,6 +64,24 @@ def find_light_lines(pixels: Pixels) -> list[Box]:
     """Light print on a dark band, as in the headings of many invoices and tables."""
     negative = np.asarray(cv2.threshold(pixels, 160, 255, cv2.THRESH_BINARY_INV)[1], np.uint8)
     return [box for box in find_lines(negative) if _lies_on_dark(box, pixels)]
+
+
+def find_short_marks(pixels: Pixels, lines: Sequence[Box]) -> list[Box]:
+    """What is as high as the print, and too short for a line: a quantity in a table, or a page number."""
+    if not lines:
+        return []
+    size = round(median(line.height for line in lines))
+    ink = (pixels < INK).view(np.uint8)
+    for line in lines:
+        line.cut_from(ink, size // 3)[:] = 0
+    outlines = cv2.findContours(
+        _morph(ink, cv2.MORPH_CLOSE, 1, size), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+    )[0]
+    return sorted(
+        Box(top, left, height, width)
+        for left, top, width, height in map(cv2.boundingRect, outlines)
+        if 0.6 <= height / size <= 1.6 and 0.25 <= width / size <= 6
+    )
 
 
 def _lies_on_dark(line: Box, pixels: Pixels) -> bool:

@@ -1,14 +1,15 @@
 """Reads a page line by line, the most telling lines first."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from pipelines.pages.page import Pixels
-from pipelines.text.lines import find_light_lines, find_lines, in_rows
+from pipelines.text.lines import find_light_lines, find_lines, find_short_marks, in_rows
 from pipelines.text.reading import REGIONS, Line, Reading, Region, join_lines
+from pipelines.text.recogniser import read_line
 from pipelines.text.regions import into_regions
-from pipelines.text.tesseract import check_languages, read_line
 
-__all__ = ["check_languages", "read_region", "transcribe"]
+WORDLIKE = re.compile(r"\W?[^\W_]+\W?")
 
 
 def read_region(pixels: Pixels, region: Region, languages: Sequence[str]) -> Reading:
@@ -24,6 +25,12 @@ def transcribe(pixels: Pixels, languages: Sequence[str], readings: Iterable[Read
     boxes = [box for _, box in in_rows(find_lines(pixels))]
     texts = {boxes[line.order]: line.text for reading in readings for line in reading.lines}
     texts |= {box: read_line(pixels, box, languages) for box in boxes if box not in texts}
+    for mark in find_short_marks(pixels, boxes):
+        # Elsewhere, or with no letter or digit in it, a mark is more likely dirt.
+        if any(map(mark.is_level_with, boxes)) and WORDLIKE.fullmatch(
+            text := read_line(pixels, mark, languages)
+        ):
+            texts[mark] = text
     negative = ~pixels
     for box in find_light_lines(pixels):
         texts = {other: text for other, text in texts.items() if not other.overlaps(box)}

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple, get_args
 
+from bidi import get_base_level
+
 from pipelines.record import Fact
 
 # The parts of a page, in the order in which the cascade reads them.
@@ -29,4 +31,9 @@ def text_of(readings: Iterable[Reading]) -> str:
 
 def join_lines(lines: Iterable[Line]) -> str:
     rows = groupby(sorted(line for line in lines if line.text), key=lambda line: line.row)
-    return "\n".join(" ".join(line.text for line in row) for _, row in rows)
+    return "\n".join(_join_row([line.text for line in row]) for _, row in rows)
+
+
+def _join_row(left_to_right: list[str]) -> str:
+    text = " ".join(left_to_right)
+    return " ".join(reversed(left_to_right)) if not text.isascii() and get_base_level(text) else text

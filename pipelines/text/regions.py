@@ -9,7 +9,7 @@ from pipelines.text.reading import Region
 # OCR takes time by a line's length in its own heights, which is about half its letters, and a little more.
 EFFORT_TO_START = 1.4
 # Where each region starts and ends in the queue of lines, by the effort spent.
-SPANS: dict[Region, tuple[int, int]] = {"headings": (0, 120), "body": (120, 400)}
+SPANS: dict[Region, tuple[int, int]] = {"headings": (0, 150), "body": (150, 600)}
 
 
 def into_regions(lengths: Sequence[float], heights: Sequence[int]) -> dict[Region, list[int]]:

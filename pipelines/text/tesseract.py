@@ -1,42 +1,22 @@
-"""Tesseract, kept loaded, given one line at a time."""
+"""The languages that are installed with Tesseract."""
 
-import os
 import re
 import subprocess
-import threading
 from collections.abc import Sequence
 from functools import cache
-
-import cv2
-import tesserocr
+from pathlib import Path
 
 from pipelines.errors import MissingDependency
-from pipelines.pages.page import Pixels
-from pipelines.text.lines import Box
-
-# The height of the network's input. Its time goes by the width at that height, so white above and
-# below a line makes it cheaper; up to this share of the line's height, no words are lost.
-HEIGHT = 36
-PADDING = 0.65
-WIDEST = 8000
-
-_lock = threading.Lock()
+from pipelines.text.traineddata import Language, read_language
 
 
-def read_line(pixels: Pixels, box: Box, languages: Sequence[str]) -> str:
-    margin = max(2, box.height // 6)
-    padding = max(round(box.height * PADDING) - margin, 1)
-    line = cv2.copyMakeBorder(
-        box.cut_from(pixels, margin), padding, padding, 2, 2, cv2.BORDER_CONSTANT, value=255
-    )
-    width = min(round(line.shape[1] * HEIGHT / len(line)), WIDEST)
-    line = cv2.resize(
-        line, (width, HEIGHT), interpolation=cv2.INTER_CUBIC if len(line) < 54 else cv2.INTER_AREA
-    )
-    with _lock:
-        engine = _engine(tuple(languages))
-        engine.SetImageBytes(line.tobytes(), width, HEIGHT, 1, width)
-        return str(engine.GetUTF8Text()).strip()
+def load_language(name: str) -> Language:
+    check_languages([name])
+    file = Path(data_folder(), f"{name}.traineddata")
+    try:
+        return read_language(file.read_bytes())
+    except (OSError, ValueError) as error:
+        raise MissingDependency(f"The language file {file} cannot be used: {error}.") from error
 
 
 def check_languages(languages: Sequence[str]) -> None:
@@ -55,7 +35,7 @@ def data_folder() -> str:
 
 @cache
 def _installation() -> tuple[str, list[str]]:
-    """The binding brings its own library but no languages, so the program is asked where it keeps them."""
+    """Where it keeps its languages, and their names."""
     try:
         listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True).stdout
     except OSError:
@@ -65,18 +45,3 @@ def _installation() -> tuple[str, list[str]]:
             "Tesseract 5 is not installed. Try `apt install tesseract-ocr` or `brew install tesseract`."
         )
     return folder[1], listing.splitlines()[1:]
-
-
-@cache
-def _engine(languages: tuple[str, ...]) -> tesserocr.PyTessBaseAPI:
-    check_languages(languages)
-    try:
-        return tesserocr.PyTessBaseAPI(
-            path=data_folder(),
-            lang="+".join(languages),
-            psm=tesserocr.PSM.RAW_LINE,
-            oem=tesserocr.OEM.LSTM_ONLY,
-            variables={"tessedit_do_invert": "0", "debug_file": os.devnull},
-        )
-    except RuntimeError as error:
-        raise MissingDependency(f"Tesseract cannot load its languages from {data_folder()}.") from error

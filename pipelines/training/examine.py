@@ -17,6 +17,7 @@ from pipelines.files import sha256_of
 from pipelines.flow.sandbox import Sandbox
 from pipelines.options import Options
 from pipelines.record import Fact
+from pipelines.text.regions import SPANS
 from pipelines.text.terms import TextSpec
 from pipelines.training.example import SeenPage
 from pipelines.training.looking import PAGES_LEARNT, look
@@ -90,7 +91,7 @@ class Examiner:
             backbone_id(vision),
             vision.wavelet,
             vision.level,
-            reads_text and options.ocr_languages,
+            reads_text and (options.ocr_languages, SPANS),
         )
         return (
             cache_folder("examples")

@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
-from pipelines.errors import MissingDependency
 from pipelines.model.heads import TextHead
-from pipelines.text.ocr import check_languages, read_region, transcribe
+from pipelines.text.ocr import read_region, transcribe
 from pipelines.text.reading import REGIONS, text_of
 from pipelines.text.regions import excerpt
 from pipelines.text.terms import TextSpec
@@ -24,8 +23,8 @@ def typed(lines, scale=1):
 
 
 def crowded_page():
-    body = [(80, 150 + 26 * row, 16, FILLER) for row in range(20)]
-    return np.asarray(typed([(300, 60, 30, "Annual Report"), *body, (80, 670, 16, f"{FILLER} finally")]))
+    body = [(80, 150 + 26 * row, 16, FILLER) for row in range(30)]
+    return np.asarray(typed([(300, 60, 30, "Annual Report"), *body, (80, 930, 16, f"{FILLER} finally")]))
 
 
 @pytest.mark.parametrize("scale", [1, 1.6])
@@ -39,6 +38,15 @@ def test_text_in_a_ruled_table_is_read():
     for box in ((80, 198, 400, 260), (400, 198, 700, 260)):
         ImageDraw.Draw(page).rectangle(box, outline=0, width=2)
     assert transcribe(np.asarray(page), ENGLISH) == "Freight charges Amount"
+
+
+def test_a_quantity_that_stands_alone_is_read_in_its_row_and_a_speck_is_not():
+    rows = [(200, "Copy paper", "7", "35.00"), (230, "Toner cartridge", "12", "480.00")]
+    page = typed(
+        [(x, y, 16, text) for y, *texts in rows for x, text in zip((80, 400, 600), texts, strict=True)]
+    )
+    ImageDraw.Draw(page).ellipse((300, 500, 310, 511), outline=0, width=2)
+    assert transcribe(np.asarray(page), ENGLISH) == "Copy paper 7 35.00\nToner cartridge 12 480.00"
 
 
 def test_white_text_on_a_dark_band_is_transcribed_in_its_place():
@@ -55,7 +63,7 @@ def test_the_heading_comes_first_and_no_line_is_read_twice():
     assert not {line.order for line in headings.lines} & {line.order for line in body.lines}
     assert not headings.last and "finally" not in text_of([headings, body])
     whole = transcribe(page, ENGLISH, [headings, body])
-    assert len(whole.splitlines()) == 22 and whole.endswith("finally")
+    assert len(whole.splitlines()) == 32 and whole.endswith("finally")
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (4000, 3), (1100, 850)])
@@ -64,11 +72,6 @@ def test_a_page_without_text_reads_as_nothing_and_ends_the_cascade(shape, grey):
     page = np.full(shape, grey, np.uint8)
     reading = read_region(page, "headings", ENGLISH)
     assert (reading.lines, reading.last, transcribe(page, ENGLISH)) == ((), True, "")
-
-
-def test_a_missing_language_says_how_to_install_it():
-    with pytest.raises(MissingDependency, match="tesseract-ocr-zzz"):
-        check_languages(("eng", "zzz"))
 
 
 def test_of_a_long_own_text_as_much_is_kept_as_ocr_would_read():

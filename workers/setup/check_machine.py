@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from pipelines.model.model import Model
-from pipelines.text.ocr import check_languages
+from pipelines.text.tesseract import check_languages, load_language
 from pipelines.vision.backbones import load_backbone, uses_gpu
 from workers.config.settings import Settings
 from workers.fleet.private_redis import redis_program
@@ -33,6 +33,8 @@ def check_backbone(model: Model, settings: Settings) -> Iterator[Finding]:
 
 def check_tesseract(settings: Settings) -> Iterator[Finding]:
     check_languages(settings.ocr_languages)
+    for language in settings.ocr_languages:
+        load_language(language)
     yield Finding("tesseract", "ok", f"installed, with {', '.join(settings.ocr_languages)}")
 
 

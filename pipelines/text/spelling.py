@@ -1,0 +1,109 @@
+"""From the recogniser's chances to words. Where it wavers, a known word or a number wins."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.text.traineddata import Language, Place
+from pipelines.vision.spec import Floats
+
+# What is not in the list of words counts as this much less likely. References and codes seldom are in it.
+UNKNOWN_WORD, UNKNOWN_CODE = 0.01, 0.2
+# Doubt is minus the log of a chance. With this much a step, a word is no print, and not worth a search.
+HOPELESS = 0.3
+# The spellings of a word that are followed at a time, and the least chance of a symbol that is tried.
+BEAM, WORTH_TRYING = 3, 0.02
+# An output that is only a part of characters is given a private code point, from here on.
+PARTS = 0xF0000
+BETWEEN_WORDS, IN_A_NUMBER = Place(0, True), Place(-1, True)
+
+
+class Word(NamedTuple):
+    start: float  # as shares of the line's length
+    end: float
+    text: str
+    doubt: float
+
+
+class Speller:
+    def __init__(self, language: Language) -> None:
+        alphabet, network = language.alphabet, language.network
+        self._symbols = [alphabet.get((n,), chr(PARTS + n)) for n in range(len(network.output))]
+        self._symbols[network.blank] = ""
+        self._compounds = {
+            "".join(self._symbols[n] for n in outputs): character
+            for outputs, character in alphabet.items()
+            if len(outputs) > 1
+        }
+        longest_first = sorted(self._compounds, key=len, reverse=True)
+        self._parts = re.compile("|".join([*map(re.escape, longest_first), f"[{chr(PARTS)}-\U0010ffff]"]))
+        self._edges = lru_cache(2**12)(lambda node: dict(language.words.after(node)))
+        self._places = lru_cache(2**15)(self._places_after)
+
+    def words(self, chances: Floats) -> Iterator[Word]:
+        """`chances` is steps by outputs. A symbol that lasts for several steps stands once."""
+        likeliest = [self._symbols[n] for n in chances.argmax(axis=1).tolist()]
+        doubts = (-np.log(chances.max(axis=1))).tolist()
+        spaces = [step for step, symbol in enumerate(likeliest) if symbol == " "]
+        for start, end in zip([0, *(step + 1 for step in spaces)], [*spaces, len(chances)], strict=True):
+            if not (inked := [step for step in range(start, end) if likeliest[step]]):
+                continue
+            text = "".join(likeliest[n] for n in inked if n == 0 or likeliest[n] != likeliest[n - 1])
+            doubt = sum(doubts[start:end])
+            unknown = UNKNOWN_CODE if sum(map(str.isdigit, text)) > 1 else UNKNOWN_WORD
+            known = self._is_known(text)
+            if not known and doubt < HOPELESS * (end - start):
+                text = self._likeliest_spelling(chances[start:end], 1 if self._compounds else unknown)
+                known = self._is_known(text)
+            if text := self._parts.sub(lambda found: self._compounds.get(found[0], ""), text).strip():
+                doubt -= 0 if known else math.log(unknown)
+                yield Word(inked[0] / len(chances), (inked[-1] + 1) / len(chances), text, doubt)
+
+    def _likeliest_spelling(self, chances: Floats, unknown: float) -> str:
+        """A beam search that adds up all the ways in which the steps can give a spelling."""
+        steps: list[list[tuple[str, float]]] = [[] for _ in chances]
+        for step, output in np.argwhere(chances >= WORTH_TRYING).tolist():
+            steps[step].append((self._symbols[output], chances.item(step, output)))
+        # By spelling: its chance with a blank at the end, and with its last symbol going on.
+        beam = {"": [1.0, 0.0]}
+        for choices in filter(None, steps):
+            following: dict[str, list[float]] = {}
+            for text, (ended, going_on) in beam.items():
+                same = following.setdefault(text, [0, 0])
+                for symbol, chance in choices:
+                    if not symbol:
+                        same[0] += (ended + going_on) * chance
+                        continue
+                    repeats = text.endswith(symbol)
+                    same[1] += repeats * going_on * chance
+                    following.setdefault(text + symbol, [0, 0])[1] += (
+                        ended + (not repeats) * going_on
+                    ) * chance
+            beam = following
+            if len(beam) > BEAM:
+                ranked = sorted(
+                    beam, key=lambda text: sum(following[text]) * (1 if self._places(text) else unknown)
+                )
+                beam = {text: following[text] for text in ranked[-BEAM:]}
+        return max(beam, key=lambda text: sum(beam[text]) * (1 if self._is_known(text) else unknown))
+
+    def _is_known(self, text: str) -> bool:
+        return any(place.ends_word for place in self._places(text))
+
+    def _places_after(self, text: str) -> set[Place]:
+        """Where a text can have led, if it is words and numbers with punctuation between them."""
+        if not text:
+            return {BETWEEN_WORDS}
+        symbol, places = text[-1], set()
+        for place in self._places(text[:-1]):
+            if place.node >= 0 and (in_a_word := self._edges(place.node).get(symbol)):
+                places.add(in_a_word)
+            if symbol.isdigit() and place in (BETWEEN_WORDS, IN_A_NUMBER):
+                places.add(IN_A_NUMBER)
+            elif place.ends_word and not symbol.isalnum():
+                places.add(BETWEEN_WORDS)
+        return places
