@@ -17,8 +17,8 @@ def read_pages(sandbox: Sandbox, options: Options, upload: Path, record: Record)
 
 def _read_page(path: Path, number: int, limits: Limits, languages: tuple[str, ...]) -> str:
     from pipelines.pages.document import open_document
-    from pipelines.text.ocr import transcribe
+    from pipelines.text.ocr import PageReader
 
     with open_document(path, limits) as document:
         page = document.page(number)
-    return "" if page.blank else page.text or transcribe(page.pixels, languages)
+    return "" if page.blank else page.text or PageReader(page.pixels, languages).transcript()

@@ -6,8 +6,9 @@ Each imports its own libraries, so that no process pays memory for a job that it
 import io
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import zstandard
@@ -19,6 +20,9 @@ from pipelines.record import Find
 from pipelines.text.reading import Reading, Region
 from pipelines.vision.spec import MARKS, VisionSpec
 from pipelines.vision.wavelet import reduce_page
+
+if TYPE_CHECKING:
+    from pipelines.text.ocr import PageReader
 
 # No new page is begun after this long, so that a long file cannot keep a worker from other uploads.
 SLICE_SECONDS = 1.5
@@ -96,18 +100,20 @@ def decode(
 
 
 def read_on(pixels: bytes, region: Region, languages: tuple[str, ...]) -> Reading:
-    from pipelines.text.ocr import read_region
-
-    return read_region(unpack(pixels), region, languages)
+    return _reader(pixels, languages).region(region)
 
 
 def read_in_full(pixels: bytes, languages: tuple[str, ...], readings: list[Reading]) -> tuple[str, list[str]]:
     """The page's text, and the marks in its margins."""
-    from pipelines.flow.page_numbers import read_margin_marks
-    from pipelines.text.ocr import transcribe
+    reader = _reader(pixels, languages)
+    return reader.transcript(readings), reader.margin_marks()
 
-    page = unpack(pixels)
-    return transcribe(page, languages, readings), read_margin_marks(page, languages)
+
+@lru_cache(2)  # the same child mostly gets a page's next step, and need not find its lines again
+def _reader(pixels: bytes, languages: tuple[str, ...]) -> "PageReader":
+    from pipelines.text.ocr import PageReader
+
+    return PageReader(unpack(pixels), languages)
 
 
 def load_decoders() -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.pages.page import Pixels
+from pipelines.pages.scaling import resize
 
 # Lines are looked for on the page reduced to this area, about 90 dpi; the lengths below are in its pixels.
 WORKING_AREA = 800_000
@@ -41,14 +42,11 @@ class Box(NamedTuple):
 
 def find_lines(pixels: Pixels) -> list[Box]:
     """From the top down. A wide gap ends a line, so each column and table cell has its own."""
-    scale = max((pixels.size / WORKING_AREA) ** 0.5, 1.0)
+    scale = (pixels.size / WORKING_AREA) ** 0.5
+    scale = scale if scale > 1.1 else 1.0
     if min(pixels.shape) < LOWEST * scale:
         return []
-    small = pixels
-    if scale > 1.1:
-        small = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    else:
-        scale = 1.0
+    small = resize(pixels, round(pixels.shape[1] / scale), round(pixels.shape[0] / scale))
     ink = _without_rules((small < INK).view(np.uint8))
     joined = _morph(_morph(ink, cv2.MORPH_CLOSE, 1, WORD_GAP), cv2.MORPH_OPEN, 3, 9)
     lines = (

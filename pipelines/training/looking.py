@@ -31,6 +31,6 @@ def look(
 def _text(page: Page, options: Options) -> tuple[Reading, ...] | str:
     if page.text is not None:
         return page.text
-    from pipelines.text.ocr import read_region
+    from pipelines.text.ocr import PageReader
 
-    return tuple(read_region(page.pixels, region, options.ocr_languages) for region in REGIONS)
+    return tuple(map(PageReader(page.pixels, options.ocr_languages).region, REGIONS))

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pipelines.errors import MissingDependency
 from pipelines.text import tesseract
 from pipelines.text.lines import Box
-from pipelines.text.ocr import transcribe
+from pipelines.text.ocr import PageReader
 from pipelines.text.recogniser import read_line
 from pipelines.text.spelling import Speller
 from pipelines.text.traineddata import read_language
@@ -67,13 +67,14 @@ def spelt(*steps, language=None):
 def test_a_line_reads_as_it_does_in_tesseract_itself(languages, text):
     needs(*languages.split("+"))
     page = printed(text)
-    assert transcribe(np.asarray(page), languages.split("+")) == text
+    assert PageReader(np.asarray(page), languages.split("+")).transcript() == text
     assert pytesseract.image_to_string(page, languages, "--psm 7").strip() == text
 
 
 def test_a_row_in_hebrew_starts_at_the_right():
     needs("heb")
-    assert transcribe(np.asarray(printed("שירותים רבים", "מכתב עבור")), ["heb"]) == "מכתב עבור שירותים רבים"
+    page = np.asarray(printed("שירותים רבים", "מכתב עבור"))
+    assert PageReader(page, ["heb"]).transcript() == "מכתב עבור שירותים רבים"
 
 
 def test_a_known_word_or_a_number_wins_where_the_network_wavers_and_only_there():

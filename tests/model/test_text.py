@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from pipelines.model.heads import TextHead
-from pipelines.text.ocr import read_region, transcribe
+from pipelines.text.ocr import PageReader
 from pipelines.text.reading import REGIONS, text_of
 from pipelines.text.regions import excerpt
 from pipelines.text.terms import TextSpec
@@ -22,6 +22,10 @@ def typed(lines, scale=1):
     return page
 
 
+def transcribe(page):
+    return PageReader(np.asarray(page), ENGLISH).transcript()
+
+
 def crowded_page():
     body = [(80, 150 + 26 * row, 16, FILLER) for row in range(30)]
     return np.asarray(typed([(300, 60, 30, "Annual Report"), *body, (80, 930, 16, f"{FILLER} finally")]))
@@ -30,14 +34,14 @@ def crowded_page():
 @pytest.mark.parametrize("scale", [1, 1.6])
 def test_a_page_is_transcribed_row_by_row_at_any_size(scale):
     lines = [(300, 60, 30, "Invoice"), (80, 200, 16, "Customer number"), (600, 201, 16, "48213")]
-    assert transcribe(np.asarray(typed(lines, scale)), ENGLISH) == "Invoice\nCustomer number 48213"
+    assert transcribe(typed(lines, scale)) == "Invoice\nCustomer number 48213"
 
 
 def test_text_in_a_ruled_table_is_read():
     page = typed([(90, 204, 16, "Freight charges"), (410, 204, 16, "Amount")])
     for box in ((80, 198, 400, 260), (400, 198, 700, 260)):
         ImageDraw.Draw(page).rectangle(box, outline=0, width=2)
-    assert transcribe(np.asarray(page), ENGLISH) == "Freight charges Amount"
+    assert transcribe(page) == "Freight charges Amount"
 
 
 def test_a_quantity_that_stands_alone_is_read_in_its_row_and_a_speck_is_not():
@@ -46,23 +50,23 @@ def test_a_quantity_that_stands_alone_is_read_in_its_row_and_a_speck_is_not():
         [(x, y, 16, text) for y, *texts in rows for x, text in zip((80, 400, 600), texts, strict=True)]
     )
     ImageDraw.Draw(page).ellipse((300, 500, 310, 511), outline=0, width=2)
-    assert transcribe(np.asarray(page), ENGLISH) == "Copy paper 7 35.00\nToner cartridge 12 480.00"
+    assert transcribe(page) == "Copy paper 7 35.00\nToner cartridge 12 480.00"
 
 
 def test_white_text_on_a_dark_band_is_transcribed_in_its_place():
     page = typed([(80, 40, 16, "Example Company"), (80, 300, 16, "Customer number")])
     ImageDraw.Draw(page).rectangle((60, 100, 790, 200), fill=50)
     ImageDraw.Draw(page).text((80, 130), "Overdue notice", 255, ImageFont.load_default(28))
-    assert transcribe(np.asarray(page), ENGLISH) == "Example Company\nOverdue notice\nCustomer number"
+    assert transcribe(page) == "Example Company\nOverdue notice\nCustomer number"
 
 
 def test_the_heading_comes_first_and_no_line_is_read_twice():
-    page = crowded_page()
-    headings, body = (read_region(page, region, ENGLISH) for region in REGIONS)
+    reader = PageReader(crowded_page(), ENGLISH)
+    headings, body = map(reader.region, REGIONS)
     assert text_of([headings]).startswith("Annual Report")
     assert not {line.order for line in headings.lines} & {line.order for line in body.lines}
     assert not headings.last and "finally" not in text_of([headings, body])
-    whole = transcribe(page, ENGLISH, [headings, body])
+    whole = reader.transcript([headings, body])
     assert len(whole.splitlines()) == 32 and whole.endswith("finally")
 
 
@@ -70,8 +74,8 @@ def test_the_heading_comes_first_and_no_line_is_read_twice():
 @pytest.mark.parametrize("grey", [0, 255])
 def test_a_page_without_text_reads_as_nothing_and_ends_the_cascade(shape, grey):
     page = np.full(shape, grey, np.uint8)
-    reading = read_region(page, "headings", ENGLISH)
-    assert (reading.lines, reading.last, transcribe(page, ENGLISH)) == ((), True, "")
+    reading = PageReader(page, ENGLISH).region("headings")
+    assert (reading.lines, reading.last, transcribe(page)) == ((), True, "")
 
 
 def test_of_a_long_own_text_as_much_is_kept_as_ocr_would_read():

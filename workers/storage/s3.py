@@ -11,6 +11,8 @@ from workers.storage.store import Entry
 
 MISSING = {"404", "NoSuchKey", "NoSuchVersion"}
 CONDITION_FAILED = {"412", "PreconditionFailed"}
+# A smaller file is sent faster from memory.
+STREAMED_BYTES = 4 * 2**20
 MULTIPART_BYTES = 32 * 2**20
 
 
@@ -42,11 +44,12 @@ class S3Store:
         return True
 
     def _put_in_one(self, key: str, body: bytes | Path, **extra: Any) -> None:
-        if isinstance(body, bytes):
-            self.client.put_object(**self.address(key), Body=body, **extra)
-        else:
+        if isinstance(body, Path) and body.stat().st_size > STREAMED_BYTES:
             with body.open("rb") as file:
                 self.client.put_object(**self.address(key), Body=file, **extra)
+        else:
+            content = body if isinstance(body, bytes) else body.read_bytes()
+            self.client.put_object(**self.address(key), Body=content, **extra)
 
     def read(self, key: str) -> bytes | None:
         response = self.ask(self.client.get_object, key)
