@@ -77,7 +77,8 @@ def seen_anew(
     )
     for example in examples:
         features = [page.features for page in next(looks).pages] if looks else Blind().features(example.pages)
-        if pages := tuple(map(SeenPage.of, features, (page.text for page in example.pages))):
+        both = zip(features, example.pages, strict=False)
+        if pages := tuple(SeenPage.of(row, page.text, page.page_count) for row, page in both):
             yield example.model_copy(update={"pages": pages})
 
 

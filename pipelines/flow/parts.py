@@ -65,6 +65,12 @@ def spans(case: Case, options: Options) -> Iterator[Span]:
         yield span
 
 
+def unsplit_page_count(case: Case, options: Options) -> int | None:
+    """The upload's, if it is already known to be one document."""
+    span = next(spans(case, options), None)
+    return case.page_count if span and len(span.pages) == case.page_count else None
+
+
 def _seam(case: Case, before: int, after: int, options: Options) -> Seam | None:
     if case.finds or options.split != "auto":
         return Seam.CUT if case.finds or options.split == "pages" else Seam.JOIN

@@ -13,7 +13,7 @@ from pipelines.cores import usable_cores
 from pipelines.flow import sandboxed
 from pipelines.flow.case import Case, Expired, Shelf, Stage, Verdict
 from pipelines.flow.needs import WINDOW, Job, Need, jobs_for, next_need
-from pipelines.flow.parts import spans
+from pipelines.flow.parts import spans, unsplit_page_count
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import Decoded, pack, unpack
 from pipelines.flow.shelving import Notes, Shelved
@@ -192,7 +192,8 @@ class Pipeline:
 
     def _judge(self, upload: Shelved, page: int, features: Floats, notes: Notes) -> Judgement:
         text = notes.readings if notes.own_text is None else notes.own_text
-        vote = upload.case.votes[page] = self.model.judge(features, text, self.options, page)
+        page_count = unsplit_page_count(upload.case, self.options)
+        vote = upload.case.votes[page] = self.model.judge(features, text, self.options, page, page_count)
         if parent := sure_parent(vote, self.model.labels, self.options):
             upload.case.sure_parents[page] = parent
         upload.note_cues(page, notes)

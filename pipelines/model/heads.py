@@ -10,8 +10,8 @@ from pipelines.text.terms import Hashes, Terms, TextSpec
 from pipelines.vision.spec import Floats
 
 LIKENESS_BITS = 256
-# How much words and runs of characters count in a text's row.
-SHARES = (0.7, 1.0)
+# How much words, runs of characters and facts count in a text's row.
+SHARES = (0.7, 1.0, 1.0)
 KEYWORDS = 10
 # Keeps the first matching hint from counting for too much.
 NO_MATCH = 0.003

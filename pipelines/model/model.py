@@ -16,7 +16,7 @@ from pipelines.options import Options
 from pipelines.record import Guess, PageExplanation
 from pipelines.text.reading import REGIONS, Reading, text_of
 from pipelines.text.regions import excerpt
-from pipelines.text.terms import WORD, TextSpec, hashed
+from pipelines.text.terms import WORD, Terms, TextSpec, hashed
 from pipelines.vision.spec import Floats, VisionSpec
 
 # What is known of a page's text: the regions that OCR has read so far, or a PDF's own.
@@ -63,13 +63,15 @@ class Model:
             self._bars[key] = find_bars(known, strangers, target, stricter)
         return self._bars[key]
 
-    def judge(self, features: Floats, text: PageText, options: Options, page: int = 1) -> Judgement:
+    def judge(
+        self, features: Floats, text: PageText, options: Options, page: int = 1, page_count: int | None = None
+    ) -> Judgement:
         own_text = isinstance(text, str)
         stages, bars = self._stages(options, own_text), self.bars(options, own_text=own_text)
         all_read = isinstance(text, str) or any(reading.last for reading in text)
         stage = stages[-1] if all_read else min(len(text), stages[-1])
         last, words = stage == stages[-1], text_at(text, stage)
-        opinion = self.opinion(features, words, stage)
+        opinion = self.opinion(features, self.text.terms(words, page_count), stage)
         sure = stage in stages and bool(bars.cleared(opinion, last=last)[0])
         guesses, needed = self._guesses(opinion.chances), float(bars.needed(last=last)[opinion.label[0]])
         seen = PageExplanation(
@@ -91,8 +93,7 @@ class Model:
             likeness=self.image_head.likeness(features),
         )
 
-    def opinion(self, features: Floats, text: str, stage: int) -> Opinion:
-        terms = self.text.terms(text)
+    def opinion(self, features: Floats, terms: Terms, stage: int) -> Opinion:
         scores = [
             self.image_head.scores(features),
             self.text_head.scores(terms),

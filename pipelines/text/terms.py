@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +16,8 @@ WORD = re.compile(r"[^\W\d_]{2,}")
 TEXT_READERS = ("tfidf", "naive-bayes", "keywords", "none")
 LONGEST_TEXT = 4000
 PIECE_LENGTHS = (3, 4, 5)
+# The most pages in each bin of page counts but the last.
+PAGE_BINS = (1, 2, 4, 8, 16, 32)
 
 Hashes = NDArray[np.uint32]
 
@@ -22,6 +25,7 @@ Hashes = NDArray[np.uint32]
 class Terms(NamedTuple):
     words: Hashes  # and pairs of words
     pieces: Hashes  # runs of characters, which survive the errors of OCR and keep punctuation
+    facts: Hashes  # numbers about the document, each as the bin that it falls in
 
 
 @dataclass(frozen=True)
@@ -37,13 +41,15 @@ class TextSpec:
                 text = term.join(re.split(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
         return text
 
-    def terms(self, text: str) -> Terms:
+    def terms(self, text: str, page_count: int | None = None) -> Terms:
         text = self.plain(text)
         words = WORD.findall(text)
         if self.name == "keywords":
-            return Terms(hashed(words), hashed([]))
+            return Terms(hashed(words), hashed([]), hashed([]))
         pairs = map(" ".join, pairwise(words))
-        return Terms(hashed([*words, *pairs]), _pieces(re.sub(r"\d", "0", f" {text} ")))
+        counts_pages = self.name == "naive-bayes"
+        facts = [f"pages:{bisect_left(PAGE_BINS, page_count)}"] if counts_pages and page_count else []
+        return Terms(hashed([*words, *pairs]), _pieces(re.sub(r"\d", "0", f" {text} ")), hashed(facts))
 
 
 def hashed(terms: Iterable[str]) -> Hashes:

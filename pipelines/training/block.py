@@ -44,11 +44,11 @@ class Block:
         lengths = [len(example.pages) for example in examples]
         self.truth = np.array([[NO_CLASS, *labels].index(example.label) - 1 for example in examples], np.intp)
         self.features = np.stack([page.features for page in pages])
-        self.terms = [spec.terms(text_at(page.text)) for page in pages]
+        self.terms = [spec.terms(text_at(page.text), page.page_count) for page in pages]
         self._owner = np.repeat(np.arange(len(examples)), lengths)
         self._first = np.cumsum(lengths) - lengths
         self._terms_by_stage = [
-            [spec.terms(text_at(example.pages[0].text, stage)) for example in examples]
+            [spec.terms(text_at(pages[first].text, stage), pages[first].page_count) for first in self._first]
             for stage in STAGES[1:-1]
         ] + [[self.terms[first] for first in self._first]]
 

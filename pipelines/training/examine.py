@@ -47,10 +47,10 @@ class Examiner:
     def pages(self, path: Path, first: int = 1, last: int | None = None) -> tuple[SeenPage, ...]:
         """Keeps no copy of anything. Raises Unreadable."""
         seconds = PAGES_LEARNT * self._recipe[2].limits.page_seconds
-        reduced, texts = zip(
+        reduced, texts, page_counts = zip(
             *self._sandbox.run(look, path, first, last, *self._recipe, seconds=seconds), strict=True
         )
-        return tuple(map(SeenPage.of, self._backbone.features(reduced), texts))
+        return tuple(map(SeenPage.of, self._backbone.features(reduced), texts, page_counts))
 
     def examine(self, path: Path, *, keep: bool = True) -> Examined:
         """Through the cache, which is keyed by the file's content."""

@@ -1,5 +1,6 @@
 """All that training needs of a labelled document, so that the document itself can go."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -21,10 +22,13 @@ class SeenPage(Fact):
 
     packed_features: bytes
     text: tuple[Reading, ...] | str
+    page_count: int | None = None  # of its document, unless that is only a part of a file
 
     @classmethod
-    def of(cls, features: Floats, text: tuple[Reading, ...] | str) -> "SeenPage":
-        return cls(packed_features=features.astype("<f2").tobytes(), text=text)
+    def of(
+        cls, features: Floats, text: tuple[Reading, ...] | str, page_count: int | None = None
+    ) -> "SeenPage":
+        return cls(packed_features=features.astype("<f2").tobytes(), text=text, page_count=page_count)
 
     @property
     def features(self) -> Floats:
@@ -42,10 +46,11 @@ class Example(Fact):
 
 def judge_example(model: Model, example: Example, options: Options) -> Judgement:
     """Plays the cascade on what was read of the first page."""
-    features, text = example.pages[0].features, example.pages[0].text
+    page = example.pages[0]
+    judge, text = partial(model.judge, page.features, options=options, page_count=page.page_count), page.text
     if isinstance(text, str):
-        return model.judge(features, text, options)
+        return judge(text)
     for stage in range(len(text) + 1):
-        if not (judgement := model.judge(features, text[:stage], options)).wants:
+        if not (judgement := judge(text[:stage])).wants:
             break
     return judgement

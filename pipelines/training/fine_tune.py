@@ -79,5 +79,5 @@ def _reduced(
     with Sandbox(options.limits, 1) as sandbox:
         for file in files:
             with suppress(Unreadable):  # `train` lists these
-                for page, _ in sandbox.run(look, Path(file.name), 1, None, vision, False, options):
-                    yield str(file.label), page
+                for page in sandbox.run(look, Path(file.name), 1, None, vision, False, options):
+                    yield str(file.label), page.reduced

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from pipelines.errors import Unreadable
 from pipelines.options import Options
@@ -14,18 +15,29 @@ PAGES_LEARNT = 3
 PAGES_SEARCHED = 20
 
 
+class Look(NamedTuple):
+    reduced: Pixels
+    text: tuple[Reading, ...] | str
+    page_count: int | None
+
+
 def look(
     path: Path, first: int, last: int | None, vision: VisionSpec, reads_text: bool, options: Options
-) -> list[tuple[Pixels, tuple[Reading, ...] | str]]:
+) -> list[Look]:
     """The first few pages that are not blank: each reduced, and with all that the cascade could read."""
     from pipelines.pages.document import open_document
 
     with open_document(path, options.limits) as document:
-        numbers = range(first, min(last or document.page_count, document.page_count) + 1)[:PAGES_SEARCHED]
-        pages = list(islice((page for page in map(document.page, numbers) if not page.blank), PAGES_LEARNT))
+        numbers = range(first, min(last or document.page_count, document.page_count) + 1)
+        page_count = document.page_count if len(numbers) == document.page_count else None
+        searched = map(document.page, numbers[:PAGES_SEARCHED])
+        pages = list(islice((page for page in searched if not page.blank), PAGES_LEARNT))
     if not pages:
         raise Unreadable("Its pages are blank.")
-    return [(reduce_page(page.pixels, vision), _text(page, options) if reads_text else ()) for page in pages]
+    return [
+        Look(reduce_page(page.pixels, vision), _text(page, options) if reads_text else (), page_count)
+        for page in pages
+    ]
 
 
 def _text(page: Page, options: Options) -> tuple[Reading, ...] | str:
