@@ -18,8 +18,8 @@ from pipelines.marks.zone import MarkZone
 from pipelines.options import Limits
 from pipelines.record import Find
 from pipelines.text.reading import Reading, Region
-from pipelines.vision.spec import MARKS, VisionSpec
-from pipelines.vision.wavelet import reduce_page
+from pipelines.vision.spec import VisionSpec
+from pipelines.vision.views import page_for, reduce_page
 
 if TYPE_CHECKING:
     from pipelines.text.ocr import PageReader
@@ -73,8 +73,6 @@ def decode(
 ) -> Slice:
     """As many of these pages as exist and fit in a slice, with the material of the first `room` not blank."""
     from pipelines.locate.cutouts import open_finds
-    from pipelines.pages.page import Page
-    from pipelines.pages.scaling import PAGE
 
     pages: list[Decoded] = []
     started = time.monotonic()
@@ -85,10 +83,7 @@ def decode(
         for number in numbers:
             if number > document.page_count or (pages and time.monotonic() > deadline):
                 break
-            if spec.name == MARKS:
-                page = Page(number, document.draw(number, PAGE))
-            else:
-                page = document.page(number, barcodes=barcodes)
+            page = page_for(spec, document, number, barcodes=barcodes)
             material = None
             if room and not page.blank:
                 room -= 1

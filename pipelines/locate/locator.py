@@ -16,7 +16,7 @@ from pipelines.record import Find
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.cpu import CpuBackbone
 from pipelines.vision.spec import Floats, VisionSpec
-from pipelines.vision.wavelet import reduce_page
+from pipelines.vision.views import reduce_page
 
 # The head was trained on the default backbone, whichever the model uses.
 _BACKBONE = VisionSpec(level=0)

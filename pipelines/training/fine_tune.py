@@ -48,7 +48,7 @@ def fine_tune(
         if len(set(labels)) < 2:
             raise UsageError("Training needs readable examples of at least two classes.")
         store.flush()
-        pages = np.memmap(store, np.uint8, "r", shape=(len(labels), vision.size, vision.size))
+        pages = np.memmap(store, np.uint8, "r", shape=(len(labels), *page.shape))
         checkpoint = out / CHECKPOINTS.replace("*", digest.hexdigest()[:16])
         truth = np.unique(labels, return_inverse=True)[1]
         tuning = Tuning(network, pages, truth, epochs, checkpoint, "cuda" if uses_gpu(options) else "cpu")

@@ -9,7 +9,7 @@ from pipelines.options import Options
 from pipelines.pages.page import Page, Pixels
 from pipelines.text.reading import REGIONS, Reading
 from pipelines.vision.spec import VisionSpec
-from pipelines.vision.wavelet import reduce_page
+from pipelines.vision.views import page_for, reduce_page
 
 PAGES_LEARNT = 3
 PAGES_SEARCHED = 20
@@ -30,7 +30,7 @@ def look(
     with open_document(path, options.limits) as document:
         numbers = range(first, min(last or document.page_count, document.page_count) + 1)
         page_count = document.page_count if len(numbers) == document.page_count else None
-        searched = map(document.page, numbers[:PAGES_SEARCHED])
+        searched = (page_for(vision, document, number) for number in numbers[:PAGES_SEARCHED])
         pages = list(islice((page for page in searched if not page.blank), PAGES_LEARNT))
     if not pages:
         raise Unreadable("Its pages are blank.")

@@ -13,10 +13,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pipelines.model.calibration import Indices
+from pipelines.vision.network import Network
 
 BATCH = 16
 SHARPNESS = 16
-NETWORK_RATE, PROTOTYPE_RATE = 3e-5, 3e-3
+PROTOTYPE_RATE = 3e-3
 CHECKPOINT_SECONDS = 60
 
 
@@ -40,7 +41,7 @@ class Tuning:
 
     def __init__(
         self,
-        network: nn.Module,
+        network: Network,
         pages: NDArray[np.uint8],
         truth: Indices,
         epochs: int,
@@ -49,6 +50,7 @@ class Tuning:
     ) -> None:
         self.steps, self.step = epochs * math.ceil(len(truth) / BATCH), 0
         self._pages, self._truth, self._checkpoint, self._device = pages, truth, checkpoint, device
+        self._rates = network.tuning_rate, PROTOTYPE_RATE
         with torch.no_grad():
             prototypes = Prototypes(network(torch.tensor(pages[:1])).shape[1], int(truth.max()) + 1)
         # The network stays in evaluation mode: batches this small would spoil its own statistics.
@@ -70,7 +72,7 @@ class Tuning:
 
     def _advance(self) -> float:
         pace = min((self.step + 1) / (0.1 * self.steps), 1) * (1 - self.step / self.steps)
-        for group, rate in zip(self._optimiser.param_groups, (NETWORK_RATE, PROTOTYPE_RATE), strict=True):
+        for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
             group["lr"] = rate * pace
         pages, truth = self._batch()
         with torch.autocast(self._device, torch.bfloat16, enabled=self._device == "cuda"):

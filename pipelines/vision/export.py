@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,7 @@ from pipelines.pages.page import Pixels
 from pipelines.vision.cpu import CpuBackbone
 from pipelines.vision.network import Network, build_network
 from pipelines.vision.spec import VisionSpec
+from pipelines.vision.views import reduce_page
 
 LEAST_COSINE = 0.99
 
@@ -30,12 +32,12 @@ class _WithGrids(torch.nn.Module):
         return self.network.features_and_grids(pages)
 
 
-def export(network: Network, size: int, target: Path) -> None:
+def export(network: Network, spec: VisionSpec, target: Path) -> None:
     """The file appears whole, and only once its features have been checked against the network's."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as in `onnx_session`, which has not run yet
     from onnxruntime.quantization import quantize_dynamic
 
-    page = _test_page(size)
+    page = reduce_page(_test_page(spec.size), replace(spec, level=0))
     batch = torch.tensor(page[None])
     with TemporaryDirectory(dir=target.parent) as scratch, torch.no_grad():
         exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
@@ -62,6 +64,6 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     spec = TypeAdapter(VisionSpec).validate_json(sys.argv[1])
     try:
-        export(build_network(spec, Path(sys.argv[3]) if sys.argv[3] else None), spec.size, Path(sys.argv[2]))
+        export(build_network(spec, Path(sys.argv[3]) if sys.argv[3] else None), spec, Path(sys.argv[2]))
     except ScanrouteError as error:
         sys.exit(str(error))

@@ -10,9 +10,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pipelines.errors import MissingDependency, UsageError
-from pipelines.vision.spec import VisionSpec
+from pipelines.vision.lstm import ConvLstm
+from pipelines.vision.spec import STRIP_COUNT, STRIPS, VisionSpec
 
-HUB_NAMES = {"swin": "swin_tiny_patch4_window7_224.ms_in1k", "vgg16": "vgg16.tv_in1k"}
+HUB_NAMES = {
+    "swin": "swin_tiny_patch4_window7_224.ms_in1k",
+    "vgg16": "vgg16.tv_in1k",
+    STRIPS: "resnet18.a1_in1k",
+}
 WEIGHTS_FILE = "model.safetensors"
 
 
@@ -21,6 +26,7 @@ class Network(nn.Module):
 
     mean: Tensor
     spread: Tensor
+    tuning_rate = 3e-5
 
     def __init__(self, body: nn.Module) -> None:
         super().__init__()
@@ -33,10 +39,14 @@ class Network(nn.Module):
 
     def features_and_grids(self, pages: Tensor) -> list[Tensor]:
         grids = self.grids((pages[:, None].to(self.mean.dtype) - self.mean) / self.spread)
-        return [torch.cat([_pool(grid) for grid in grids], dim=1), *grids]
+        return [torch.cat(self.pool(grids), dim=1), *grids]
 
     def grids(self, images: Tensor) -> list[Tensor]:
         """Feature maps, each as pages by rows by columns by channels."""
+        raise NotImplementedError
+
+    def pool(self, grids: list[Tensor]) -> list[Tensor]:
+        """Groups of features, each with one row a page."""
         raise NotImplementedError
 
 
@@ -54,9 +64,13 @@ class CutSwin(Network):
         early = self.early(images)
         return [early, self.late(early)]
 
+    def pool(self, grids: list[Tensor]) -> list[Tensor]:
+        grids = [_normalised(grid).float() for grid in grids]
+        return [part for grid in grids for part in (*_pool(grid), grid.flatten(1, 2).amin(1))]
+
 
 class AnyNetwork(Network):
-    """The last two feature maps of any timm model."""
+    """The two middle feature maps of any timm model. As with Swin-T, the last ones know little of pages."""
 
     def __init__(self, body: nn.Module) -> None:
         super().__init__(body)
@@ -67,12 +81,56 @@ class AnyNetwork(Network):
         channels_last = getattr(self.body, "output_fmt", None) == "NHWC"
         return [grid if channels_last else grid.permute(0, 2, 3, 1) for grid in maps]
 
+    def pool(self, grids: list[Tensor]) -> list[Tensor]:
+        return [_pool_with_layout(_damped(grid)) for grid in grids]
 
-def _pool(grid: Tensor) -> Tensor:
+
+class StripNetwork(AnyNetwork):
+    """Takes stacked strips, and adds to their pooled features what an LSTM says after each of them."""
+
+    # Tuning leaves the convolutions alone, and the LSTM has further to go than pretrained weights have.
+    tuning_rate = 3e-4
+
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__(body.requires_grad_(False))
+        self.lstm = ConvLstm(channels=256, memory=128)
+
+    def pool(self, grids: list[Tensor]) -> list[Tensor]:
+        deepest = _normalised(_damped(grids[-1])).permute(0, 3, 1, 2).to(self.mean.dtype)
+        outputs = self.lstm(deepest.chunk(STRIP_COUNT, dim=2))
+        return [*super().pool(grids), *(output.float().mean((2, 3)) for output in outputs)]
+
+
+NETWORKS: dict[str, type[Network]] = {"swin": CutSwin, STRIPS: StripNetwork}
+
+
+def _normalised(grid: Tensor) -> Tensor:
+    return functional.layer_norm(grid, grid.shape[-1:])
+
+
+def _damped(grid: Tensor) -> Tensor:
+    """A signed square root, so that strong responses do not drown the rest. Its slope is finite at 0."""
+    return grid.float() * (grid.float().abs() + 1e-3).rsqrt()
+
+
+def _pool(grid: Tensor) -> list[Tensor]:
     """What is on the page, how much that varies, what is at its top, and what stands out anywhere."""
-    tokens = functional.layer_norm(grid, grid.shape[-1:]).flatten(1, 2).float()
-    top = tokens[:, : tokens.shape[1] * 2 // 7]
-    return torch.cat([tokens.mean(1), tokens.std(1), top.mean(1), tokens.amax(1), tokens.amin(1)], dim=1)
+    tokens = grid.flatten(1, 2)
+    return [tokens.mean(1), tokens.std(1), tokens[:, : tokens.shape[1] * 2 // 7].mean(1), tokens.amax(1)]
+
+
+def _pool_with_layout(grid: Tensor) -> Tensor:
+    """Adds how much rows differ from each other, and columns."""
+    return torch.cat([*_pool(grid), grid.mean(2).std(1), grid.mean(1).std(1)], dim=1)
+
+
+def _middle_maps(name: str) -> tuple[int, ...]:
+    try:
+        untrained: Any = timm.create_model(name, features_only=True)
+    except RuntimeError as error:
+        raise UsageError(f"The vision model {name} gives no feature maps. Try another.") from error
+    count = len(untrained.feature_info.info)
+    return tuple(range((count - 1) // 2, count))[:2]
 
 
 def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: bool = True) -> Network:
@@ -80,7 +138,10 @@ def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: b
     name = HUB_NAMES.get(spec.name, spec.name)
     if not timm.is_model(name):
         raise UsageError(f"There is no vision model called {spec.name!r}.")
-    settings: dict[str, Any] = {} if spec.name == "swin" else {"features_only": True, "out_indices": (-2, -1)}
+    kind = NETWORKS.get(spec.name, AnyNetwork)
+    settings: dict[str, Any] = (
+        {} if kind is CutSwin else {"features_only": True, "out_indices": _middle_maps(name)}
+    )
     if folder:
         settings["pretrained_cfg_overlay"] = {"file": str(folder / WEIGHTS_FILE)}
     try:
@@ -91,7 +152,7 @@ def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: b
             f"({type(error).__name__}). Without a network, put its {WEIGHTS_FILE} in a folder, "
             "and name that folder as `backbone` in the config."
         ) from error
-    network = CutSwin(body) if spec.name == "swin" else AnyNetwork(body)
+    network = kind(body)
     if spec.tuned:
         network.load_state_dict(load_file(spec.tuned))
     return network.eval()

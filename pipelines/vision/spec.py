@@ -13,6 +13,9 @@ from pipelines.pages.page import Pixels
 Floats = NDArray[np.float32]
 # The reader of cut-out marks, which takes them as they were scanned.
 MARKS = "polar-wavelet"
+# The reader that takes a page as a sequence of horizontal strips.
+STRIPS = "strips"
+STRIP_COUNT, STRIP_HEIGHT = 8, 32
 
 
 @dataclass(frozen=True)

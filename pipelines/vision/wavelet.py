@@ -4,17 +4,6 @@ import numpy as np
 from PIL import Image
 
 from pipelines.pages.page import Pixels
-from pipelines.vision.spec import MARKS, VisionSpec
-
-
-def reduce_page(pixels: Pixels, spec: VisionSpec) -> Pixels:
-    """The LL band at the backbone's input size."""
-    if spec.name == MARKS:
-        from pipelines.marks.polar import polar_view
-
-        return polar_view(pixels)
-    band = Image.fromarray(ll_band(pixels, spec.wavelet, spec.level))
-    return np.asarray(band.resize((spec.size, spec.size), Image.Resampling.BILINEAR))
 
 
 def ll_band(pixels: Pixels, wavelet: str, level: int) -> Pixels:

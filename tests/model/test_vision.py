@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,12 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from pipelines.errors import MissingDependency
+from pipelines.errors import MissingDependency, UsageError
+from pipelines.model.folder import load_model, save_model
 from pipelines.options import Options
 from pipelines.samples.generate import sample_page
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.spec import VisionSpec
-from pipelines.vision.wavelet import ll_band, reduce_page
+from pipelines.vision.views import reduce_page
+from pipelines.vision.wavelet import ll_band
+from tests.model.made_up import examples, trained
 
 SWIN, CPU = VisionSpec(), Options(device="cpu")
 
@@ -122,3 +127,25 @@ def test_fine_tuning_learns_and_resumes_to_the_same_weights(tmp_path, torch, mon
     assert losses[-1] < losses[0]
     assert all(map(torch.allclose, resumed.parameters(), unbroken.parameters()))
     assert not all(map(torch.equal, resumed.parameters(), before))
+
+
+@pytest.mark.parametrize(
+    ("name", "sides"), [("vgg16", [56, 28]), ("resnet18", [28, 14]), ("convnext_atto", [28, 14])]
+)
+def test_any_timm_model_gives_its_middle_maps(name, sides, pages, torch):
+    from pipelines.vision.network import build_network
+
+    network = build_network(VisionSpec(name), pretrained=False)
+    with torch.no_grad():
+        features, *grids = network.features_and_grids(torch.tensor(pages[0][None]))
+    assert [grid.shape[1:3] for grid in grids] == [(side, side) for side in sides]
+    assert features.isfinite().all()
+
+
+def test_a_model_trained_on_earlier_features_is_refused(tmp_path):
+    save_model(replace(trained(examples(count=5)), vision=VisionSpec("vgg16")), tmp_path)
+    card = json.loads((tmp_path / "model.json").read_text())
+    del card["features_version"]
+    (tmp_path / "model.json").write_text(json.dumps(card))
+    with pytest.raises(UsageError, match="another version of vgg16"):
+        load_model(tmp_path)

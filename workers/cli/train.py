@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 VisionOption = Annotated[
-    str, typer.Option(help="swin, vgg16, any timm model, thumbnail, polar-wavelet (for marks) or none.")
+    str,
+    typer.Option(help="swin, strips, vgg16, any timm model, thumbnail, polar-wavelet (for marks) or none."),
 ]
 TextOption = Annotated[str, typer.Option(help="tfidf, naive-bayes, keywords or none.")]
 WaveletOption = Annotated[str, typer.Option(help="Any discrete wavelet that PyWavelets knows.")]

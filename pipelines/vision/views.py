@@ -1,0 +1,51 @@
+"""How each vision model wants its page, the same in training and in production."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from pipelines.pages.page import Page, Pixels
+from pipelines.vision.spec import MARKS, STRIPS, VisionSpec
+from pipelines.vision.strips import stacked_strips
+from pipelines.vision.wavelet import ll_band
+
+if TYPE_CHECKING:
+    from pipelines.pages.document import Document
+
+
+def _square(pixels: Pixels, spec: VisionSpec) -> Pixels:
+    band = Image.fromarray(ll_band(pixels, spec.wavelet, spec.level))
+    return np.asarray(band.resize((spec.size, spec.size), Image.Resampling.BILINEAR))
+
+
+def _strips(pixels: Pixels, spec: VisionSpec) -> Pixels:
+    return stacked_strips(ll_band(pixels, spec.wavelet, spec.level), spec.size)
+
+
+def _polar(pixels: Pixels, spec: VisionSpec) -> Pixels:
+    from pipelines.marks.polar import polar_view
+
+    return polar_view(pixels)
+
+
+class View(NamedTuple):
+    reduce: Callable[[Pixels, VisionSpec], Pixels] = _square
+    as_scanned: bool = False  # not cleaned, straightened or turned upright first
+
+
+VIEWS = {STRIPS: View(_strips), MARKS: View(_polar, as_scanned=True)}
+
+
+def page_for(spec: VisionSpec, document: "Document", number: int, *, barcodes: bool = False) -> Page:
+    from pipelines.pages.scaling import PAGE
+
+    if VIEWS.get(spec.name, View()).as_scanned:
+        return Page(number, document.draw(number, PAGE))
+    return document.page(number, barcodes=barcodes)
+
+
+def reduce_page(pixels: Pixels, spec: VisionSpec) -> Pixels:
+    """The backbone's input, whose shape is the same for every page."""
+    return VIEWS.get(spec.name, View()).reduce(pixels, spec)
