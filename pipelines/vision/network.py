@@ -19,6 +19,7 @@ HUB_NAMES = {
     STRIPS: "resnet18.a1_in1k",
 }
 WEIGHTS_FILE = "model.safetensors"
+LSTM_MEMORY = 128
 
 
 class Network(nn.Module):
@@ -93,7 +94,7 @@ class StripNetwork(AnyNetwork):
 
     def __init__(self, body: nn.Module) -> None:
         super().__init__(body.requires_grad_(False))
-        self.lstm = ConvLstm(channels=256, memory=128)
+        self.lstm = ConvLstm(channels=256, memory=LSTM_MEMORY)
 
     def pool(self, grids: list[Tensor]) -> list[Tensor]:
         deepest = _normalised(_damped(grids[-1])).permute(0, 3, 1, 2).to(self.mean.dtype)
