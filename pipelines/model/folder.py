@@ -18,7 +18,6 @@ from pipelines.model.heads import HintHead, ImageHead, KeywordHead, TextHead
 from pipelines.model.model import Model
 from pipelines.record import Fact
 from pipelines.text.terms import TextSpec
-from pipelines.vision.backbones import features_version
 from pipelines.vision.spec import VisionSpec
 
 STARTER = Path(__file__).with_name("starter")
@@ -42,7 +41,6 @@ class Card(Fact):
     head_sha256: str
     examples: dict[str, int]  # by label, in the order of the heads' columns
     vision: VisionSpec
-    features_version: int = 1
     text: TextSpec
 
 
@@ -58,8 +56,6 @@ def load_model(path: Path | None) -> Model:
         raise UsageError(f"{folder / CARD_FILE} is damaged, or from a newer version of scanroute.") from error
     if hashlib.sha256(head).hexdigest() != card.head_sha256:
         raise UsageError(f"{folder / HEAD_FILE} is damaged, or belongs to another model.")
-    if card.features_version != features_version(card.vision):
-        raise UsageError(f"{folder} was trained on another version of {card.vision.name}. Train it again.")
     arrays = safetensors.load(head)
     tuned = card.vision.tuned and (folder / card.vision.tuned.name).absolute()
     if tuned and not tuned.is_file():
@@ -100,7 +96,6 @@ def save_model(model: Model, folder: Path) -> Model:
         head_sha256=hashlib.sha256(head).hexdigest(),
         examples=dict(zip(model.labels, model.examples, strict=True)),
         vision=replace(model.vision, tuned=tuned and Path(tuned.name)),
-        features_version=features_version(model.vision),
         text=model.text,
     )
     folder.mkdir(parents=True, exist_ok=True)

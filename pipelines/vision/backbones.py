@@ -20,8 +20,8 @@ from pipelines.options import Options
 from pipelines.pages.page import Pixels
 from pipelines.vision.spec import MARKS, Floats, VisionModel, VisionSpec
 
-# Raise this when `export` gives slightly other features than before: caches are then made anew.
-EXPORT_VERSION = 2
+# Raise this when `network` or `export` gives other features than before.
+EXPORT_VERSION = 3
 
 
 class Thumbnail:
@@ -101,14 +101,9 @@ def _has_driver() -> bool:
     return True
 
 
-def features_version(spec: VisionSpec) -> int:
-    """Raise a vision model's number when its features change meaning: its old heads are then refused."""
-    return 1 if spec.name in ("swin", *PLAIN) else 2
-
-
 def backbone_id(spec: VisionSpec) -> str:
     weights = spec.tuned.name if spec.tuned else "pretrained"  # tuned weights are named by their hash
-    recipe = EXPORT_VERSION, features_version(spec), spec.name, spec.size, weights
+    recipe = EXPORT_VERSION, spec.name, spec.size, weights
     return hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
 
 

@@ -1,7 +1,5 @@
-import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,15 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from pipelines.errors import MissingDependency, UsageError
-from pipelines.model.folder import load_model, save_model
+from pipelines.errors import MissingDependency
 from pipelines.options import Options
 from pipelines.samples.generate import sample_page
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import reduce_page
 from pipelines.vision.wavelet import ll_band
-from tests.model.made_up import examples, trained
 
 SWIN, CPU = VisionSpec(), Options(device="cpu")
 
@@ -140,12 +136,3 @@ def test_any_timm_model_gives_its_middle_maps(name, sides, pages, torch):
         features, *grids = network.features_and_grids(torch.tensor(pages[0][None]))
     assert [grid.shape[1:3] for grid in grids] == [(side, side) for side in sides]
     assert features.isfinite().all()
-
-
-def test_a_model_trained_on_earlier_features_is_refused(tmp_path):
-    save_model(replace(trained(examples(count=5)), vision=VisionSpec("vgg16")), tmp_path)
-    card = json.loads((tmp_path / "model.json").read_text())
-    del card["features_version"]
-    (tmp_path / "model.json").write_text(json.dumps(card))
-    with pytest.raises(UsageError, match="another version of vgg16"):
-        load_model(tmp_path)
