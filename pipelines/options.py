@@ -1,6 +1,7 @@
 """The settings that decide what happens to a document, in the fleet and in `classify` alike."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,3 +44,7 @@ class Options(Strict):
     locate: bool = False
     marks: dict[str, MarkZone] = Field(default_factory=dict)
     limits: Limits = Limits()
+
+    def marks_a_separator(self, barcodes: Iterable[str]) -> bool:
+        values = {value.strip().casefold() for value in barcodes}
+        return self.split != "none" and any(value.casefold() in values for value in self.separators)

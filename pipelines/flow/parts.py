@@ -22,8 +22,7 @@ class Span:
 
 
 def is_separator(case: Case, page: int, options: Options) -> bool:
-    values = {value.strip().casefold() for value in case.barcodes.get(page, ())}
-    return options.split != "none" and any(value.casefold() in values for value in options.separators)
+    return options.marks_a_separator(case.barcodes.get(page, ()))
 
 
 def is_content(case: Case, page: int, options: Options) -> bool:

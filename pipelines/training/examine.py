@@ -91,6 +91,7 @@ class Examiner:
             backbone_id(vision),
             vision.wavelet,
             vision.level,
+            options.split != "none" and options.separators,
             reads_text and (options.ocr_languages, SPANS),
         )
         return (

@@ -24,14 +24,17 @@ class Look(NamedTuple):
 def look(
     path: Path, first: int, last: int | None, vision: VisionSpec, reads_text: bool, options: Options
 ) -> list[Look]:
-    """The first few pages that are not blank: each reduced, and with all that the cascade could read."""
+    """The first few pages with content: each reduced, and with all that the cascade could read."""
     from pipelines.pages.document import open_document
 
     with open_document(path, options.limits) as document:
         numbers = range(first, min(last or document.page_count, document.page_count) + 1)
         page_count = document.page_count if len(numbers) == document.page_count else None
-        searched = (page_for(vision, document, number) for number in numbers[:PAGES_SEARCHED])
-        pages = list(islice((page for page in searched if not page.blank), PAGES_LEARNT))
+        searched = (
+            page_for(vision, document, n, barcodes=len(numbers) > 1) for n in numbers[:PAGES_SEARCHED]
+        )
+        content = (page for page in searched if not (page.blank or options.marks_a_separator(page.barcodes)))
+        pages = list(islice(content, PAGES_LEARNT))
     if not pages:
         raise Unreadable("Its pages are blank.")
     return [

@@ -14,9 +14,10 @@ from pipelines.options import Options
 from pipelines.record import Guess
 from pipelines.samples.generate import sample_pdf
 from pipelines.text.terms import TextSpec
-from pipelines.training.examine import Examiner, examine_here
+from pipelines.training.examine import Examiner, examine_here, examining
 from pipelines.vision.spec import VisionSpec
 from tests.support.models import labelled_folder
+from tests.support.scans import batch
 
 QUICK = ("--vision", "thumbnail", "--text", "none")
 
@@ -65,6 +66,13 @@ def test_train_takes_folders_as_people_keep_them_and_lists_what_is_wrong(tiny, t
         "form": 12,
         "invoice": 11,
     }
+
+
+def test_a_separator_sheet_is_not_learnt_as_the_first_page_of_the_part_that_it_opens(tmp_path):
+    (tmp_path / "batch.pdf").write_bytes(batch("letter", "invoice"))
+    with examining(VisionSpec("thumbnail"), TextSpec("none"), Options()) as (examiner, _):
+        (alone,), after_a_sheet = (examiner.pages(tmp_path / "batch.pdf", first, 3) for first in (3, 2))
+    assert after_a_sheet == (alone,)
 
 
 def test_a_file_is_examined_once_whatever_its_name(unseen, tmp_path, monkeypatch):
