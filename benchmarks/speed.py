@@ -7,7 +7,6 @@ SCANS has one folder a class. Every fifth file is used, so MODEL should be train
 
 import argparse
 import json
-import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
@@ -20,10 +19,20 @@ from benchmarks.measured_fleet import Run, measured_fleet
 from benchmarks.peers import ocrmypdf, plain_chain
 from pipelines.samples.generate import sample_pdf
 from pipelines.samples.kinds import KINDS
-from tests.support.fleet import SCANROUTE
+from tests.support.fleet import Site
 from tests.support.servers import s3_server
 
-CASES = ("scans", "full-resolution", "colour-jpeg", "colour-pdf", "born-digital", "always", "latency")
+CASES = (
+    "scans",
+    "full-resolution",
+    "colour-jpeg",
+    "colour-pdf",
+    "born-digital",
+    "folders",
+    "always",
+    "latency",
+)
+COMMANDS = {"classify": "classify --json scanroute-data/inbox", "fleet": "up --drain"}
 WARM_UP = 16
 
 
@@ -56,14 +65,19 @@ def spread(files: list[Path], count: int) -> list[Path]:
     return list(islice(cycle(files), count))
 
 
-def classify_rate(files: list[Path], model: Path | None) -> float:
-    """The command's rate with its start-up taken out, which a run on two files measures."""
+def command_rate(command: str, files: list[Path], model: Path | None) -> float:
+    """On folders, with start-up and stopping taken out, which a run on two files measures."""
     seconds = []
     for some in (files[:2], files):
-        started = time.perf_counter()
-        options = ["--model", model] if model else []
-        subprocess.run([SCANROUTE, "classify", "--json", *options, *some], check=True, capture_output=True)
-        seconds.append(time.perf_counter() - started)
+        with tempfile.TemporaryDirectory() as folder:
+            site = Site(folder, **({"model": model} if model else {}))
+            del site.config["intake"]
+            site.configure()
+            for number, file in enumerate(some):
+                site.drop(f"{number}-{file.name}", file.read_bytes())
+            started = time.perf_counter()
+            site.run(*command.split())
+            seconds.append(time.perf_counter() - started)
     return (len(files) - 2) / (seconds[1] - seconds[0])
 
 
@@ -135,7 +149,7 @@ def main() -> None:
                 plain = plain_rates[files[0]] = plain_rates.get(files[0]) or plain_chain(sample)
                 found = {"ratio": found["fleet"] / plain, "plain_chain": plain} | found
             if options.peer_pages and case == "scans":
-                found |= {"ocrmypdf": ocrmypdf(sample[::2]), "classify": classify_rate(files, options.model)}
+                found["ocrmypdf"] = ocrmypdf(sample[::2])
             print(json.dumps({"case": case} | rounded(found)), flush=True)
 
         if usual := [case for case in options.cases if case == "scans" or case in inputs]:
@@ -144,6 +158,12 @@ def main() -> None:
                 for case in usual:
                     if files := inputs.get(case, lambda: scans)():
                         rates(case, fleet, files)
+        if "folders" in options.cases:
+            found = {
+                name: command_rate(command, spread(scans, 2 * count), options.model)
+                for name, command in COMMANDS.items()
+            }
+            print(json.dumps({"case": "folders"} | rounded(found)), flush=True)
         if "always" in options.cases:
             with fleet_for("always", text_check="always") as fleet:
                 fleet.run(spread(scans, WARM_UP))
