@@ -125,6 +125,7 @@ class _Child:
                 pass_fds=[far_end.fileno()],
                 env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             )
+        self._watched = psutil.Process(self.process.pid)
         self._usual_megabytes = 0.0
 
     def begin(self, function: Callable[..., object], arguments: tuple[object, ...]) -> None:
@@ -161,6 +162,6 @@ class _Child:
 
     def _megabytes(self) -> float:
         try:
-            return psutil.Process(self.process.pid).memory_info().rss / 2**20
+            return self._watched.memory_info().rss / 2**20
         except psutil.NoSuchProcess:
             return 0
