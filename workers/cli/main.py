@@ -1,6 +1,5 @@
 """The table of commands, and the one place where errors become messages and exit codes."""
 
-import atexit
 import gc
 import io
 import sys
@@ -50,7 +49,6 @@ for panel, commands in COMMANDS.items():
 def main() -> None:
     # Most of a short command's time is imports, which the collector would sift again and again.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
