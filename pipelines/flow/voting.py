@@ -11,6 +11,8 @@ from pipelines.record import Outcome, Part
 
 # Pages looked at first; where they leave doubt, those midway between them follow.
 SAMPLE = 6
+UNLIKELY = 0.1
+SEVERAL = "This looks like several documents in one file"
 
 
 def spread(pages: Sequence[int], count: int) -> list[int]:
@@ -35,14 +37,16 @@ def pages_to_judge(case: Case, span: Span, options: Options) -> list[int]:
 
 
 def possible_strangers(case: Case, span: Span) -> list[int]:
-    """Pages that are surely of another class than the first page leans to."""
+    """Pages that are surely, or nearly so, not of the class that the first page leans to."""
     votes = _votes(case, span)
-    return [page for page, vote in votes.items() if vote.sure and vote.label != votes[span.content[0]].label]
+    return [page for page, vote in votes.items() if _is_unlike(vote, votes[span.content[0]].label)]
 
 
 def conclude(case: Case, span: Span, options: Options) -> Verdict:
     votes = {page: vote for page, vote in _votes(case, span).items() if not _continues(case, span, page)}
     lead, doubt = _weigh(votes) if votes else (None, None)
+    if lead and not doubt:
+        doubt = _other_document(case, votes, lead)
     if lead and not doubt:
         lead = case.sure_parents.get(lead.explanation.page, lead)
     hold = _reason_to_hold(case, span)
@@ -70,6 +74,11 @@ def conclude(case: Case, span: Span, options: Options) -> Verdict:
     )
 
 
+def _is_unlike(vote: Judgement, label: str) -> bool:
+    chance = sum(guess.confidence for guess in vote.guesses if guess.label == label)
+    return vote.label != label and (vote.sure or chance < UNLIKELY)
+
+
 def _votes(case: Case, span: Span) -> dict[int, Judgement]:
     return {page: case.votes[page] for page in span.content if page in case.votes}
 
@@ -92,7 +101,7 @@ def _weigh(votes: dict[int, Judgement]) -> tuple[Judgement, str | None]:
     first_pages = {vote.label: page for page, vote in reversed(sure.items())}
     if len(first_pages) > 1:
         found = ", ".join(f"{votes[page].label} on page {page}" for page in sorted(first_pages.values()))
-        return first, f"This looks like several documents in one file: {found}."
+        return first, f"{SEVERAL}: {found}."
     if first.sure or not sure:
         return first, None
     # One sure page among many may be chance or an attachment: the first page, or most, must lean its way.
@@ -100,6 +109,20 @@ def _weigh(votes: dict[int, Judgement]) -> tuple[Judgement, str | None]:
     if later.label == first.label or 2 * Counter(v.label for v in votes.values())[later.label] > len(votes):
         return later, None
     return first, f"The first page may be {first.label}, but page {min(sure)} looks like {later.label}."
+
+
+def _other_document(case: Case, votes: dict[int, Judgement], lead: Judgement) -> str | None:
+    """A page whose class is unsure can still be plainly the start of something else."""
+    for page, vote in list(votes.items())[1:]:
+        if (
+            (cues := case.cues.get(page))
+            and (cues.opens or cues.number == 1)
+            and _is_unlike(vote, lead.label)
+        ):
+            return (
+                f"{SEVERAL}: {lead.label} on page {lead.explanation.page}, and another starts on page {page}."
+            )
+    return None
 
 
 def _reason_to_hold(case: Case, span: Span) -> str | None:

@@ -108,6 +108,20 @@ def test_a_continuation_page_that_looks_like_another_class_does_not_make_a_stack
     assert decide(["letter", "report"], {2: Cues(number=17)}).outcome is Outcome.REVIEW
 
 
+@pytest.mark.parametrize(
+    ("second", "cues", "outcome"),
+    [
+        ("letter?", Cues(opens=True), Outcome.REVIEW),
+        ("letter?", Cues(number=1), Outcome.REVIEW),
+        ("letter?", Cues(), Outcome.ROUTED),
+        ("letter?", Cues(opens=True, number=2), Outcome.ROUTED),
+        ("invoice?", Cues(opens=True), Outcome.ROUTED),
+    ],
+)
+def test_an_unsure_page_makes_a_stack_if_it_plainly_starts_another_kind_of_document(second, cues, outcome):
+    assert decide(["invoice", second], {2: cues}).outcome is outcome
+
+
 def test_continuation_pages_cannot_outvote_an_unsure_first_page():
     record = decide(["letter?", "email", "email"], {2: Cues(number=2), 3: Cues(is_prose=True, closes=True)})
     assert (record.outcome, record.label) == (Outcome.REVIEW, "letter")
