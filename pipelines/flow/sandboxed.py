@@ -83,7 +83,7 @@ def decode(
         for number in numbers:
             if number > document.page_count or (pages and time.monotonic() > deadline):
                 break
-            page = page_for(spec, document, number, barcodes=barcodes)
+            page = page_for(spec, document, number, barcodes=barcodes, glance=not (room or zones))
             material = None
             if room and not page.blank:
                 room -= 1

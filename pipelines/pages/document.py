@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
@@ -48,21 +49,28 @@ class Document:
         self.page_count = source.page_count
         self.caution = source.caution
 
-    def page(self, number: int, *, barcodes: bool = False) -> Page:
+    def glance(self, number: int, *, barcodes: bool = False) -> Page:
+        """Enough to tell a blank page or a separator sheet: the page is not turned, and has no text."""
         pixels = whiten(self.draw(number, PAGE))
         if is_blank(pixels):
             return Page(number, pixels, blank=True)
         pixels = blacken(pixels)
         codes = barcode_values(pixels, lambda: self.draw(number, _FINE)) if barcodes else ()
+        return Page(number, pixels, barcodes=codes)
+
+    def page(self, number: int, *, barcodes: bool = False) -> Page:
+        page = self.glance(number, barcodes=barcodes)
+        if page.blank:
+            return page
         with self._decoding(number):
             own = self._source.own_text(number)
         if own and own.born_upright:
-            return Page(number, pixels, barcodes=codes, text=own.text)
-        pixels = straighten(pixels)
+            return replace(page, text=own.text)
+        pixels = straighten(page.pixels)
         turns = turns_to_upright(pixels)
         # Whatever wrote the text layer of a scan that lies sideways may have read it that way.
         text = own.text if own and not turns else None
-        return Page(number, turn(pixels, turns), turned=_DEGREES[turns], barcodes=codes, text=text)
+        return replace(page, pixels=turn(pixels, turns), turned=_DEGREES[turns], text=text)
 
     def picture(self, number: int, long_side: int = 2000) -> Image.Image:
         """The page for a person to look at: upright and in colour, and otherwise as it was scanned."""

@@ -38,12 +38,14 @@ class View(NamedTuple):
 VIEWS = {STRIPS: View(_strips), MARKS: View(_polar, as_scanned=True)}
 
 
-def page_for(spec: VisionSpec, document: "Document", number: int, *, barcodes: bool = False) -> Page:
+def page_for(
+    spec: VisionSpec, document: "Document", number: int, *, barcodes: bool = False, glance: bool = False
+) -> Page:
     from pipelines.pages.scaling import PAGE
 
     if VIEWS.get(spec.name, View()).as_scanned:
         return Page(number, document.draw(number, PAGE))
-    return document.page(number, barcodes=barcodes)
+    return (document.glance if glance else document.page)(number, barcodes=barcodes)
 
 
 def reduce_page(pixels: Pixels, spec: VisionSpec) -> Pixels:
