@@ -17,7 +17,9 @@ Precision = Annotated[float, Field(gt=0, lt=1)]
 
 def _each_language(names: tuple[str, ...]) -> tuple[str, ...]:
     """Tesseract's users write several as `eng+deu`."""
-    return tuple(language for name in names for language in re.findall(r"[^+,\s]+", name))
+    if not (languages := re.findall(r"[^+,\s]+", " ".join(names))):
+        raise ValueError("must name a language, such as eng")
+    return tuple(languages)
 
 
 class Limits(Strict):

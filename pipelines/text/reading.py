@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple, get_args
 
-from bidi import get_base_level
-
 from pipelines.record import Fact
+from pipelines.text.direction import runs_backwards
 
 # The parts of a page, in the order in which the cascade reads them.
 Region = Literal["headings", "body"]
@@ -36,4 +35,4 @@ def join_lines(lines: Iterable[Line]) -> str:
 
 def _join_row(left_to_right: list[str]) -> str:
     text = " ".join(left_to_right)
-    return " ".join(reversed(left_to_right)) if not text.isascii() and get_base_level(text) else text
+    return " ".join(reversed(left_to_right)) if runs_backwards(text) else text

@@ -5,36 +5,43 @@ from functools import cache
 
 import cv2
 import numpy as np
-from bidi import get_display
 
 from pipelines.onnx_session import onnx_session
 from pipelines.pages.page import Pixels
+from pipelines.text.direction import in_reading_order
 from pipelines.text.line_network import as_onnx
-from pipelines.text.lines import INK, Box
+from pipelines.text.lines import INK, Box, runs
 from pipelines.text.spelling import Speller, Word
 from pipelines.text.tesseract import load_language
 
 # The network's time goes by a line's width at a fixed height, so white above and below makes it cheaper.
 # Up to this share of the line's height, no words are lost.
 PADDING = 0.5
-# In the same unit: how far a thin stroke may reach out of a box, and the white that is left beside it.
+# In the same unit: how far from a box a thin stroke may begin, and the white that is left beside it.
 REACH, SIDE = 0.25, 0.12
 WIDTHS = range(12, 8000)
+# As doubt. In a foreign script the network sees short words and numbers, and is fairly sure of them.
+CHANGE_OF_LANGUAGE, UNSEEN = 1.5, 10.0
 
 
 def read_line(pixels: Pixels, box: Box, languages: Sequence[str]) -> str:
     line = _cut_out(pixels, box)
     words = _least_doubtful([_recogniser(language).words(line) for language in languages])
-    # The network reads from left to right in any script. Laying that out again gives the order of reading.
-    return str(get_display(" ".join(word.text for word in words)))
+    return in_reading_order(" ".join(word.text for word in words))
 
 
 def _cut_out(pixels: Pixels, box: Box) -> cv2.typing.MatLike:
     """From the first ink to the last: in white at either end, the network sees punctuation."""
     margin, side = max(2, box.height // 6), max(1, round(box.height * SIDE))
-    around = box.cut_from(pixels, margin, sideways=round(box.height * REACH) + side)
-    left, _, width, _ = cv2.boundingRect((around < INK).view(np.uint8))
-    cut = around[:, max(left - side, 0) : left + width + side]
+    around = box.cut_from(pixels, margin, sideways=box.height)
+    reach, left = round(box.height * REACH) + side, min(box.left, box.height)
+    # A stroke is taken whole, since a part of it looks like another letter.
+    strokes = [
+        (start, end)
+        for start, end in runs((around < INK).any(axis=0))
+        if end > left - reach and start < left + box.width + reach
+    ]
+    cut = around[:, max(strokes[0][0] - side, 0) : strokes[-1][1] + side] if strokes else around
     padding = max(round(box.height * PADDING) - margin, 1)
     return cv2.copyMakeBorder(cut, padding, padding, 0, 0, cv2.BORDER_CONSTANT, value=255)
 
@@ -58,13 +65,25 @@ _recogniser = cache(Recogniser)
 
 
 def _least_doubtful(readings: Sequence[list[Word]]) -> Iterator[Word]:
-    """Between two gaps that all languages see, the words of the one that fits best."""
-    rivals: dict[int, list[Word]] = {}
+    """The line in the language that fits it best, but for the words that another fits far better."""
+    stretches = list(_between_common_gaps(readings))
+    doubts = [
+        [sum(word.doubt for word in words) if words else UNSEEN for words in rivals] for rivals in stretches
+    ]
+    usual = min(range(len(readings)), key=lambda language: sum(row[language] for row in doubts))
+    for rivals, row in zip(stretches, doubts, strict=True):
+        row[usual] -= CHANGE_OF_LANGUAGE
+        yield from rivals[row.index(min(row))]
+
+
+def _between_common_gaps(readings: Sequence[list[Word]]) -> Iterator[list[list[Word]]]:
+    """For each stretch of the line, every language's words."""
     words = sorted((word, language) for language, reading in enumerate(readings) for word in reading)
+    rivals: list[list[Word]] = [[] for _ in readings]
     end = 0.0
     for number, (word, language) in enumerate(words, 1):
-        rivals.setdefault(language, []).append(word)
+        rivals[language].append(word)
         end = max(end, word.end)
         if number == len(words) or words[number][0].start > end:
-            yield from min(rivals.values(), key=lambda own: sum(word.doubt for word in own))
-            rivals = {}
+            yield rivals
+            rivals = [[] for _ in readings]

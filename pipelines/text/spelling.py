@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipelines.text.direction import runs_backwards
 from pipelines.text.traineddata import Language, Place
 from pipelines.vision.spec import Floats
 
@@ -17,6 +18,7 @@ UNKNOWN_WORD, UNKNOWN_CODE = 0.01, 0.2
 HOPELESS = 0.3
 # The spellings of a word that are followed at a time, and the least chance of a symbol that is tried.
 BEAM, WORTH_TRYING = 3, 0.02
+LONGEST_WORD = 50
 # An output that is only a part of characters is given a private code point, from here on.
 PARTS = 0xF0000
 BETWEEN_WORDS, IN_A_NUMBER = Place(0, True), Place(-1, True)
@@ -54,14 +56,22 @@ class Speller:
                 continue
             text = "".join(likeliest[n] for n in inked if n == 0 or likeliest[n] != likeliest[n - 1])
             doubt = sum(doubts[start:end])
-            unknown = UNKNOWN_CODE if sum(map(str.isdigit, text)) > 1 else UNKNOWN_WORD
-            known = self._is_known(text)
-            if not known and doubt < HOPELESS * (end - start):
-                text = self._likeliest_spelling(chances[start:end], 1 if self._compounds else unknown)
-                known = self._is_known(text)
-            if text := self._parts.sub(lambda found: self._compounds.get(found[0], ""), text).strip():
-                doubt -= 0 if known else math.log(unknown)
-                yield Word(inked[0] / len(chances), (inked[-1] + 1) / len(chances), text, doubt)
+            # Such scripts hardly part their words, so a list of them is no help.
+            if self._compounds and not text.isascii():
+                text = self._parts.sub(lambda found: self._compounds.get(found[0], ""), text)
+            else:
+                text, doubt = self._checked(text, doubt, chances[start:end])
+            if text.strip():
+                yield Word(inked[0] / len(chances), (inked[-1] + 1) / len(chances), text.strip(), doubt)
+
+    def _checked(self, text: str, doubt: float, chances: Floats) -> tuple[str, float]:
+        """Against the list of words, which holds them in the order of reading."""
+        way = -1 if runs_backwards(text) else 1
+        unknown = UNKNOWN_CODE if sum(map(str.isdigit, text)) > 1 else UNKNOWN_WORD
+        text = text[::way]
+        if not self._is_known(text) and doubt < HOPELESS * len(chances) and len(text) <= LONGEST_WORD:
+            text = self._likeliest_spelling(chances[::way], unknown)
+        return text[::way], doubt if self._is_known(text) else doubt - math.log(unknown)
 
     def _likeliest_spelling(self, chances: Floats, unknown: float) -> str:
         """A beam search that adds up all the ways in which the steps can give a spelling."""
@@ -96,14 +106,14 @@ class Speller:
 
     def _places_after(self, text: str) -> set[Place]:
         """Where a text can have led, if it is words and numbers with punctuation between them."""
-        if not text:
-            return {BETWEEN_WORDS}
+        if not 0 < len(text) <= LONGEST_WORD:
+            return set() if text else {BETWEEN_WORDS}
         symbol, places = text[-1], set()
         for place in self._places(text[:-1]):
             if place.node >= 0 and (in_a_word := self._edges(place.node).get(symbol)):
                 places.add(in_a_word)
             if symbol.isdigit() and place in (BETWEEN_WORDS, IN_A_NUMBER):
                 places.add(IN_A_NUMBER)
-            elif place.ends_word and not symbol.isalnum():
+            elif place.ends_word and not symbol.isalnum() and symbol != "|":
                 places.add(BETWEEN_WORDS)
         return places

@@ -22,7 +22,8 @@ def load_language(name: str) -> Language:
 def check_languages(languages: Sequence[str]) -> None:
     _, installed = _installation()
     if missing := [language for language in languages if language not in installed]:
-        packages = " ".join(f"tesseract-ocr-{language.replace('_', '-')}" for language in missing)
+        names = ("all" if "/" in language else language.replace("_", "-") for language in missing)
+        packages = " ".join(f"tesseract-ocr-{name}" for name in names)
         raise MissingDependency(
             f"Tesseract lacks the language {', '.join(missing)}; it has {', '.join(installed) or 'none'}. "
             f"Try `apt install {packages}` or `brew install tesseract-lang`."

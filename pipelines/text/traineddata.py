@@ -20,7 +20,6 @@ LAST_EDGE, ENDS_WORD = 1, 4
 FIRST_CHARACTER = 3
 WRAPPERS = ("Series", "XYTranspose", "RTLReversed")
 OPENING = ["Input", "Convolve", "Tanh", "Maxpool", "SummLSTM"]
-UNUSUAL = "its network is not built like those of Tesseract's own languages"
 
 
 class Recurrent(NamedTuple):
@@ -95,22 +94,22 @@ def read_language(content: bytes) -> Language:
         starts = _Stream(content).array("i8")
         parts = {n: _Stream(content, start) for n, start in enumerate(starts.tolist()) if start > 0}
         characters = _characters(parts[CHARACTERS])
-        words = _edges(parts[WORDS]) if WORDS in parts else np.zeros(0, np.uint64)
+        words = _edges(parts[WORDS], characters) if WORDS in parts else np.zeros(0, np.uint64)
         return Language(
             _network(parts[NETWORK]), _alphabet(parts[CODES], characters), Words(words, characters)
         )
-    except (struct.error, LookupError) as error:
-        raise ValueError("it is cut short, or holds no line recogniser") from error
+    except (struct.error, LookupError, ValueError, OverflowError) as error:
+        raise ValueError("it is damaged, or holds no line recogniser of the usual build") from error
 
 
 def _network(stream: _Stream) -> Network:
     layers = list(_layers(stream))
     kinds = [layer.kind for layer in layers]
     if kinds != [*OPENING, *["LSTM"] * (len(kinds) - len(OPENING) - 1), "Softmax"]:
-        raise ValueError(UNUSUAL)
+        raise ValueError(kinds)
     (_, height, _, colours, _), reach, filters, pool, *gates, output = (layer.content for layer in layers)
     if (colours, reach, pool) != (1, (1, 1), (3, 3)):
-        raise ValueError(UNUSUAL)
+        raise ValueError(colours, reach, pool)
     down, *along = map(Recurrent, gates, (layer.backwards for layer in layers[len(OPENING) - 1 :]))
     stream.name()
     *_, blank = stream.take("4i")
@@ -137,7 +136,7 @@ def _layers(stream: _Stream, *, backwards: bool = False) -> Iterator[_Layer]:
         stream.take("4x")
         content = np.stack([_matrix(stream) for _ in range(4)])
     else:
-        raise ValueError(UNUSUAL)
+        raise ValueError(kind)
     yield _Layer(kind, content, backwards)
 
 
@@ -164,6 +163,10 @@ def _alphabet(stream: _Stream, characters: list[str]) -> dict[tuple[int, ...], s
     return alphabet
 
 
-def _edges(stream: _Stream) -> NDArray[np.uint64]:
+def _edges(stream: _Stream, characters: list[str]) -> NDArray[np.uint64]:
     stream.take("6x")
-    return np.asarray(stream.array("u8"))
+    edges = np.asarray(stream.array("u8"))
+    # Found only while a page is read, the damage would be held against that page.
+    if (edges % (1 << len(characters).bit_length()) >= len(characters)).any():
+        raise ValueError("a word has a character that the alphabet lacks")
+    return edges

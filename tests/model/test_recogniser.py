@@ -1,5 +1,6 @@
 """Tesseract's languages, as ONNX Runtime runs them."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pipelines.errors import MissingDependency
 from pipelines.text import tesseract
+from pipelines.text.direction import in_reading_order
 from pipelines.text.lines import Box
 from pipelines.text.ocr import PageReader
 from pipelines.text.recogniser import read_line
@@ -26,12 +28,12 @@ def english():
 
 
 def printed(*texts):
-    """Side by side, from the left."""
+    """Side by side, from the left, on a page at 150 dpi."""
     try:
         font = ImageFont.truetype("DejaVuSans.ttf", 22)
     except OSError:
         pytest.skip("needs the DejaVu fonts")
-    page = Image.new("L", (1275, 120), 255)
+    page = Image.new("L", (1275, 1650), 255)
     for column, text in enumerate(texts):
         ImageDraw.Draw(page).text((40 + 600 * column, 40), text, 0, font)
     return page
@@ -61,20 +63,42 @@ def spelt(*steps, language=None):
         ("deu", "Bitte überweisen Sie für die Größe 42 den Betrag"),
         ("eng+deu", "Gebühr für Straße and shipping charges"),
         ("rus+eng", "Оплата договора payment received вчера вечером"),
+        ("rus+eng", "Do not update this package unless you are sure it is safe to do so."),
+        ("heb+eng", "Do not update this package unless you are sure it is safe to do so."),
         ("heb", "מכתב עבור שירותים רבים"),
+        ("eng+heb", "מספר חשבון של הלקוח (מקור) בחברת Microsoft"),
     ],
 )
 def test_a_line_reads_as_it_does_in_tesseract_itself(languages, text):
     needs(*languages.split("+"))
     page = printed(text)
     assert PageReader(np.asarray(page), languages.split("+")).transcript() == text
-    assert pytesseract.image_to_string(page, languages, "--psm 7").strip() == text
+    assert re.sub("[\u200e\u200f\n]", "", pytesseract.image_to_string(page, languages)) == text
 
 
 def test_a_row_in_hebrew_starts_at_the_right():
     needs("heb")
     page = np.asarray(printed("שירותים רבים", "מכתב עבור"))
     assert PageReader(page, ["heb"]).transcript() == "מכתב עבור שירותים רבים"
+
+
+@pytest.mark.parametrize(
+    ("shown", "read"),
+    [
+        ("plain (text), 12.50", "plain (text), 12.50"),
+        ("DCBA 34 12.50 )BA(", "(AB) 12.50 34 ABCD"),
+        ("my inc 7 DCBA CBA", "ABC ABCD my inc 7"),
+        ("the words DC 12 BA are quoted", "the words AB 12 CD are quoted"),
+    ],
+)
+def test_a_line_is_put_in_the_order_of_reading(shown, read):
+    hebrew = str.maketrans("ABCD", "אבגד")
+    assert in_reading_order(shown.translate(hebrew)) == read.translate(hebrew)
+
+
+@pytest.mark.parametrize("run", ["ab", "12", "a-"])
+def test_a_run_of_any_length_without_a_space_is_read(run):
+    assert spelt(*run * 1300) == run * 1300
 
 
 def test_a_known_word_or_a_number_wins_where_the_network_wavers_and_only_there():
@@ -111,8 +135,16 @@ def test_a_file_without_a_recogniser_is_named():
         tesseract.load_language("osd")
 
 
+def test_a_damaged_list_of_words_is_refused_before_any_page_is_read():
+    content = bytearray(Path(tesseract.data_folder(), "eng.traineddata").read_bytes())
+    start = content.index(english().words.edges[:100].tobytes())
+    content[start : start + 800] = b"\xff" * 800
+    with pytest.raises(ValueError, match="damaged"):
+        read_language(bytes(content))
+
+
 @given(st.floats(0, 0.999))
 def test_a_language_file_that_is_cut_short_is_refused(share):
     content = Path(tesseract.data_folder(), "eng.traineddata").read_bytes()
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError, match="damaged"):
         read_language(content[: int(share * len(content))])
