@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import cv2
-import numpy as np
 
 from pipelines.onnx_session import onnx_session
 from pipelines.pages.page import Pixels
