@@ -106,7 +106,7 @@ def _blobs(mask: Pixels) -> Iterator[Box]:
             yield Box(top, left, height, width)
 
 
-def runs(flags: NDArray[np.bool_]) -> list[list[int]]:
+def _runs(flags: NDArray[np.bool_]) -> list[list[int]]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return list(edges.reshape(-1, 2).tolist())
 
@@ -116,7 +116,7 @@ def _split_touching(blob: Box, ink: Pixels, joined: Pixels) -> Iterator[Box]:
     cores = []
     if blob.height >= 3 * LOWEST:
         profile = blob.cut_from(ink).sum(axis=1)
-        cores = [run for run in runs(profile > 0.35 * profile.max()) if run[1] - run[0] >= 4]
+        cores = [run for run in _runs(profile > 0.35 * profile.max()) if run[1] - run[0] >= 4]
     if len(cores) < 2:
         yield blob
         return

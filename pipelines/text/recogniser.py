@@ -9,7 +9,7 @@ from pipelines.onnx_session import onnx_session
 from pipelines.pages.page import Pixels
 from pipelines.text.direction import in_reading_order
 from pipelines.text.line_network import as_onnx
-from pipelines.text.lines import INK, Box, runs
+from pipelines.text.lines import INK, Box
 from pipelines.text.spelling import Speller, Word
 from pipelines.text.tesseract import load_language
 
@@ -34,15 +34,14 @@ def _cut_out(pixels: Pixels, box: Box) -> cv2.typing.MatLike:
     margin, side = max(2, box.height // 6), max(1, round(box.height * SIDE))
     around = box.cut_from(pixels, margin, sideways=box.height)
     reach, left = round(box.height * REACH) + side, min(box.left, box.height)
-    # A stroke is taken whole, since a part of it looks like another letter.
-    strokes = [
-        (start, end)
-        for start, end in runs((around < INK).any(axis=0))
-        if end > left - reach and start < left + box.width + reach
-    ]
-    cut = around[:, max(strokes[0][0] - side, 0) : strokes[-1][1] + side] if strokes else around
+    inked = (around.min(axis=0) < INK).tobytes()
+    first, last = inked.find(1, max(left - reach, 0)), inked.rfind(1, 0, left + box.width + reach)
+    if 0 <= first <= last:
+        # A stroke is taken whole, since a part of it looks like another letter.
+        start, end = inked.rfind(0, 0, first) + 1, (inked + b"\0").find(0, last)
+        around = around[:, max(start - side, 0) : end + side]
     padding = max(round(box.height * PADDING) - margin, 1)
-    return cv2.copyMakeBorder(cut, padding, padding, 0, 0, cv2.BORDER_CONSTANT, value=255)
+    return cv2.copyMakeBorder(around, padding, padding, 0, 0, cv2.BORDER_CONSTANT, value=255)
 
 
 class Recogniser:

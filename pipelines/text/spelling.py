@@ -43,7 +43,7 @@ class Speller:
         }
         longest_first = sorted(self._compounds, key=len, reverse=True)
         self._parts = re.compile("|".join([*map(re.escape, longest_first), f"[{chr(PARTS)}-\U0010ffff]"]))
-        self._edges = lru_cache(2**12)(lambda node: dict(language.words.after(node)))
+        self._known = language.words
         self._places = lru_cache(2**15)(self._places_after)
 
     def words(self, chances: Floats) -> Iterator[Word]:
@@ -80,19 +80,22 @@ class Speller:
             steps[step].append((self._symbols[output], chances.item(step, output)))
         # By spelling: its chance with a blank at the end, and with its last symbol going on.
         beam = {"": [1.0, 0.0]}
+        certain = None
         for choices in filter(None, steps):
+            # To be certain of the same once more changes no spelling's rank.
+            before, certain = certain, choices[0][0] if len(choices) == 1 else None
+            if certain is not None and certain == before:
+                continue
             following: dict[str, list[float]] = {}
             for text, (ended, going_on) in beam.items():
-                same = following.setdefault(text, [0, 0])
                 for symbol, chance in choices:
                     if not symbol:
-                        same[0] += (ended + going_on) * chance
+                        following.setdefault(text, [0, 0])[0] += (ended + going_on) * chance
                         continue
-                    repeats = text.endswith(symbol)
-                    same[1] += repeats * going_on * chance
-                    following.setdefault(text + symbol, [0, 0])[1] += (
-                        ended + (not repeats) * going_on
-                    ) * chance
+                    if repeats := going_on and text.endswith(symbol):
+                        following.setdefault(text, [0, 0])[1] += going_on * chance
+                    if anew := ended if repeats else ended + going_on:
+                        following.setdefault(text + symbol, [0, 0])[1] += anew * chance
             beam = following
             if len(beam) > BEAM:
                 ranked = sorted(
@@ -110,7 +113,7 @@ class Speller:
             return set() if text else {BETWEEN_WORDS}
         symbol, places = text[-1], set()
         for place in self._places(text[:-1]):
-            if place.node >= 0 and (in_a_word := self._edges(place.node).get(symbol)):
+            if in_a_word := self._known.after(place.node, symbol):
                 places.add(in_a_word)
             if symbol.isdigit() and place in (BETWEEN_WORDS, IN_A_NUMBER):
                 places.add(IN_A_NUMBER)

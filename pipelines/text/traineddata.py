@@ -46,17 +46,28 @@ class Place(NamedTuple):
     ends_word: bool
 
 
-class Words(NamedTuple):
-    edges: NDArray[np.uint64]
-    characters: list[str]
+class Words:
+    """They start at node 0. From its lowest bit up, an edge is a character, three flags and a node."""
 
-    def after(self, node: int) -> Iterator[tuple[str, Place]]:
-        """Words start at node 0. From its lowest bit up, an edge is a character, three flags and a node."""
-        for edge in self.edges[node : node + len(self.characters)].tolist():
-            rest, character = divmod(edge, 1 << len(self.characters).bit_length())
-            yield self.characters[character], Place(rest >> 3 or -1, bool(rest & ENDS_WORD))
-            if rest & LAST_EDGE:
-                return
+    def __init__(self, edges: NDArray[np.uint64], characters: list[str]) -> None:
+        rest, numbers = np.divmod(edges, 1 << len(characters).bit_length())
+        # Found only while a page is read, the damage would be held against that page.
+        if (numbers >= len(characters)).any():
+            raise ValueError("a word has a character that the alphabet lacks")
+        # As text and bytes, which Python searches fastest.
+        self._codes = {character: chr(number) for number, character in enumerate(characters)}
+        self._characters = numbers.astype("<u4").tobytes().decode("utf-32-le")
+        self._last = (rest & LAST_EDGE).astype(np.uint8).tobytes()
+        self._rest = rest
+
+    def after(self, node: int, character: str) -> Place | None:
+        if node < 0 or character not in self._codes:
+            return None
+        edge = self._characters.find(self._codes[character], node, self._last.find(1, node) + 1)
+        if edge < 0:
+            return None
+        rest = self._rest.item(edge)
+        return Place(rest >> 3 or -1, bool(rest & ENDS_WORD))
 
 
 class Language(NamedTuple):
@@ -94,7 +105,7 @@ def read_language(content: bytes) -> Language:
         starts = _Stream(content).array("i8")
         parts = {n: _Stream(content, start) for n, start in enumerate(starts.tolist()) if start > 0}
         characters = _characters(parts[CHARACTERS])
-        words = _edges(parts[WORDS], characters) if WORDS in parts else np.zeros(0, np.uint64)
+        words = _edges(parts[WORDS]) if WORDS in parts else np.zeros(0, np.uint64)
         return Language(
             _network(parts[NETWORK]), _alphabet(parts[CODES], characters), Words(words, characters)
         )
@@ -163,10 +174,6 @@ def _alphabet(stream: _Stream, characters: list[str]) -> dict[tuple[int, ...], s
     return alphabet
 
 
-def _edges(stream: _Stream, characters: list[str]) -> NDArray[np.uint64]:
+def _edges(stream: _Stream) -> NDArray[np.uint64]:
     stream.take("6x")
-    edges = np.asarray(stream.array("u8"))
-    # Found only while a page is read, the damage would be held against that page.
-    if (edges % (1 << len(characters).bit_length()) >= len(characters)).any():
-        raise ValueError("a word has a character that the alphabet lacks")
-    return edges
+    return np.asarray(stream.array("u8"))

@@ -19,7 +19,7 @@ from pipelines.text.lines import Box
 from pipelines.text.ocr import PageReader
 from pipelines.text.recogniser import read_line
 from pipelines.text.spelling import Speller
-from pipelines.text.traineddata import read_language
+from pipelines.text.traineddata import WORDS, read_language
 
 
 @cache
@@ -137,7 +137,7 @@ def test_a_file_without_a_recogniser_is_named():
 
 def test_a_damaged_list_of_words_is_refused_before_any_page_is_read():
     content = bytearray(Path(tesseract.data_folder(), "eng.traineddata").read_bytes())
-    start = content.index(english().words.edges[:100].tobytes())
+    start = int(np.frombuffer(bytes(content), "<i8", WORDS + 1, offset=4)[WORDS]) + 100
     content[start : start + 800] = b"\xff" * 800
     with pytest.raises(ValueError, match="damaged"):
         read_language(bytes(content))
