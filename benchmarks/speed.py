@@ -12,6 +12,7 @@ import time
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import harmonic_mean
 
 from PIL import Image, ImageOps
 
@@ -120,13 +121,13 @@ def main() -> None:
     parser.add_argument(
         "--pages", type=int, help="for the fleet in each case; default: as many as are held out"
     )
-    parser.add_argument("--peer-pages", type=int, default=48, help="0 leaves the peers out")
+    parser.add_argument("--peer-pages", type=int, default=64, help="0 leaves the peers out")
     options = parser.parse_args()
     scans, large = (
         held_out(options.scans),
         sorted(options.full_resolution.iterdir()) if options.full_resolution else [],
     )
-    count, plain_rates = options.pages or len(scans), {}
+    count = options.pages or len(scans)
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -143,12 +144,14 @@ def main() -> None:
             return measured_fleet(folder / case, server, versioned=not options.unversioned, **config)
 
         def rates(case, fleet, files):
+            # A shared machine's speed drifts, so the chain runs half before the fleet and half after it.
+            sample = spread(files, options.peer_pages)
+            before = plain_chain(sample[::2]) if sample else None
             found = figures(fleet.run(spread(files, count)), labelled=files is scans)
-            if options.peer_pages:
-                sample = spread(files, options.peer_pages)
-                plain = plain_rates[files[0]] = plain_rates.get(files[0]) or plain_chain(sample)
+            if sample:
+                plain = harmonic_mean([before, plain_chain(sample[1::2])])
                 found = {"ratio": found["fleet"] / plain, "plain_chain": plain} | found
-            if options.peer_pages and case == "scans":
+            if sample and case == "scans":
                 found["ocrmypdf"] = ocrmypdf(sample[::2])
             print(json.dumps({"case": case} | rounded(found)), flush=True)
 
