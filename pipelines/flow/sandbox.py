@@ -20,8 +20,9 @@ Arguments = TypeVarTuple("Arguments")
 
 TICK_SECONDS = 0.05
 START_SECONDS = 120
-# Decoders leak and heaps fragment: a child that has grown by this much since its first call is replaced.
-GROWTH_MEGABYTES = 150
+# Decoders leak and heaps fragment, so a child that has grown by this much is replaced. A function's first
+# call does not count, since it loads libraries and networks. OCR of a large page needs most of this.
+GROWTH_MEGABYTES = 300
 ENVIRONMENT = {
     "OMP_THREAD_LIMIT": "1",
     "OMP_NUM_THREADS": "1",
@@ -127,8 +128,12 @@ class _Child:
             )
         self._watched = psutil.Process(self.process.pid)
         self._usual_megabytes = 0.0
+        self._functions: set[Callable[..., object]] = set()
 
     def begin(self, function: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        if function not in self._functions:
+            self._functions.add(function)
+            self._usual_megabytes = 0
         try:
             self._connection.send((function, arguments))
             if not self._connection.poll(START_SECONDS):
@@ -164,10 +169,12 @@ class _Child:
             self.process.kill()
 
     def _megabytes(self) -> float:
+        """Without the code of libraries, which for a GPU can exceed any document's needs."""
         try:
-            return self._watched.memory_info().rss / 2**20
+            memory = self._watched.memory_info()
         except psutil.NoSuchProcess:
             return 0
+        return float(memory.rss - getattr(memory, "shared", 0)) / 2**20
 
     def _processor_seconds(self) -> float | None:
         """None while the child sleeps, since one that hangs may use no processor at all."""

@@ -110,10 +110,12 @@ def test_the_signals_of_a_drain_do_not_stop_a_job(sandbox):
     assert sandbox.run(misbehaving.signalled) == "finished"
 
 
-def test_a_child_that_has_grown_is_replaced(sandbox):
-    first = sandbox.run(os.getpid)
-    assert sandbox.run(misbehaving.leak, GROWTH_MEGABYTES + 10) == first
-    assert sandbox.run(os.getpid) != first
+def test_a_child_that_keeps_growing_is_replaced_but_not_for_what_a_first_call_loads():
+    with Sandbox(Limits(), processes=1) as sandbox:
+        first = sandbox.run(os.getpid)
+        assert sandbox.run(misbehaving.leak, GROWTH_MEGABYTES + 10) == first
+        assert sandbox.run(misbehaving.leak, GROWTH_MEGABYTES + 10) == first
+        assert sandbox.run(os.getpid) != first
 
 
 def test_closing_in_the_middle_of_a_job_is_not_the_documents_fault(sandbox, tmp_path):
