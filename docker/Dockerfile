@@ -23,8 +23,10 @@ COPY --from=wheel /wheels /wheels
 RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl
 
 # torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
+# The two builds of ONNX Runtime share their files, so one must go first.
 FROM build AS cuda-packages
-RUN python requirements.py --with-torch > /tmp/cuda.txt \
+RUN python requirements.py --for-gpu > /tmp/cuda.txt \
+    && /opt/venv/bin/pip uninstall --yes onnxruntime \
     && /opt/venv/bin/pip install --requirement /tmp/cuda.txt
 COPY --from=wheel /wheels /wheels
 COPY --from=model / /opt/scanroute/model/

@@ -29,3 +29,9 @@ class Unreadable(ScanrouteError):
 
 class Incomplete(Unreadable):
     """The file is empty or cut short, so a later version of it may still arrive."""
+
+
+def summary(error: Exception) -> str:
+    """Only for errors of a device or a library, which cannot quote a document."""
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"

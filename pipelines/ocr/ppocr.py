@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from pipelines.ocr.ppocr_weights import find_weights, recogniser_graph
 from pipelines.system.onnx_session import onnx_session
 
 # A line's height in pixels, and its width in pixels for each of its heights. The network gives at most one
-# character for every eight columns, so a low line must stay wide. A line that wavers is read again, finer.
+# character for every eight columns, so a low line must stay wide. A word that wavers is read again, finer.
 QUICK, FINE = (32, 46), (48, 56)
 # By the confidence of a line's least certain character, and by the mean of all its characters.
 WAVERING, LEGIBLE, SURE_MARK, SURE_OF_DIRECTION = 0.55, 0.6, 0.85, 0.8
@@ -51,13 +52,12 @@ class Attempt(NamedTuple):
 
 
 class PpOcrEngine:
-    name = "PP-OCR"
-
-    def __init__(self, weights: Path | None, wanted: Callable[[str], bool]) -> None:
+    def __init__(self, weights: Path | None, wanted: Callable[[str], bool], *, gpu: bool = False) -> None:
         """Only `wanted` characters are read, which saves time and keeps look-alikes of other scripts out."""
-        self._detector = LineDetector(find_weights("det", weights))
-        graph, self.characters = recogniser_graph(find_weights("rec", weights), wanted)
-        self._session = onnx_session(graph)
+        self.name = "PP-OCR on the GPU" if gpu else "PP-OCR"
+        self._detector = LineDetector(find_weights("det", weights), gpu=gpu)
+        graph, self.characters = recogniser_graph(find_weights("rec", weights), wanted, gpu=gpu)
+        self._session = onnx_session(graph, gpu=gpu)
 
     def read(self, pixels: Pixels) -> list[TextLine]:
         found, marks = self._detector.find(pixels)
@@ -81,10 +81,26 @@ class PpOcrEngine:
                 attempts.append(self._attempt(pixels, corners, 2, QUICK))
         # A turned reading must be clearly better, since a single character can look like one either way.
         best = max(attempts, key=lambda attempt: attempt.evidence - 0.6 * bool(attempt.turned))
-        if best.confidence < LEGIBLE or min(character.confidence for character in best.characters) > WAVERING:
+        if best.confidence < LEGIBLE:
             return best
-        again = self._attempt(pixels, corners, best.turned // 90, FINE)
-        return max(best, again, key=lambda attempt: attempt.evidence)
+        return best._replace(characters=list(self._with_second_readings(pixels, best)))
+
+    def _with_second_readings(self, pixels: Pixels, line: Attempt) -> Iterator[Character]:
+        characters, corners = line.characters, line.corners
+        spaces = [n for n, character in enumerate(characters) if character.text == " "]
+        for before, after in pairwise([-1, *spaces, len(characters)]):
+            word = line._replace(characters=characters[before + 1 : after])
+            if any(character.confidence <= WAVERING for character in word.characters):
+                start, end = _middle_of_gap(characters, before), _middle_of_gap(characters, after)
+                along = np.array([start, end, end, start], np.float32)[:, None]
+                piece = corners[[0, 0, 3, 3]] * (1 - along) + corners[[1, 1, 2, 2]] * along
+                again = self._attempt(pixels, piece, 0, FINE)
+                if again.evidence > word.evidence:
+                    moved = [
+                        one._replace(place=start + one.place * (end - start)) for one in again.characters
+                    ]
+                    word = word._replace(characters=moved)
+            yield from word.characters + characters[after : after + 1]
 
     def _attempt(self, pixels: Pixels, corners: Floats, turn: int, size: tuple[int, int]) -> Attempt:
         corners = np.roll(corners, turn, axis=0)
@@ -126,6 +142,13 @@ class PpOcrEngine:
 
 def _sides(corners: Floats) -> tuple[float, float]:
     return max(math.dist(corners[0], corners[1]), 1), max(math.dist(corners[0], corners[3]), 1)
+
+
+def _middle_of_gap(characters: list[Character], space: int) -> float:
+    """The line's own end, for a space that has no character on that side."""
+    if not 0 < space < len(characters) - 1:
+        return float(space > 0)
+    return (characters[space - 1].place + characters[space + 1].place) / 2
 
 
 def _is_in_a_row(mark: Attempt, lines: list[Attempt]) -> bool:

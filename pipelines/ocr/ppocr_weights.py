@@ -1,4 +1,4 @@
-"""Finds PP-OCR's two networks, and rewrites their graphs so that a CPU runs them about three times faster."""
+"""Finds PP-OCR's two networks, and rewrites their graphs for our use and for the device."""
 
 from collections.abc import Callable, Iterator
 from importlib.resources import files
@@ -35,11 +35,11 @@ def find_weights(kind: str, folder: Path | None) -> Path:
     return found[0]
 
 
-def detector_graph(file: Path) -> bytes:
-    return bytes(_for_cpu(_load(file)).SerializeToString())
+def detector_graph(file: Path, *, gpu: bool) -> bytes:
+    return _finished(_load(file), gpu=gpu)
 
 
-def recogniser_graph(file: Path, wanted: Callable[[str], bool]) -> tuple[bytes, list[str]]:
+def recogniser_graph(file: Path, wanted: Callable[[str], bool], *, gpu: bool) -> tuple[bytes, list[str]]:
     """With the character of each output, of which only the `wanted` are kept. The first is CTC's blank."""
     model = _load(file)
     characters = ["", *_characters(model, file), " "]
@@ -50,7 +50,7 @@ def recogniser_graph(file: Path, wanted: Callable[[str], bool]) -> tuple[bytes, 
     for tensor in outputs:
         tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor)[..., kept], tensor.name))
     _pool_any_height(model.graph)
-    return bytes(_for_cpu(model).SerializeToString()), [characters[n] for n in kept]
+    return _finished(model, gpu=gpu), [characters[n] for n in kept]
 
 
 def _load(file: Path) -> onnx.ModelProto:
@@ -90,15 +90,17 @@ def _pool_any_height(graph: onnx.GraphProto) -> None:
             return
 
 
-def _for_cpu(model: onnx.ModelProto) -> onnx.ModelProto:
+def _finished(model: onnx.ModelProto, *, gpu: bool) -> bytes:
     graph = model.graph
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    nodes = list(_with_integer_mixers(_without_identities(graph), weights))
+    nodes = _without_identities(graph)
+    # A CPU runs these about three times faster. ONNX Runtime has no such operator for a GPU.
+    nodes = nodes if gpu else list(_with_integer_mixers(nodes, weights))
     used = {name for node in nodes for name in node.input}
     tensors = [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used]
     graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors))
     model.opset_import.append(helper.make_opsetid(_CONTRIB, 1))
-    return model
+    return bytes(model.SerializeToString())
 
 
 def _without_identities(graph: onnx.GraphProto) -> list[onnx.NodeProto]:

@@ -1,18 +1,43 @@
 """The one place where ONNX Runtime is imported and set up."""
 
 import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
-def onnx_session(model: Path | bytes, threads: int = 1) -> Any:
+
+def onnx_session(model: Path | bytes, threads: int = 1, *, gpu: bool = False) -> Any:
+    runtime = _runtime()
+    settings = runtime.SessionOptions()
+    settings.intra_op_num_threads = threads
+    # Threads that spin while they wait would take the cores from decoding and OCR.
+    settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # It plans and keeps memory for each shape of input, and no two lines or pages have the same.
+    settings.enable_mem_pattern = False
+    settings.log_severity_level = 3
+    if not gpu:
+        return runtime.InferenceSession(model, settings, providers=[_CPU])
+    with redirect_stdout(sys.stderr):  # it prints its complaints
+        runtime.preload_dlls()  # the CUDA libraries that came with torch
+    # By default every algorithm is timed for each new shape of input.
+    cuda = _CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}
+    session = runtime.InferenceSession(model, settings, providers=[cuda], enable_fallback=False)
+    if _CUDA not in session.get_providers():
+        raise RuntimeError("ONNX Runtime could not load its CUDA libraries")
+    return session
+
+
+def is_built_for_gpus() -> bool:
+    """True for the package onnxruntime-gpu, whether or not the machine has a GPU."""
+    return _CUDA in _runtime().get_available_providers()
+
+
+def _runtime() -> Any:
     # Its official builds report to their maker, unless this is set before they are imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
-    settings = onnxruntime.SessionOptions()
-    settings.intra_op_num_threads = threads
-    # Threads that spin while they wait would take the cores from decoding and OCR.
-    settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    settings.log_severity_level = 3
-    return onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
+    return onnxruntime

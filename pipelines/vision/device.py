@@ -1,6 +1,5 @@
 """Whether the backbone runs on a GPU, and on which."""
 
-import ctypes
 import logging
 from contextlib import suppress
 from functools import cache
@@ -9,8 +8,9 @@ from tempfile import gettempdir
 
 from filelock import BaseFileLock, FileLock
 
-from pipelines.domain.errors import MissingDependency
+from pipelines.domain.errors import MissingDependency, summary
 from pipelines.domain.options import Options
+from pipelines.system.driver import has_nvidia_driver
 from pipelines.vision.spec import VisionModel, VisionSpec
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ def uses_gpu(options: Options) -> bool:
     """False also once the GPU has failed its test in this process."""
     if options.device == "cpu":
         return False
-    if _has_driver() and not _failure:
+    if has_nvidia_driver() and not _failure:
         import torch
 
         if torch.cuda.is_available():
@@ -38,7 +38,7 @@ def gpu_failure() -> str | None:
 
 def load_on_gpu(spec: VisionSpec, options: Options) -> VisionModel | None:
     """None if the GPU fails a forward pass and `device` allows the CPU instead."""
-    from pipelines.vision.gpu import GpuBackbone, summary
+    from pipelines.vision.gpu import GpuBackbone
     from pipelines.vision.network import build_network
     from pipelines.vision.views import probe_page
 
@@ -66,11 +66,3 @@ def _claimed_gpu() -> tuple[int, BaseFileLock | None]:
             lock.acquire(blocking=False)
             return index, lock
     return 0, None
-
-
-def _has_driver() -> bool:
-    try:
-        ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return False
-    return True

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from pipelines.domain.arrays import Floats, Pixels
-from pipelines.domain.errors import DeviceLost
+from pipelines.domain.errors import DeviceLost, summary
 from pipelines.system.cores import usable_cores
 
 LARGEST_BATCH = 128
@@ -110,8 +110,3 @@ class GpuBackbone:
             torch.cuda.synchronize(self._device)
         except RuntimeError as error:
             raise DeviceLost(f"The GPU has stopped working. {summary(error)}") from error
-
-
-def summary(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}"

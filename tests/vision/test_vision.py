@@ -123,7 +123,7 @@ def test_a_gpu_that_claims_to_work_and_does_not_is_named(device, pages, torch, m
 
     if torch.cuda.is_available():
         pytest.skip("this machine's GPU works")
-    monkeypatch.setattr(devices, "_has_driver", lambda: True)
+    monkeypatch.setattr(devices, "has_nvidia_driver", lambda: True)
     monkeypatch.setattr(devices, "_failure", None)
     monkeypatch.setattr(devices, "_claimed_gpu", lambda: (0, None))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)

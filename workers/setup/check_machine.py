@@ -13,6 +13,7 @@ import psutil
 
 from pipelines.classifier.model import Model
 from pipelines.ocr.engines import engine_for
+from pipelines.ocr.gpu_engine import GpuFirstEngine
 from pipelines.ocr.tesseract import check_languages, load_language
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.device import gpu_failure, uses_gpu
@@ -22,13 +23,16 @@ from workers.queue.private_redis import redis_program
 from workers.queue.server_check import check_server, check_version
 from workers.setup.finding import Finding
 
+GPU_REQUIREMENTS = "docs/deployment.md lists the cards and drivers that work."
+
 
 def check_backbone(model: Model, settings: Settings) -> Iterator[Finding]:
     white = np.full((model.vision.size, model.vision.size), 255, np.uint8)
     load_backbone(model.vision, settings).features([white])
     if failure := gpu_failure():
-        mend = "docs/deployment.md lists the cards and drivers that work."
-        yield Finding("backbone", "warning", f"{model.vision.name} runs on the CPU. {failure}", mend)
+        yield Finding(
+            "backbone", "warning", f"{model.vision.name} runs on the CPU. {failure}", GPU_REQUIREMENTS
+        )
     else:
         device = "GPU" if uses_gpu(settings) else "CPU"
         yield Finding("backbone", "ok", f"{model.vision.name} runs on the {device}")
@@ -39,7 +43,12 @@ def check_tesseract(settings: Settings) -> Iterator[Finding]:
     for language in settings.ocr_languages:
         load_language(language)
     yield Finding("tesseract", "ok", f"installed, with {', '.join(settings.ocr_languages)}")
-    yield Finding("ocr", "ok", f"{engine_for(settings).name} reads the full text of pages")
+    engine = engine_for(settings)
+    reads = f"{engine.name} reads the full text of pages"
+    if isinstance(engine, GpuFirstEngine) and engine.failure:
+        yield Finding("ocr", "warning", f"{reads}, on the CPU. {engine.failure}", GPU_REQUIREMENTS)
+    else:
+        yield Finding("ocr", "ok", reads)
 
 
 def check_redis(settings: Settings) -> Iterator[Finding]:
