@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pipelines.domain.result import DocumentResult
-from pipelines.domain.text import PageText
+from pipelines.domain.text import PageText, TextLine
 from pipelines.flow.sandboxed import DecodedPage
 from pipelines.flow.state import ArtifactCache, DocumentState
 from pipelines.ocr.reading import Reading, text_of
@@ -21,6 +21,7 @@ class PageReadings(BaseModel):
     """What has been read of one page."""
 
     regions: list[Reading] = []
+    skimmed: tuple[TextLine, ...] = ()  # read to find seams, and kept so that no region reads them again
     own_text: PageText | None = None
     full_text: PageText | None = None
     own_text_is_all: bool = False  # the page has no picture that may hold more
@@ -59,6 +60,8 @@ class CachedDocument:
             if page.inputs.own_text and number not in state.with_text:
                 read = PageReadings(own_text=page.inputs.own_text, own_text_is_all=not page.inputs.pixels)
                 self.put_readings(number, read)
+            elif page.inputs.skimmed and number not in state.with_text:
+                self.put_readings(number, PageReadings(skimmed=page.inputs.skimmed))
 
     def get(self, kind: ArrayKind, page: int) -> bytes:
         return self._artifacts[f"{kind}:{page}"]

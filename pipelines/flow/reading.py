@@ -32,7 +32,8 @@ def _read_region(upload: CachedDocument, page: int, policy: Policy, model: Model
     assert region
     # An attempt that was cut off may have stored this region already.
     read.regions = [reading for reading in read.regions if reading.region in REGIONS[: REGIONS.index(region)]]
-    read.regions.append(sandbox.run(sandboxed.read_region, pixels, region, policy.options.ocr_languages))
+    languages = policy.options.ocr_languages
+    read.regions.append(sandbox.run(sandboxed.read_region, pixels, region, languages, read.skimmed))
     upload.put_readings(page, read)
     if not predict(upload, page, unpack(upload.get("features", page)), read, policy, model).wants:
         upload.drop("features", page)

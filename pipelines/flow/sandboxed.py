@@ -20,7 +20,7 @@ from pipelines.domain.marks import MarkZone
 from pipelines.domain.options import Limits, Options
 from pipelines.domain.prediction import Region
 from pipelines.domain.record import Find
-from pipelines.domain.text import PageText
+from pipelines.domain.text import PageText, TextLine
 from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.formats.page import Page
 from pipelines.ocr.reading import Reading
@@ -56,6 +56,7 @@ class PageInputs(NamedTuple):
     reduced: bytes
     pixels: bytes | None  # what OCR has to read; None if the own text is all
     own_text: PageText | None
+    skimmed: tuple[TextLine, ...] = ()  # what OCR has read of it to find seams
 
 
 class DecodedPage(NamedTuple):
@@ -114,21 +115,24 @@ def decode(path: Path, numbers: Sequence[int], request: DecodeRequest) -> Decode
             page = page_for(
                 spec, document, number, barcodes=request.barcodes, glance=not (room or zones or summaries)
             )
+            summary, skimmed = (
+                _summarise(page, request.options) if summaries and not page.blank else (None, ())
+            )
             inputs = None
             if room and not page.blank:
                 room -= 1
                 pixels = None if page.unread is None and page.own_text else pack(_for_ocr(page))
-                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text)
+                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text, skimmed)
             marks = _read_marks(page.pixels, zones) if zones else {}
-            summary = _summarise(page, request.options) if summaries and not page.blank else None
             pages.append(DecodedPage(number, page.blank, page.barcodes, inputs, marks, summary))
         return DecodedSlice(document.page_count, document.caution, pages)
 
 
-def _summarise(page: Page, options: Options) -> PageSummary:
-    from pipelines.flow.summarising import summarise_page
+def _summarise(page: Page, options: Options) -> tuple[PageSummary, tuple[TextLine, ...]]:
+    from pipelines.flow.summarising import cheapest_text, summarise_text
 
-    return summarise_page(page, options)
+    text = cheapest_text(page, options)
+    return summarise_text(text, page.pixels, options), () if page.own_text else text.lines
 
 
 def _for_ocr(page: Page) -> Pixels:
@@ -141,8 +145,10 @@ def _read_marks(pixels: Pixels, zones: dict[str, MarkZone]) -> dict[str, str | N
     return {name: read_zone(pixels, zone) for name, zone in zones.items()}
 
 
-def read_region(pixels: bytes, region: Region, languages: tuple[str, ...]) -> Reading:
-    return _reader(pixels, languages).region(region)
+def read_region(
+    pixels: bytes, region: Region, languages: tuple[str, ...], skimmed: Sequence[TextLine] = ()
+) -> Reading:
+    return _reader(pixels, languages).region(region, skimmed)
 
 
 def read_in_full(own_text: PageText | None, unread: bytes, options: Options) -> PageText:

@@ -11,7 +11,7 @@ from pipelines.formats.reading_order import in_reading_order
 from pipelines.ocr.lines import Rectangle, find_lines, find_short_marks, in_rows
 from pipelines.ocr.reading import Line, Reading
 from pipelines.ocr.recogniser import read_line
-from pipelines.ocr.regions import into_regions
+from pipelines.ocr.regions import at_the_ends, into_regions
 from pipelines.ocr.titles import as_dark_print, find_titles
 
 WORDLIKE = re.compile(r"\W?[^\W_]+\W?")
@@ -26,26 +26,27 @@ class PageReader:
         lines = in_rows(found)
         self._rows, self._lines = [row for row, _ in lines], [line for _, line in lines]
 
-    def region(self, region: Region) -> Reading:
-        lines = self._lines
+    def region(self, region: Region, skimmed: Iterable[TextLine] = ()) -> Reading:
+        """The `skimmed` lines are not read again."""
+        lines, known = self._lines, {line.box: line.text for line in skimmed}
         regions = into_regions([line.width / line.height for line in lines], [line.height for line in lines])
+        boxes = {n: self._box(lines[n]) for n in regions[region]}
         read = tuple(
-            Line(self._rows[n], n, self._read(lines[n]), self._box(lines[n])) for n in regions[region]
+            Line(self._rows[n], n, known.get(box) or self._read(lines[n]), box) for n, box in boxes.items()
         )
         later = REGIONS[REGIONS.index(region) + 1 :]
         return Reading(region=region, lines=read, last=not any(regions[other] for other in later))
 
-    def ends(self, top: float = 0.3, foot: float = MARGIN, readings: Iterable[Reading] = ()) -> PageText:
-        """These shares of the page's top and foot, without words' boxes. `readings` are not read again."""
-        known = {line.box: line.text for reading in readings for line in reading.lines}
+    def skim(self, *, whole: bool = False) -> PageText:
+        """Without words' boxes. The middle of a full page is left out, unless the `whole` is wanted."""
+        found = self._lines + self._marks
+        boxes, lengths = list(map(self._box, found)), [line.width / line.height for line in found]
         lines = []
-        for line in self._lines + self._marks:
-            box = self._box(line)
-            if box.middle <= top or box.middle >= 1 - foot:
-                text = known[box] if box in known else self._read(line)
-                # With no letter or digit in it, a mark is more likely dirt.
-                if text and (line not in self._marks or WORDLIKE.fullmatch(text)):
-                    lines.append(TextLine(text, box))
+        for n in range(len(found)) if whole else at_the_ends(lengths, [box.middle for box in boxes]):
+            text = self._read(found[n])
+            # With no letter or digit in it, a mark is more likely dirt.
+            if text and (n < len(self._lines) or WORDLIKE.fullmatch(text)):
+                lines.append(TextLine(text, boxes[n]))
         height, width = self._pixels.shape
         return PageText(lines=in_reading_order(lines), aspect=width / height, source="ocr")
 

@@ -24,7 +24,7 @@ def typed(lines, scale=1):
 
 
 def transcribe(page):
-    return PageReader(np.asarray(page), ENGLISH).ends(1, 0).text
+    return PageReader(np.asarray(page), ENGLISH).skim(whole=True).text
 
 
 def crowded_page():
@@ -82,8 +82,21 @@ def test_the_heading_comes_first_and_no_line_is_read_twice():
     assert text_of([headings]).startswith("Annual Report")
     assert not {line.order for line in headings.lines} & {line.order for line in body.lines}
     assert not headings.last and "finally" not in text_of([headings, body])
-    whole = reader.ends(1, 0, [headings, body]).text
+    whole = reader.skim(whole=True).text
     assert len(whole.splitlines()) == 32 and whole.endswith("finally")
+
+
+def test_skimming_reads_both_ends_of_a_full_page_and_leaves_out_its_middle():
+    text = PageReader(crowded_page(), ENGLISH).skim().text
+    assert text.startswith("Annual Report") and text.endswith("finally")
+    assert 10 < len(text.splitlines()) < 32
+
+
+def test_a_region_takes_the_lines_that_were_skimmed_and_reads_only_the_others():
+    reader = PageReader(crowded_page(), ENGLISH)
+    title, *others = reader.skim().lines
+    assert reader.region("body", others) == reader.region("body")
+    assert text_of([reader.region("headings", [title._replace(text="As before")])]).startswith("As before\n")
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (4000, 3), (1100, 850)])

@@ -8,16 +8,15 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from pipelines.domain.options import Options
 from pipelines.domain.text import PageText
-from pipelines.flow.summarising import cheapest_text, summarise_text
+from pipelines.flow.summarising import cheapest_text, summarise_text, thumbnail
 from pipelines.formats.document import open_document
 from pipelines.splitting.features import neighbourhoods, seam_features
 from pipelines.splitting.fitting import LabelledSeam
-from pipelines.splitting.summary import THUMBNAIL, PageSummary
+from pipelines.splitting.summary import PageSummary
 from tools.seams.corpus import RealDocument, old_letters, old_scans, pictures, piles, present_day, scanned
 from tools.seams.generated import generated_stack
 
@@ -84,8 +83,8 @@ def _pages(document: RealDocument, form: str, cache: Path) -> Pages:
             paths = document.files if form == "as it is" else _scans(document, form, Path(folder))
             file.write_text(json.dumps([page for path in paths for page in _read(path)]))
     return [
-        summarise_text(PageText.model_validate_json(text), np.array(thumbnail, np.uint8), OPTIONS)
-        for text, thumbnail in json.loads(file.read_text())
+        summarise_text(PageText.model_validate_json(text), np.array(small, np.uint8), OPTIONS)
+        for text, small in json.loads(file.read_text())
     ]
 
 
@@ -100,5 +99,4 @@ def _read(path: Path) -> Iterator[tuple[str, object]]:
     with open_document(path, OPTIONS.limits) as opened:
         for page in map(opened.page, range(1, min(opened.page_count, MOST_PAGES) + 1)):
             if not page.blank:
-                thumbnail = cv2.resize(page.pixels, THUMBNAIL, interpolation=cv2.INTER_AREA)
-                yield cheapest_text(page, OPTIONS).model_dump_json(), thumbnail.tolist()
+                yield cheapest_text(page, OPTIONS).model_dump_json(), thumbnail(page.pixels).tolist()
