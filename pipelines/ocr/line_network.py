@@ -10,28 +10,33 @@ from pipelines.domain.arrays import Floats
 from pipelines.ocr.quantization import in_seven_bits
 from pipelines.ocr.traineddata import LineNetwork, Recurrent
 
-# Takes a line, from -1 for ink to 1 for paper. Gives each output's probability at every third column.
+# The network takes a step for every third column.
+STEP = 3
+# Takes lines side by side, from -1 for ink to 1 for paper. `places` has each line's steps in that strip,
+# and `lengths` their number. Gives each output's probability, by step and line.
 GRAPH = """
 <ir_version: 9, opset_import: ["" : 17, "com.microsoft" : 1]>
-recogniser (float[1, 1, height, width] line) => (float[steps, outputs] probabilities)
+recogniser (float[1, 1, height, width] strip, int64[steps, lines] places, int32[lines] lengths)
+    => (float[steps, lines, outputs] probabilities)
 <int64[1] first = {{0}}, int64[1] second = {{1}}>
 {{
-    filtered = Conv <pads = [1, 1, 1, 1]> (line, filters, filter_bias)
+    filtered = Conv <pads = [1, 1, 1, 1]> (strip, filters, filter_bias)
     pooled = MaxPool <kernel_shape = [3, 3], strides = [3, 3]> (filtered)
     strokes = Tanh (pooled)
     planes = Squeeze (strokes, first)
     rows = Transpose <perm = [1, 2, 0]> (planes)
     unused, columns = LSTM <hidden_size = {units}> (rows, down_inputs, down_state, down_bias)
-    x0 = Transpose <perm = [1, 0, 2]> (columns)
+    summaries = Squeeze (columns, first)
+    x0 = Gather (summaries, places)
     {along}
-    features = Squeeze (x{depth}, second)
-    scores = Gemm <transB = 1> (features, output, output_bias)
+    products = MatMul (x{depth}, output)
+    scores = Add (products, output_bias)
     probabilities = Softmax (scores)
 }}
 """
 ALONG = """
     y{n} = com.microsoft.DynamicQuantizeLSTM <hidden_size = {units}, direction = "{direction}"> (
-        x{n}, inputs{n}, state{n}, bias{n}, , , , , inputs_step{n}, zero{n}, state_step{n}, zero{n}
+        x{n}, inputs{n}, state{n}, bias{n}, lengths, , , , inputs_step{n}, zero{n}, state_step{n}, zero{n}
     )
     x{following} = Squeeze (y{n}, second)
 """
@@ -43,7 +48,7 @@ def as_onnx(network: LineNetwork) -> bytes:
     arrays: dict[str, NDArray[Any]] = {
         "filters": network.filters[:, :-1].reshape(-1, 1, 3, 3).swapaxes(2, 3),
         "filter_bias": network.filters[:, -1],
-        "output": network.output[:, :-1],
+        "output": network.output[:, :-1].T,
         "output_bias": network.output[:, -1],
     }
     arrays["down_inputs"], arrays["down_state"], arrays["down_bias"] = _weights(network.down)

@@ -10,7 +10,7 @@ from pipelines.domain.text import Box, PageText, TextLine
 from pipelines.formats.reading_order import in_reading_order
 from pipelines.ocr.lines import Rectangle, find_lines, find_short_marks, in_rows
 from pipelines.ocr.reading import Line, Reading
-from pipelines.ocr.recogniser import read_line
+from pipelines.ocr.recogniser import read_lines
 from pipelines.ocr.regions import at_the_ends, into_regions
 from pipelines.ocr.titles import as_dark_print, find_titles
 
@@ -31,9 +31,9 @@ class PageReader:
         lines, known = self._lines, {line.box: line.text for line in skimmed}
         regions = into_regions([line.width / line.height for line in lines], [line.height for line in lines])
         boxes = {n: self._box(lines[n]) for n in regions[region]}
-        read = tuple(
-            Line(self._rows[n], n, known.get(box) or self._read(lines[n]), box) for n, box in boxes.items()
-        )
+        unread = [n for n, box in boxes.items() if box not in known]
+        known |= zip((boxes[n] for n in unread), self._read(lines[n] for n in unread), strict=True)
+        read = tuple(Line(self._rows[n], n, known[box], box) for n, box in boxes.items())
         later = REGIONS[REGIONS.index(region) + 1 :]
         return Reading(region=region, lines=read, last=not any(regions[other] for other in later))
 
@@ -41,9 +41,9 @@ class PageReader:
         """Without words' boxes. The middle of a full page is left out, unless the `whole` is wanted."""
         found = self._lines + self._marks
         boxes, lengths = list(map(self._box, found)), [line.width / line.height for line in found]
+        chosen = range(len(found)) if whole else at_the_ends(lengths, [box.middle for box in boxes])
         lines = []
-        for n in range(len(found)) if whole else at_the_ends(lengths, [box.middle for box in boxes]):
-            text = self._read(found[n])
+        for n, text in zip(chosen, self._read(found[n] for n in chosen), strict=True):
             # With no letter or digit in it, a mark is more likely dirt.
             if text and (n < len(self._lines) or WORDLIKE.fullmatch(text)):
                 lines.append(TextLine(text, boxes[n]))
@@ -58,10 +58,10 @@ class PageReader:
         numbers = numbers if len(numbers) <= MOST_IN_MARGINS else []
         return [mark for mark in marks if mark in numbers or any(map(mark.is_level_with, self._lines))]
 
-    def _read(self, line: Rectangle) -> str:
-        if self._is_light.get(line):
-            return read_line(*as_dark_print(line, self._pixels), self._languages)
-        return read_line(self._pixels, line, self._languages)
+    def _read(self, lines: Iterable[Rectangle]) -> list[str]:
+        pixels = self._pixels
+        dark = [as_dark_print(line, pixels) if self._is_light.get(line) else (pixels, line) for line in lines]
+        return read_lines(dark, self._languages)
 
     def _box(self, line: Rectangle) -> Box:
         height, width = self._pixels.shape

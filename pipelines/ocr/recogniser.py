@@ -1,14 +1,15 @@
-"""Reads one line of a page, in one language or several."""
+"""Reads the lines of a page, in one language or several."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import cv2
+import numpy as np
 
 from pipelines.domain.arrays import Pixels
 from pipelines.formats.direction import in_logical_order
 from pipelines.ocr.ctc_decoder import CtcDecoder, DecodedWord
-from pipelines.ocr.line_network import as_onnx
+from pipelines.ocr.line_network import STEP, as_onnx
 from pipelines.ocr.lines import INK, Rectangle
 from pipelines.ocr.tesseract import load_language
 from pipelines.system.onnx_session import onnx_session
@@ -19,14 +20,17 @@ PADDING = 0.5
 # In the same unit: how far from a box a thin stroke may begin, and the white that is left beside it.
 REACH, SIDE = 0.25, 0.12
 WIDTHS = range(12, 8000)
+# The most columns in a batch of lines, and the least width of each as a share of the widest.
+BATCH_WIDTH, ALIKE = 2000, 0.7
 # As loss. In a foreign script the network sees short words and numbers, and is fairly sure of them.
 CHANGE_OF_LANGUAGE, UNSEEN = 1.5, 10.0
 
 
-def read_line(pixels: Pixels, box: Rectangle, languages: Sequence[str]) -> str:
-    line = _cut_out(pixels, box)
-    words = _likeliest([_recogniser(language).words(line) for language in languages])
-    return in_logical_order(" ".join(word.text for word in words))
+def read_lines(lines: Sequence[tuple[Pixels, Rectangle]], languages: Sequence[str]) -> list[str]:
+    """Each line is a picture, and where the line stands in it."""
+    cut = [_cut_out(pixels, box) for pixels, box in lines]
+    by_line = zip(*(_recogniser(language).words(cut) for language in languages), strict=True)
+    return [in_logical_order(" ".join(word.text for word in _likeliest(readings))) for readings in by_line]
 
 
 def load(languages: Sequence[str]) -> None:
@@ -56,16 +60,44 @@ class Recogniser:
         self._height, self._decoder = language.network.height, CtcDecoder(language)
         self._session = onnx_session(as_onnx(language.network))
 
-    def words(self, line: cv2.typing.MatLike) -> list[DecodedWord]:
+    def words(self, lines: Sequence[cv2.typing.MatLike]) -> list[list[DecodedWord]]:
+        levels = list(map(self._levels, lines))
+        found: dict[int, list[DecodedWord]] = {}
+        for batch in _batches([line.shape[1] for line in levels]):
+            found |= zip(batch, self._read([levels[n] for n in batch]), strict=True)
+        return [found[n] for n in range(len(lines))]
+
+    def _levels(self, line: cv2.typing.MatLike) -> cv2.typing.MatLike:
         width = round(line.shape[1] * self._height / len(line))
         size = min(max(width, WIDTHS.start), WIDTHS.stop), self._height
         shrinks = len(line) >= 1.5 * self._height
         line = cv2.resize(line, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
-        levels = cv2.normalize(line, line, -1, 1, cv2.NORM_MINMAX, cv2.CV_32F)
-        return list(self._decoder.words(self._session.run(None, {"line": levels[None, None]})[0]))
+        return cv2.normalize(line, line, -1, 1, cv2.NORM_MINMAX, cv2.CV_32F)
+
+    def _read(self, lines: Sequence[cv2.typing.MatLike]) -> Iterator[list[DecodedWord]]:
+        lengths = np.array([line.shape[1] // STEP for line in lines], np.int32)
+        # One spare step of zeros after each line keeps it out of the next one's filters.
+        ends = np.cumsum(lengths + 1)
+        starts, strip = ends - lengths - 1, np.zeros((1, 1, self._height, STEP * ends[-1]), np.float32)
+        for line, start in zip(lines, STEP * starts, strict=True):
+            strip[..., start : start + line.shape[1]] = line
+        places = starts + np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+        (probabilities,) = self._session.run(None, {"strip": strip, "places": places, "lengths": lengths})
+        for n, length in enumerate(lengths):
+            yield list(self._decoder.words(probabilities[:length, n]))
 
 
 _recogniser = cache(Recogniser)
+
+
+def _batches(widths: Sequence[int]) -> Iterator[list[int]]:
+    """Of lines that are about as wide, since a batch takes as many steps as its widest."""
+    waiting = sorted(range(len(widths)), key=lambda n: -widths[n])
+    while waiting:
+        widest = widths[waiting[0]]
+        batch = [n for n in waiting[: max(BATCH_WIDTH // widest, 1)] if widths[n] >= ALIKE * widest]
+        yield batch
+        del waiting[: len(batch)]
 
 
 def _likeliest(readings: Sequence[list[DecodedWord]]) -> Iterator[DecodedWord]:

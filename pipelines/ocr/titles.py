@@ -44,9 +44,8 @@ def _paper_around(line: Rectangle, pixels: Pixels) -> float:
 def _letters(pixels: Pixels) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Left, top, width and height of the shapes that may be letters, and of such holes in shapes."""
     found: tuple[list[Sequence[int]], list[Sequence[int]]] = ([], [])
-    for outline in cv2.findContours((pixels < _PAPER).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
-        0
-    ]:
+    ink = (pixels < _PAPER).view(np.uint8)
+    for outline in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         _, _, width, height = bounds = cv2.boundingRect(outline)
         if 0.65 * _LOWEST_LIGHT <= height <= _TALLEST and 0.06 * height < width < 4 * height:
             found[cv2.contourArea(outline, oriented=True) > 0].append(bounds)

@@ -17,9 +17,9 @@ from pipelines.domain.errors import MissingDependency
 from pipelines.formats.direction import in_logical_order
 from pipelines.ocr import tesseract
 from pipelines.ocr.ctc_decoder import CtcDecoder
-from pipelines.ocr.lines import Rectangle
+from pipelines.ocr.lines import Rectangle, find_lines
 from pipelines.ocr.ocr import PageReader
-from pipelines.ocr.recogniser import read_line
+from pipelines.ocr.recogniser import read_lines
 from pipelines.ocr.traineddata import WORDS, read_language
 from tests.support.pages import needs_languages, printed
 
@@ -110,7 +110,19 @@ def test_a_character_of_several_outputs_is_put_together_and_a_stray_part_is_drop
 @given(st.integers(1, 90), st.integers(1, 900), st.integers(0, 2**32 - 1))
 def test_noise_of_any_shape_reads_as_printable_text(height, width, seed):
     noise = np.random.default_rng(seed).integers(0, 256, (height, width), np.uint8)
-    assert read_line(noise, Rectangle(0, 0, height, width), ["eng"]).isprintable()
+    assert read_lines([(noise, Rectangle(0, 0, height, width))], ["eng"])[0].isprintable()
+
+
+@hypothesis_settings(max_examples=15)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["orders", "Balance", "4711", "and"]), min_size=1, max_size=7), max_size=12
+    )
+)
+def test_lines_of_any_lengths_that_are_read_together_each_keep_their_own_text(rows):
+    texts = [" ".join(row) for row in rows]
+    page = np.asarray(printed([(40, 40 + 60 * n, text) for n, text in enumerate(texts)], (1000, 800)))
+    assert read_lines([(page, line) for line in find_lines(page)], ["eng"]) == texts
 
 
 def test_a_missing_language_says_how_to_install_it():
