@@ -1,0 +1,162 @@
+"""Times each feature through each interface, at a usual size and at ten times that.
+
+    python -m benchmarks.interfaces DATA [--size 20]
+
+The documents are old scans and present-day files, in a seeded order. Every time is the wall clock's, with
+start-up, on folders and under default settings. It needs Dovecot.
+"""
+
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import httpx2
+import typer
+
+from benchmarks.speed import present_day
+from pipelines.system.cache import cache_folder
+from tests.mail.dovecot import PASSWORD, dovecot
+from tests.mail.files import eml, zipped
+from tests.support.fleet import Site
+from tests.support.servers import eventually, is_listening
+from workers.queue.private_redis import free_port
+
+CLASSES = ("form", "invoice", "letter", "memo")
+PAGES = (
+    *("/", "/review", "/review/sheet", "/review/groups", "/documents", "/documents?q=the", "/model"),
+    *("/documents/{id}", "/api/documents?q=the", "/api/documents.csv", "/api/review/groups"),
+    *("/api/documents/{id}/similar", "/api/documents/{id}/pages/1", "/api/documents/{id}/pages/1/text"),
+)
+PATIENCE = 600
+
+
+class Stopwatch:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds[name] = time.perf_counter() - started
+
+    def command(self, name: str, *arguments) -> None:
+        with self.timing(name):
+            self.site.run(*arguments)
+
+
+def copied(files: list[Path], folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    for number, file in enumerate(files):
+        shutil.copy(file, folder / f"{number}-{file.name}")
+    return folder
+
+
+def time_local_commands(watch: Stopwatch, data: Path, files: list[Path]) -> None:
+    folder = watch.site.folder
+    pile, few = copied(files, folder / "pile"), copied(files[: len(files) // 20], folder / "few")
+    (folder / "pile.zip").write_bytes(zipped({file.name: file.read_bytes() for file in pile.iterdir()}))
+    for label in CLASSES:
+        copied(sorted((data / "scans" / label).iterdir())[: len(files) // 4], folder / "labelled" / label)
+    watch.command("classify, a twentieth of the files", "classify", few)
+    watch.command("the same with text and fields", "classify", few, "--include=text", "--include=fields")
+    watch.command("classify", "classify", pile)
+    watch.command("classify, one ZIP", "classify", "pile.zip")
+    watch.command("cluster", "cluster", pile, "--out=groups")
+    watch.command("train", "train", "labelled", "--out=model")
+    watch.command("evaluate", "evaluate", "labelled")
+    watch.command("compare, after train", "compare", "labelled")
+
+
+def time_intake(watch: Stopwatch, http: httpx2.Client, mailbox, lots: Iterator[list[Path]]) -> None:
+    site = watch.site
+
+    def wait_for(uploads: int) -> None:
+        def is_done() -> bool:
+            time.sleep(0.2)
+            return len(list(site.data.glob("state/receipts/*/*.1"))) >= uploads
+
+        eventually(is_done, PATIENCE)
+
+    watch.command("submit --wait", "submit", copied(files := next(lots), site.folder / "post"), "--wait")
+    with watch.timing("POST /api/uploads, until delivered"):
+        for file in next(lots):
+            http.post(
+                "/api/uploads", params={"name": file.name}, content=file.read_bytes()
+            ).raise_for_status()
+        wait_for(2 * len(files))
+    with watch.timing("IMAP, a file a message, until delivered"):
+        for file in next(lots):
+            mailbox.append("INBOX", eml({file.name: file.read_bytes()}, body=""))
+        wait_for(4 * len(files))  # the messages are uploads too
+    archive = copied(next(lots), site.folder / "archive")
+    with watch.timing("backfill, until delivered"):
+        site.run("backfill", archive)
+        wait_for(5 * len(files))
+
+
+def time_console(watch: Stopwatch, http: httpx2.Client) -> None:
+    """Idle workers are reading in full meanwhile, as they would be."""
+    hits = http.get("/api/documents", params={"outcome": "review", "limit": 200}).json()["hits"]
+    waiting = [hit["document"] for hit in hits]
+    for page in PAGES:
+        seconds = []
+        for document in waiting[:5]:
+            with watch.timing(f"GET {page}"):
+                http.get(page.format(id=document["id"])).raise_for_status()
+            seconds.append(watch.seconds[f"GET {page}"])
+        watch.seconds[f"GET {page}"] = statistics.median(seconds)
+    watch.command("status", "status")
+    watch.command("status ID", "status", waiting[0]["id"])
+    watch.command("report", "report")
+    watch.command("replay --review --dry-run", "replay", "--review", "--dry-run")
+    acts = [{"id": one["id"], "seen": 1, "label": one["label"] or "form"} for one in waiting[1:]]
+    with watch.timing("POST /api/labels, all that wait"):
+        answers = http.post("/api/labels", json=acts).raise_for_status().json()
+    assert any(answer["decided"] for answer in answers), answers
+    watch.command("retrain --dry-run, on those", "retrain", "--dry-run")
+    watch.command("erase", "erase", waiting[0]["id"], "--yes")
+
+
+def measure(data: Path, size: int) -> dict[str, float]:
+    pool = sorted((data / "scans").glob("*/*"))[::2] + present_day(data, None)
+    pool += sorted((data / "scans-extra").glob("*/*"))
+    Random(0).shuffle(pool)
+    lots = (pool[lot::5][:size] for lot in range(5))
+    with tempfile.TemporaryDirectory() as folder, dovecot() as server, server.client("post") as mailbox:
+        # Nothing is cached but the backbone.
+        shutil.copytree(cache_folder("backbones"), Path(folder, "cache", "backbones"))
+        port, login = free_port(), {"password": PASSWORD, "ca_file": server.ca_file}
+        site = Site(
+            Path(folder, "site"),
+            {"SCANROUTE_CACHE": str(Path(folder, "cache"))},
+            console={"port": port},
+            learning={"automatic": False},
+            mailboxes={"post": {"url": f"imaps://post@127.0.0.1:{server.port}", "poll_seconds": 1} | login},
+        )
+        del site.config["intake"]
+        site.configure()
+        watch = Stopwatch(site)
+        time_local_commands(watch, data, next(lots))
+        with site.running(), httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE) as http:
+            eventually(lambda: is_listening(port) and site.metric("scanroute_sweep_age_seconds"))
+            time_intake(watch, http, mailbox, lots)
+            time_console(watch, http)
+    return watch.seconds
+
+
+def main(data: Path, size: int = 20):
+    usual, large = measure(data, size), measure(data, 10 * size)
+    print(f"| | Seconds, {size} files | {10 * size} files | Ratio |\n|---|--:|--:|--:|")
+    for name, seconds in usual.items():
+        print(f"| {name} | {seconds:.3f} | {large[name]:.3f} | {large[name] / seconds:.1f} |")
+
+
+if __name__ == "__main__":
+    typer.run(main)
