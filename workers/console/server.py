@@ -86,14 +86,17 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
 def _listen(console: Console) -> socket.socket:
     family = socket.AF_INET6 if ":" in console.host else socket.AF_INET
     try:
-        return socket.create_server((console.host, console.port), family=family)
+        listener = socket.create_server((console.host, console.port), family=family)
     except OSError as error:
         if console.model_fields_set & {"host", "port", "url"}:
             raise UsageError(
                 f"console: cannot listen on {console.host}:{console.port}: {error.strerror}"
             ) from None
         # Nobody asked for the usual port, so any will do.
-        return socket.create_server((console.host, 0), family=family)
+        listener = socket.create_server((console.host, 0), family=family)
+    # asyncio sets this only on sockets that it made. Without it, each answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _repeat(task: Callable[[], None]) -> None:
