@@ -44,7 +44,7 @@ class StoredAnswers:
     """Stands in for the model and its backbone, and always wants the text, which is the longer way."""
 
     def __init__(self, model, features, prediction):
-        self._model, self._features, self._judgement = model, features, prediction
+        self._model, self._features, self._prediction = model, features, prediction
 
     def __getattr__(self, name):
         return getattr(self._model, name)
@@ -52,8 +52,8 @@ class StoredAnswers:
     def features(self, pages):
         return [self._features] * len(pages)
 
-    def judge(self, *_):
-        return self._judgement
+    def predict(self, *_):
+        return self._prediction
 
 
 def prepared_page(pipeline, folder: Path) -> tuple[DocumentState, dict[str, bytes]]:
@@ -127,7 +127,7 @@ def measure(folder: Path, broker: str) -> dict:
         "one_intake_a_second": round(DOCUMENTS / own["intake"]),
         "one_classify_worker_a_second": round(DOCUMENTS / own["classify"]),
         "one_redis_a_second": round(DOCUMENTS / (of_redis.total() - of_redis["wake-ups"])),
-        "shelf_kilobytes": sum(map(len, artifacts.values())) // 1000,
+        "artifact_kilobytes": sum(map(len, artifacts.values())) // 1000,
     }
 
 
