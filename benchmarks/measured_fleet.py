@@ -18,6 +18,7 @@ from tests.support.fleet import Site
 from tests.support.servers import S3Server, eventually
 
 OUTCOMES = ("routed", "review", "rejected")
+QUIET_SECONDS = 7  # longer than an idle worker waits before it begins
 
 
 @dataclass
@@ -43,6 +44,7 @@ class MeasuredFleet:
         try:
             with ThreadPoolExecutor(4) as uploaders:
                 list(uploaders.map(self._upload, files, [self._next_key(file) for file in files]))
+            time.sleep(1.5)  # so that intake's next listing is due
             done, before, started = len(self._delivered()), self._cpu_seconds(), time.time()
         finally:
             intake.resume()
@@ -60,6 +62,14 @@ class MeasuredFleet:
             megabytes=[*megabytes, self._megabytes()],
             records=[self._record(delivery["to"]) for delivery in deliveries],
         )
+
+    def wait_for_idle_reading(self) -> None:
+        """Idle workers read earlier mail in full, which would be charged to the next run."""
+        quiet, before = 0, self._cpu_seconds().total()
+        while quiet < QUIET_SECONDS:
+            time.sleep(1)
+            now = self._cpu_seconds().total()
+            quiet, before = quiet + 1 if now - before < 0.3 else 0, now
 
     def latency_p95(self, files: list[Path], sqs, queue: str) -> float:
         """From an upload's event to its delivery, one at a time."""

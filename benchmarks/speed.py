@@ -134,6 +134,7 @@ def main() -> None:
             before = plain_chain(sample[::2]) if sample else None
             with fleet_for(case, **config) as fleet:
                 fleet.run(spread(files, WARM_UP))
+                fleet.wait_for_idle_reading()
                 run = fleet.run(spread(files, options.uploads or len(files)))
             found = figures(run, labelled=case != "full-resolution")
             if sample:

@@ -23,10 +23,8 @@ COPY --from=wheel /wheels /wheels
 RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl
 
 # torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
-# The two builds of ONNX Runtime share their files, so one must go first.
 FROM build AS cuda-packages
-RUN python requirements.py --for-gpu > /tmp/cuda.txt \
-    && /opt/venv/bin/pip uninstall --yes onnxruntime \
+RUN python requirements.py --with-torch > /tmp/cuda.txt \
     && /opt/venv/bin/pip install --requirement /tmp/cuda.txt
 COPY --from=wheel /wheels /wheels
 COPY --from=model / /opt/scanroute/model/
@@ -35,6 +33,12 @@ ENV SCANROUTE_CACHE=/opt/scanroute/cache HF_HOME=/opt/scanroute/hub HF_HUB_DISAB
 RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
     && /opt/venv/bin/python export_backbones.py /opt/scanroute/model \
     && chmod -R a+rX /opt/scanroute
+
+# The two builds of ONNX Runtime share their files, so one must go first.
+FROM cuda-packages AS gpu-packages
+RUN sed -n 's/^onnxruntime/&-gpu/p' /tmp/cuda.txt > /tmp/gpu.txt \
+    && /opt/venv/bin/pip uninstall --yes onnxruntime \
+    && /opt/venv/bin/pip install --requirement /tmp/gpu.txt
 
 FROM python:3.11-slim-bookworm AS runtime
 # More languages: --build-arg OCR_PACKAGES="tesseract-ocr-eng tesseract-ocr-deu"
@@ -71,7 +75,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends g++ \
     && rm -rf /var/lib/apt/lists/*
 USER 10001
-COPY --from=cuda-packages /opt/venv /opt/venv
+COPY --from=gpu-packages /opt/venv /opt/venv
 COPY --from=cuda-packages /opt/scanroute/hub /opt/scanroute/hub
 # GKE mounts the driver in /usr/local/nvidia. The hub's cache is writable, so that other backbones can be fetched.
 ENV HF_HOME=/tmp/hub HF_HUB_DISABLE_TELEMETRY=1 TRITON_HOME=/tmp NVIDIA_DRIVER_CAPABILITIES=compute,utility \

@@ -1,4 +1,4 @@
-"""Prints the dependencies that an exported backbone needs. With --for-gpu, all of them, built for a GPU."""
+"""Prints the project's dependencies. Without --with-torch, only those that an exported backbone needs."""
 
 import re
 import sys
@@ -8,7 +8,5 @@ from pathlib import Path
 FOR_EXPORT_AND_GPU = {"onnxscript", "timm", "torch", "torchvision"}
 
 for requirement in tomllib.loads(Path("pyproject.toml").read_text())["project"]["dependencies"]:
-    if "--for-gpu" in sys.argv:
-        print(requirement.replace("onnxruntime", "onnxruntime-gpu"))
-    elif re.split(r"[^\w-]", requirement)[0] not in FOR_EXPORT_AND_GPU:
+    if "--with-torch" in sys.argv or re.split(r"[^\w-]", requirement)[0] not in FOR_EXPORT_AND_GPU:
         print(requirement)

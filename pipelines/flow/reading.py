@@ -8,6 +8,7 @@ from pipelines.domain.stage import Stage
 from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.classifying import predict
+from pipelines.flow.ocr_device import full_texts
 from pipelines.flow.planner import PageTask, tasks_in_stage
 from pipelines.flow.policy import Policy
 from pipelines.flow.sandbox import Sandbox
@@ -41,7 +42,7 @@ def _read_region(upload: CachedDocument, page: int, policy: Policy, model: Model
 
 def _read_in_full(upload: CachedDocument, pages: list[int], policy: Policy, sandbox: Sandbox) -> None:
     read = {page: upload.readings(page) for page in pages}
-    calls = [(read[page].own_text, upload.get("pixels", page), policy.options) for page in pages]
-    for page, full_text in zip(pages, sandbox.run_all(sandboxed.read_in_full, calls), strict=True):
+    inputs = [(read[page].own_text, upload.get("pixels", page)) for page in pages]
+    for page, full_text in zip(pages, full_texts(sandbox, policy.options, inputs), strict=True):
         read[page].full_text = full_text
         upload.put_readings(page, read[page])

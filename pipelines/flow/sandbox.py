@@ -23,6 +23,8 @@ START_SECONDS = 120
 # Decoders leak and heaps fragment, so a child that has grown by this much is replaced. A function's first
 # call does not count, since it loads libraries and networks. OCR of a large page needs most of this.
 GROWTH_MEGABYTES = 300
+# So is one that keeps this share of its limit, which would leave the next document too little.
+MOST_KEPT = 2 / 3
 ENVIRONMENT = {
     "OMP_THREAD_LIMIT": "1",
     "OMP_NUM_THREADS": "1",
@@ -98,7 +100,7 @@ class Sandbox:
         with self._lock:
             if self._closed:
                 raise SandboxFailed("The sandbox is closed.")
-            while self._idle and not self._idle[-1].is_reusable():
+            while self._idle and not self._idle[-1].is_reusable(self._limits):
                 self._idle.pop().stop()
             child = self._idle.pop() if self._idle else _Child()
             self._busy.add(child)
@@ -107,7 +109,7 @@ class Sandbox:
     def _give_back(self, child: "_Child") -> None:
         with self._lock:
             self._busy.remove(child)
-            if child.is_reusable() and not self._closed:
+            if child.is_reusable(self._limits) and not self._closed:
                 self._idle.append(child)
             else:
                 child.stop()
@@ -157,12 +159,12 @@ class _Child:
             spent += TICK_SECONDS if before is None or used is None else min(used - before, TICK_SECONDS)
         raise Unreadable("Reading the file took longer than is allowed by limits.page_seconds.")
 
-    def is_reusable(self) -> bool:
+    def is_reusable(self, limits: Limits) -> bool:
         if self.process.poll() is not None:
             return False
         megabytes = self._megabytes()
         self._usual_megabytes = self._usual_megabytes or megabytes
-        return megabytes < self._usual_megabytes + GROWTH_MEGABYTES
+        return megabytes < min(self._usual_megabytes + GROWTH_MEGABYTES, MOST_KEPT * limits.memory_megabytes)
 
     def stop(self) -> None:
         with self.process, self._connection:  # leaving reaps the one and closes the other

@@ -151,10 +151,10 @@ def read_region(
     return _reader(pixels, languages).region(region, skimmed)
 
 
-def read_in_full(own_text: PageText | None, unread: bytes, options: Options) -> PageText:
+def read_in_full(own_text: PageText | None, unread: bytes, options: Options, gpu: bool) -> PageText:
     from pipelines.ocr.full_text import full_text
 
-    return full_text(own_text, unpack(unread), options)
+    return full_text(own_text, unpack(unread), options, gpu=gpu)
 
 
 @lru_cache(2)  # the same child mostly gets a page's next step, and need not find its lines again

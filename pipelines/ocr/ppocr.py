@@ -22,8 +22,8 @@ from pipelines.system.onnx_session import onnx_session
 QUICK, FINE = (32, 46), (48, 56)
 # By the confidence of a line's least certain character, and by the mean of all its characters.
 WAVERING, LEGIBLE, SURE_MARK, SURE_OF_DIRECTION = 0.55, 0.6, 0.85, 0.8
-# In line heights: a gap between characters that parts words, and one that ends the line.
-WORD_GAP, WIDE_GAP = 1.0, 1.6
+# In line heights: a gap between characters that parts words, one that ends the line, and half a wide letter.
+WORD_GAP, WIDE_GAP, HALF_A_LETTER = 1.0, 1.6, 0.3
 MOST_MARKS, MOST_COLUMNS = 120, 8000
 
 
@@ -86,21 +86,24 @@ class PpOcrEngine:
         return best._replace(characters=list(self._with_second_readings(pixels, best)))
 
     def _with_second_readings(self, pixels: Pixels, line: Attempt) -> Iterator[Character]:
-        characters, corners = line.characters, line.corners
+        characters = line.characters
         spaces = [n for n, character in enumerate(characters) if character.text == " "]
         for before, after in pairwise([-1, *spaces, len(characters)]):
             word = line._replace(characters=characters[before + 1 : after])
-            if any(character.confidence <= WAVERING for character in word.characters):
-                start, end = _middle_of_gap(characters, before), _middle_of_gap(characters, after)
-                along = np.array([start, end, end, start], np.float32)[:, None]
-                piece = corners[[0, 0, 3, 3]] * (1 - along) + corners[[1, 1, 2, 2]] * along
-                again = self._attempt(pixels, piece, 0, FINE)
-                if again.evidence > word.evidence:
-                    moved = [
-                        one._replace(place=start + one.place * (end - start)) for one in again.characters
-                    ]
-                    word = word._replace(characters=moved)
+            # A first letter that was dropped shows in the space before the word.
+            if any(character.confidence <= WAVERING for character in characters[max(before, 0) : after]):
+                word = self._better_reading(pixels, word, *_between_neighbours(line, before, after))
             yield from word.characters + characters[after : after + 1]
+
+    def _better_reading(self, pixels: Pixels, word: Attempt, start: float, end: float) -> Attempt:
+        along = np.array([start, end, end, start], np.float32)[:, None]
+        piece = word.corners[[0, 0, 3, 3]] * (1 - along) + word.corners[[1, 1, 2, 2]] * along
+        again = self._attempt(pixels, piece, 0, FINE)
+        # Evidence alone would prefer nothing to a doubtful word, and any letter to a sign.
+        if again.evidence <= word.evidence or again.confidence <= word.confidence - 0.1:
+            return word
+        moved = [one._replace(place=start + one.place * (end - start)) for one in again.characters]
+        return word._replace(characters=moved)
 
     def _attempt(self, pixels: Pixels, corners: Floats, turn: int, size: tuple[int, int]) -> Attempt:
         corners = np.roll(corners, turn, axis=0)
@@ -144,11 +147,18 @@ def _sides(corners: Floats) -> tuple[float, float]:
     return max(math.dist(corners[0], corners[1]), 1), max(math.dist(corners[0], corners[3]), 1)
 
 
-def _middle_of_gap(characters: list[Character], space: int) -> float:
-    """The line's own end, for a space that has no character on that side."""
-    if not 0 < space < len(characters) - 1:
-        return float(space > 0)
-    return (characters[space - 1].place + characters[space + 1].place) / 2
+def _between_neighbours(line: Attempt, before: int, after: int) -> tuple[float, float]:
+    """All the room of the word between these two spaces, since a letter at either end may be missing."""
+    length, height = _sides(line.corners)
+    places, clear = [character.place for character in line.characters], HALF_A_LETTER * height / length
+    start, end = 0.0, 1.0
+    if 0 < before < len(places) - 1:
+        start = min(places[before - 1] + clear, (places[before - 1] + places[before + 1]) / 2)
+    elif before > 0:
+        start = places[before]
+    if after < len(places) - 1:
+        end = max(places[after + 1] - clear, (places[max(after - 1, 0)] + places[after + 1]) / 2)
+    return start, end
 
 
 def _is_in_a_row(mark: Attempt, lines: list[Attempt]) -> bool:

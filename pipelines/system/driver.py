@@ -1,6 +1,8 @@
 import ctypes
+from functools import cache
 
 
+@cache
 def has_nvidia_driver() -> bool:
     try:
         ctypes.CDLL("libcuda.so.1")

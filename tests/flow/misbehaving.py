@@ -15,6 +15,10 @@ def crash():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+def crash_on_a_gpu(own_text, pixels, options, gpu):
+    return crash() if gpu or pixels == b"bad" else "read on the CPU"
+
+
 def hang(pid_file=None):
     if pid_file:
         Path(pid_file).write_text(f"{os.getpid()}\n")

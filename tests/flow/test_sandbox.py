@@ -118,6 +118,10 @@ def test_a_child_that_keeps_growing_is_replaced_but_not_for_what_a_first_call_lo
         assert sandbox.run(os.getpid) != first
 
 
+def test_a_child_that_keeps_most_of_its_memory_is_replaced_even_after_a_first_call(sandbox):
+    assert sandbox.run(misbehaving.leak, 210) != sandbox.run(os.getpid)
+
+
 def test_closing_in_the_middle_of_a_job_is_not_the_documents_fault(sandbox, tmp_path):
     with ThreadPoolExecutor() as threads:
         job = threads.submit(sandbox.run, misbehaving.hang, tmp_path / "pid")

@@ -105,14 +105,10 @@ def test_a_compose_service_s_own_secrets_reach_no_other_service(tool, tmp_path):
 
 def test_the_cpu_image_leaves_out_torch_and_nothing_else_that_runs_the_fleet(tool):
     cpu, cuda = (
-        set(tool(sys.executable, "docker/requirements.py", *more).split()) for more in ([], ["--for-gpu"])
+        set(tool(sys.executable, "docker/requirements.py", *more).split()) for more in ([], ["--with-torch"])
     )
     left_out = [re.split(r"[^\w-]", requirement)[0] for requirement in cuda - cpu]
-    assert {"torch", "onnxruntime-gpu"} <= set(left_out)
-    assert [[name[:12] for name in image if "onnxruntime" in name] for image in (cpu, cuda)] == [
-        ["onnxruntime>"],
-        ["onnxruntime-"],
-    ]
+    assert "torch" in left_out and "onnxruntime" not in left_out
     modules = "workers.runtime.worker, workers.console.app, workers.setup.checkup, pipelines.flow.pipeline"
     tool(sys.executable, "-c", f"import sys; sys.modules.update(dict.fromkeys({left_out})); import {modules}")
 

@@ -12,8 +12,9 @@ import numpy as np
 import psutil
 
 from pipelines.classifier.model import Model
+from pipelines.domain.errors import MissingDependency
+from pipelines.flow.ocr_device import ocr_uses_gpu
 from pipelines.ocr.engines import engine_for
-from pipelines.ocr.gpu_engine import GpuFirstEngine
 from pipelines.ocr.tesseract import check_languages, load_language
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.device import gpu_failure, uses_gpu
@@ -44,11 +45,12 @@ def check_tesseract(settings: Settings) -> Iterator[Finding]:
         load_language(language)
     yield Finding("tesseract", "ok", f"installed, with {', '.join(settings.ocr_languages)}")
     engine = engine_for(settings)
-    reads = f"{engine.name} reads the full text of pages"
-    if isinstance(engine, GpuFirstEngine) and engine.failure:
-        yield Finding("ocr", "warning", f"{reads}, on the CPU. {engine.failure}", GPU_REQUIREMENTS)
+    try:
+        engine = engine_for(settings, gpu=ocr_uses_gpu(settings))
+    except MissingDependency as error:
+        yield Finding("ocr", "warning", f"{engine.name} runs on the CPU. {error}", GPU_REQUIREMENTS)
     else:
-        yield Finding("ocr", "ok", reads)
+        yield Finding("ocr", "ok", f"{engine.name} reads the full text of pages")
 
 
 def check_redis(settings: Settings) -> Iterator[Finding]:
