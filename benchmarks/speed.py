@@ -145,7 +145,7 @@ def main() -> None:
             return found
 
         def against_classify():
-            files = spread(scans, 2 * len(scans))
+            files = spread(scans, 4 * len(scans))
             return {name: command_rate(command, files, options.model) for name, command in COMMANDS.items()}
 
         def latency():
