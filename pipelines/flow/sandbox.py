@@ -21,8 +21,8 @@ Arguments = TypeVarTuple("Arguments")
 TICK_SECONDS = 0.05
 START_SECONDS = 120
 # Decoders leak and heaps fragment, so a child that has grown by this much is replaced. A function's first
-# call does not count, since it loads libraries and networks. OCR of a large page needs most of this.
-GROWTH_MEGABYTES = 300
+# call does not count, since it loads libraries and networks.
+GROWTH_MEGABYTES = 250
 # So is one that keeps this share of its limit, which would leave the next document too little.
 MOST_KEPT = 2 / 3
 ENVIRONMENT = {
@@ -33,6 +33,8 @@ ENVIRONMENT = {
     # Or glibc hands each page's buffers back to the system, and a quarter of the time goes into new ones.
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
     "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+    # What is handed back all the same is far cheaper to get again in huge pages.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
 
 

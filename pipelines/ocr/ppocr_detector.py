@@ -22,7 +22,8 @@ _STRIDE = 32
 
 class LineDetector:
     def __init__(self, weights: Path, *, gpu: bool) -> None:
-        self._session = onnx_session(detector_graph(weights, gpu=gpu), gpu=gpu)
+        # It needs up to 300 MB for a moment, which every OCR process would otherwise hold for good.
+        self._session = onnx_session(detector_graph(weights, gpu=gpu), gpu=gpu, keep_memory=False)
         self._fit_boxes = DBPostProcess(
             box_thresh=0.5, max_candidates=3000, unclip_ratio=1.35, use_dilation=True
         )

@@ -9,7 +9,9 @@ from typing import Any
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
-def onnx_session(model: Path | bytes, threads: int = 1, *, gpu: bool = False) -> Any:
+def onnx_session(
+    model: Path | bytes, threads: int = 1, *, gpu: bool = False, keep_memory: bool = True
+) -> Any:
     runtime = _runtime()
     settings = runtime.SessionOptions()
     settings.intra_op_num_threads = threads
@@ -17,6 +19,7 @@ def onnx_session(model: Path | bytes, threads: int = 1, *, gpu: bool = False) ->
     settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # It plans and keeps memory for each shape of input, and no two lines or pages have the same.
     settings.enable_mem_pattern = False
+    settings.enable_cpu_mem_arena = keep_memory
     settings.log_severity_level = 3
     if not gpu:
         return runtime.InferenceSession(model, settings, providers=[_CPU])

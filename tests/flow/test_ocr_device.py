@@ -34,7 +34,7 @@ def seeming_gpu(monkeypatch):
 @pytest.fixture
 def gpu_graphs_on_the_cpu(monkeypatch):
     for module in (ppocr, ppocr_detector):
-        monkeypatch.setattr(module, "onnx_session", lambda graph, gpu: onnx_session(graph))
+        monkeypatch.setattr(module, "onnx_session", lambda graph, **_: onnx_session(graph))
     engines._engine.cache_clear()
     yield
     engines._engine.cache_clear()
