@@ -31,7 +31,7 @@ from pipelines.photos.locator import Locator
 OPTIONS = Options()
 READERS = {
     "Full text": lambda pixels: full_text(None, pixels, OPTIONS),
-    "The fast reader": lambda pixels: PageReader(pixels, ["eng"]).skim(whole=True),
+    "The fast reader": lambda pixels: PageReader(pixels, ["eng"]).skim(),
     "The Tesseract program": pytesseract.image_to_string,
 }
 # A number counts only when it is whole, with its separators.

@@ -11,7 +11,7 @@ from pipelines.formats.reading_order import in_reading_order
 from pipelines.ocr.lines import Rectangle, find_lines, find_short_marks, in_rows
 from pipelines.ocr.reading import Line, Reading
 from pipelines.ocr.recogniser import read_lines
-from pipelines.ocr.regions import at_the_ends, into_regions
+from pipelines.ocr.regions import into_regions
 from pipelines.ocr.titles import as_dark_print, find_titles
 
 WORDLIKE = re.compile(r"\W?[^\W_]+\W?")
@@ -37,16 +37,14 @@ class PageReader:
         later = REGIONS[REGIONS.index(region) + 1 :]
         return Reading(region=region, lines=read, last=not any(regions[other] for other in later))
 
-    def skim(self, *, whole: bool = False) -> PageText:
-        """Without words' boxes. The middle of a full page is left out, unless the `whole` is wanted."""
+    def skim(self) -> PageText:
+        """The whole page, without words' boxes."""
         found = self._lines + self._marks
-        boxes, lengths = list(map(self._box, found)), [line.width / line.height for line in found]
-        chosen = range(len(found)) if whole else at_the_ends(lengths, [box.middle for box in boxes])
         lines = []
-        for n, text in zip(chosen, self._read(found[n] for n in chosen), strict=True):
+        for n, text in enumerate(self._read(found)):
             # With no letter or digit in it, a mark is more likely dirt.
             if text and (n < len(self._lines) or WORDLIKE.fullmatch(text)):
-                lines.append(TextLine(text, boxes[n]))
+                lines.append(TextLine(text, self._box(found[n])))
         height, width = self._pixels.shape
         return PageText(lines=in_reading_order(lines), aspect=width / height, source="ocr")
 

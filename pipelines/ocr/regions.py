@@ -12,10 +12,6 @@ EFFORT_TO_START = 1.4
 TITLES, TITLE_HEIGHT = 3, 1.4
 # Where each region starts and ends in the queue of lines, by the effort spent.
 SPANS: dict[Region, tuple[int, int]] = {"headings": (0, 150), "body": (150, 600)}
-# To find seams, a page is read for this effort from its top, and from its foot. Short lines cost little, and
-# may be a reference or an address, so in the upper part all are read. More made no cut better.
-FROM_THE_TOP, FROM_THE_FOOT = 450, 300
-SHORT_EFFORT, UPPER_PART = 15, 0.42
 
 
 def into_regions(lengths: Sequence[float], heights: Sequence[int]) -> dict[Region, list[int]]:
@@ -33,15 +29,6 @@ def into_regions(lengths: Sequence[float], heights: Sequence[int]) -> dict[Regio
     return {
         region: queue[slice(*np.searchsorted(spent_before, span))].tolist() for region, span in SPANS.items()
     }
-
-
-def at_the_ends(lengths: Sequence[float], middles: Sequence[float]) -> list[int]:
-    """The lines that show whether a page opens or closes a document. `middles` are shares of its height."""
-    down = np.argsort(middles, kind="stable")
-    efforts = np.add(lengths, EFFORT_TO_START)[down]
-    above, below = np.cumsum(efforts) - efforts, efforts.sum() - np.cumsum(efforts)
-    short = (efforts < SHORT_EFFORT) & (np.asarray(middles)[down] < UPPER_PART)
-    return sorted(down[(above <= FROM_THE_TOP) | (below <= FROM_THE_FOOT) | short].tolist())
 
 
 def excerpt(text: str) -> str:

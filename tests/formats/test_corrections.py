@@ -131,5 +131,5 @@ def test_the_print_in_a_photo_is_made_level(read, corners):
     )
     photo = cv2.warpPerspective(sheet, view, (1300, 1480), borderValue=120)
     [page] = read(encoded(Image.fromarray(photo), "PNG"))
-    rows = PageReader(page.pixels, ["eng"]).skim(whole=True).text.splitlines()
+    rows = PageReader(page.pixels, ["eng"]).skim().text.splitlines()
     assert len(set(rows) & set(sentences())) >= 0.75 * len(sentences())

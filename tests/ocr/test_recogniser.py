@@ -61,14 +61,14 @@ def spelt(*steps, language=None):
 def test_a_line_reads_as_it_does_in_tesseract_itself(languages, text):
     needs_languages(*languages.split("+"))
     page = side_by_side(text)
-    assert PageReader(np.asarray(page), languages.split("+")).skim(whole=True).text == text
+    assert PageReader(np.asarray(page), languages.split("+")).skim().text == text
     assert re.sub("[\u200e\u200f\n]", "", pytesseract.image_to_string(page, languages)) == text
 
 
 def test_a_row_in_hebrew_starts_at_the_right():
     needs_languages("heb")
     page = np.asarray(side_by_side("שירותים רבים", "מכתב עבור"))
-    assert PageReader(page, ["heb"]).skim(whole=True).text == "מכתב עבור שירותים רבים"
+    assert PageReader(page, ["heb"]).skim().text == "מכתב עבור שירותים רבים"
 
 
 @pytest.mark.parametrize(

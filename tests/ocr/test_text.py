@@ -24,7 +24,7 @@ def typed(lines, scale=1):
 
 
 def transcribe(page):
-    return PageReader(np.asarray(page), ENGLISH).skim(whole=True).text
+    return PageReader(np.asarray(page), ENGLISH).skim().text
 
 
 def crowded_page():
@@ -82,14 +82,8 @@ def test_the_heading_comes_first_and_no_line_is_read_twice():
     assert text_of([headings]).startswith("Annual Report")
     assert not {line.order for line in headings.lines} & {line.order for line in body.lines}
     assert not headings.last and "finally" not in text_of([headings, body])
-    whole = reader.skim(whole=True).text
+    whole = reader.skim().text
     assert len(whole.splitlines()) == 32 and whole.endswith("finally")
-
-
-def test_skimming_reads_both_ends_of_a_full_page_and_leaves_out_its_middle():
-    text = PageReader(crowded_page(), ENGLISH).skim().text
-    assert text.startswith("Annual Report") and text.endswith("finally")
-    assert 10 < len(text.splitlines()) < 32
 
 
 def test_a_region_takes_the_lines_that_were_skimmed_and_reads_only_the_others():
