@@ -25,7 +25,8 @@ class Mail:
 
 
 def page(key, seed=0, mark=""):
-    image = _small_page(TINY_KINDS[seed % 3], seed % 12)
+    # Pillow keeps the options of `save` on the image, so two threads could swap their comments.
+    image = _small_page(TINY_KINDS[seed % 3], seed % 12).copy()
     return Mail(key, encoded(image, "JPEG", comment=f"{mark} {uuid.uuid4()}"))
 
 
