@@ -57,11 +57,12 @@ class CachedDocument:
                 self.put("reduced", number, page.inputs.reduced)
             if page.inputs.pixels:
                 self.put("pixels", number, page.inputs.pixels)
-            if page.inputs.own_text and number not in state.with_text:
-                read = PageReadings(own_text=page.inputs.own_text, own_text_is_all=not page.inputs.pixels)
+            own_text, skimmed = page.inputs.own_text, page.inputs.skimmed
+            if (own_text or skimmed) and number not in state.with_text:
+                read = PageReadings(
+                    own_text=own_text, skimmed=skimmed, own_text_is_all=not page.inputs.pixels
+                )
                 self.put_readings(number, read)
-            elif page.inputs.skimmed and number not in state.with_text:
-                self.put_readings(number, PageReadings(skimmed=page.inputs.skimmed))
 
     def get(self, kind: ArrayKind, page: int) -> bytes:
         return self._artifacts[f"{kind}:{page}"]

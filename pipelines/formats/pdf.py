@@ -3,7 +3,6 @@
 import io
 import logging
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
@@ -23,9 +22,8 @@ from pipelines.formats.images import plain_pixels
 from pipelines.formats.media_types import looks_unfinished
 from pipelines.formats.scaling import Budget, fitted_size, resize, turn
 from pipelines.formats.source import OwnText
+from pipelines.system.pdfium_lock import PDFIUM
 
-# Pdfium fails at random when two threads are in it, even on different files.
-_PDFIUM = threading.RLock()
 # It advises a build with XFA; we send such forms to a person.
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
@@ -42,7 +40,7 @@ class PdfFile:
         self._path, self._limits = path, limits
         self._current: tuple[int, pdfium.PdfPage] | None = None
         self._pages_read = 0
-        with _PDFIUM:
+        with PDFIUM:
             self._pdf = _open(path)
             self.page_count = len(self._pdf)
             xfa = self._pdf.get_formtype() in (api.FORMTYPE_XFA_FULL, api.FORMTYPE_XFA_FOREGROUND)
@@ -74,12 +72,12 @@ class PdfFile:
         cut_pages(self._path, number, number, target)
 
     def close(self) -> None:
-        with _PDFIUM:
+        with PDFIUM:
             self._pdf.close()
 
     @contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
-        with _PDFIUM:
+        with PDFIUM:
             if self._current and self._current[0] != number:
                 self._current[1].close()
                 self._current = None

@@ -1,15 +1,12 @@
 """The same kind and seed always give the same document."""
 
-import threading
-
 import pypdfium2
 from PIL import Image
 
 from pipelines.samples.kinds import KINDS, continuation
 from pipelines.samples.sheet import TYPEFACES, Sheet, to_pdf
 from pipelines.samples.wording import Wording
-
-_PDFIUM = threading.Lock()  # it is not safe from several threads
+from pipelines.system.pdfium_lock import PDFIUM
 
 
 def sample_pdf(kind: str, seed: int = 0, pages: int = 1) -> bytes:
@@ -31,6 +28,6 @@ def sample_page(kind: str, seed: int = 0, *, page: int = 1, dpi: int = 120) -> I
 
 
 def as_scan(pdf: bytes, angle: float = 0.4, page: int = 1, dpi: int = 150) -> Image.Image:
-    with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
+    with PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         sharp: Image.Image = document[page - 1].render(scale=dpi / 72, grayscale=True).to_pil().convert("L")
     return sharp.rotate(angle, Image.Resampling.BILINEAR, fillcolor=255)
