@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pipelines.classifier.scores import Indices
+from pipelines.domain.errors import ScanrouteError
 from pipelines.vision.tunable import Tunable
 
 BATCH = 16
@@ -65,6 +66,9 @@ class Tuning:
         saved = time.monotonic()
         while self.step < self.steps:
             loss = self._advance()
+            if not math.isfinite(loss):
+                self._checkpoint.unlink(missing_ok=True)  # or every later run would resume from it
+                raise ScanrouteError(f"Fine-tuning diverged at step {self.step + 1}. Nothing of it was kept.")
             self.step += 1
             if self.step == self.steps or time.monotonic() - saved >= CHECKPOINT_SECONDS:
                 self._save()

@@ -1,5 +1,6 @@
 """The one definition of each backbone: reduced pages in, features out. CPU and GPU both run this."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -142,8 +143,17 @@ def _middle_maps(name: str) -> tuple[int, ...]:
     return tuple(range((count - 1) // 2, count))[:2]
 
 
+def _use_only_granted_threads() -> None:
+    """torch's convolutions leave part of their result unwritten if OpenMP withholds a thread."""
+    if os.environ.get("OMP_DYNAMIC", "").strip().lower() == "true":
+        torch.set_num_threads(1)
+    elif (limit := os.environ.get("OMP_THREAD_LIMIT", "").strip()).isdecimal() and int(limit):
+        torch.set_num_threads(min(int(limit), torch.get_num_threads()))
+
+
 def build_network(spec: VisionSpec, folder: Path | None = None, *, pretrained: bool = True) -> Network:
     """With weights from the model hub, or from `folder` on sites that cannot reach it."""
+    _use_only_granted_threads()
     name = HUB_NAMES.get(spec.name, spec.name)
     if not timm.is_model(name):
         raise UsageError(f"There is no vision model called {spec.name!r}.")

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from pipelines.classifier.folder import load_model
+from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.options import Options
 from pipelines.samples.generate import sample_page
 from pipelines.vision.backbones import load_backbone
@@ -76,6 +78,41 @@ def test_fine_tuning_teaches_the_lstm_and_leaves_the_convolutions(pages, tmp_pat
     changed = {name for name, weight in network.state_dict().items() if not weight.equal(before[name])}
     assert changed == {"lstm.from_strip.weight", "lstm.from_above.weight", "lstm.bias"}
     assert losses[-1] < losses[0]
+
+
+GRADIENT = """
+import torch
+from pipelines.vision.network import build_network
+from pipelines.vision.spec import VisionSpec
+
+lstm = build_network(VisionSpec("strips"), pretrained=False).lstm
+torch.manual_seed(0)
+lstm(torch.randn(16, 16, 14, 256)).square().sum().backward()
+print(lstm.from_above.weight.grad.norm().item())
+"""
+
+
+def test_gradients_are_right_where_openmp_withholds_threads():
+    def gradient(**variables):
+        plain = {name: value for name, value in os.environ.items() if not name.startswith("OMP_")}
+        return float(subprocess.check_output([sys.executable, "-c", GRADIENT], env=plain | variables))
+
+    right = pytest.approx(gradient(OMP_NUM_THREADS="1"), rel=1e-3)
+    assert gradient(OMP_NUM_THREADS="2", OMP_THREAD_LIMIT="1") == right  # as Tesseract's users set it
+
+
+def test_fine_tuning_that_diverges_says_so_and_leaves_no_checkpoint(tmp_path, monkeypatch):
+    from pipelines.training import tuning
+
+    monkeypatch.setattr(tuning, "CHECKPOINT_SECONDS", 0)
+    maps = np.random.default_rng(0).normal(size=(2, 16, 14, 256)).astype(np.float32)
+    steps = tuning.Tuning(untrained().lstm, maps, np.arange(2), 3, tmp_path / "checkpoint", "cpu").run()
+    next(steps)
+    assert (tmp_path / "checkpoint").exists()
+    maps[0] = np.nan
+    with pytest.raises(ScanrouteError, match="diverged at step 2"):
+        next(steps)
+    assert not (tmp_path / "checkpoint").exists()
 
 
 def test_strips_learn_their_lstm_and_then_classify_without_torch(pages, tiny, tmp_path):
