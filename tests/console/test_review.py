@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import pytest
 
@@ -81,11 +82,41 @@ def test_undo_walks_back_through_the_history(site):
     assert site.document(scan)["undoable"] is None
 
 
+def read_when_idle(site, scan):
+    last = site.state.latest(scan)
+    read = last.records[0].model_copy(update={"fields": total("5.00")})
+    site.state.add_decision(carry_over(last, records=(read,), texts={scan: "all of it"}, fully_read=(scan,)))
+
+
+def test_idle_reading_leaves_a_document_as_delivered_as_it_was(site):
+    scan = site.seed("a.pdf", Outcome.ROUTED)
+    read_when_idle(site, scan)
+    assert not site.document(scan)["delivered"]
+
+    site.state.add_receipt(scan, 1)
+    (site.data / "inbox").mkdir()
+
+    assert site.document(scan)["delivered"]
+    assert json.loads(site.run("report", "--json").stdout)["routed"]["documents"] == 1
+    assert '"delivered"' in site.run("status", "a.pdf", "--json").stdout
+    site.act(scan, "label", label="form")
+    assert not site.document(scan)["delivered"]
+
+
+def test_a_decision_can_be_undone_after_idle_reading(site):
+    scan = site.seed("a.pdf")
+    site.act(scan, "label", label="form")
+    read_when_idle(site, scan)
+
+    site.act(scan, "undo", seen=site.document(scan)["undoable"])
+
+    document = site.document(scan)
+    assert (document["record"]["outcome"], document["record"]["label"]) == ("review", "letter")
+
+
 def test_idle_reading_makes_no_decision_stale_and_its_text_is_kept(site):
     scan = site.seed("a.pdf")
-    first = site.state.latest(scan)
-    read = first.records[0].model_copy(update={"fields": total("5.00")})
-    site.state.add_decision(carry_over(first, records=(read,), texts={scan: "all of it"}, fully_read=(scan,)))
+    read_when_idle(site, scan)
 
     site.act(scan, "label", label="form", seen=1)
 

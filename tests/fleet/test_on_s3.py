@@ -47,8 +47,6 @@ def fleet(moto, tiny, tmp_path_factory):
         # After the first listing, only events can bring anything in.
         intake={"queue": events, "sweep_seconds": 3600},
         notify={"queue": outcomes},
-        # Idle reading adds a decision, which `report` counts as undelivered until it has its receipt.
-        console={"read_when_idle": False},
     )
     with site.running() as process:
         eventually(lambda: site.metric("scanroute_sweep_age_seconds"), what=site.log)

@@ -140,7 +140,8 @@ def live_a_day(aws, hosts, mail):
         return answer
 
     def act(verb, record, **more):
-        seen = ask("GET", f"documents/{record['id']}").json()["decision"]
+        # Idle reading may add a decision at any time, so the last one need not be the person's.
+        seen = ask("GET", f"documents/{record['id']}").json()["undoable" if verb == "undo" else "decision"]
         ask("POST", f"documents/{record['id']}/{verb}", json={"seen": seen, **more})
 
     def records(place):

@@ -46,8 +46,6 @@ def site(tiny, tmp_path_factory):
     site = Site(
         tmp_path_factory.mktemp("site"), model=tiny, routes=EVERYTHING, limits={"container_entries": 20}
     )
-    # Idle reading adds a decision, which `report` counts as undelivered until it has its receipt.
-    site.configure(console={"read_when_idle": False})
     with site.running():
         yield site
 

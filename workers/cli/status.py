@@ -54,7 +54,7 @@ def _of_scan(settings: "Settings", job_queue: "JobQueue | None", text: str) -> l
         e.job.upload.id: e for member in members for e in (monitor.entries(member) if monitor else ())
     }
     for decision in decisions:
-        delivered = state.has_receipt(decision.upload.id, decision.number)
+        delivered = state.is_delivered(decision)
         entry = in_flight.pop(decision.upload.id, None)
         why = entry.held_up_by if entry else None
         records = [record.without_words().model_dump(mode="json") for record in decision.records]

@@ -77,6 +77,8 @@ class DeliveryService:
         if latest is decision and notify.is_due(self._settings.notify, self._state, decision):
             with self._destinations.notifying(claim):
                 notify.notify(self._settings.notify, self._state, decision)
+        if job.kind is JobKind.REPLAY and not is_new and self._state.before_reading(decision):
+            replay(self._settings, self._state, self._job_queue, latest)  # idle reading took its number
         self._clear_away(job, is_new=is_new)
 
     def decide(self, claim: Claim) -> tuple[Decision | None, bool]:

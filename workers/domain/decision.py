@@ -76,6 +76,15 @@ class Decision(Fact):
             held=record_id in self.held,
         )
 
+    def only_reads_more_than(self, earlier: "Decision") -> bool:
+        """True of what idle reading adds: text and fields, with no file to send or withdraw."""
+        stays = all(record.revision != self.number for record in self.records)
+        same = stays and not self.made_by and self.deliveries == earlier.deliveries
+        return same and self._unread() < earlier._unread()
+
+    def _unread(self) -> set[str]:
+        return {one.id for one in self.records if one.id not in self.fully_read or one.fields is None}
+
 
 def upload_id_of(record_id: str) -> str:
     return record_id.partition("-")[0]

@@ -30,7 +30,7 @@ class Submission:
             return []
         for member_id in decision.members[len(self._members) :]:
             member = state.latest(member_id)
-            if member is None or not state.has_receipt(member_id, member.number):
+            if member is None or not state.is_delivered(member):
                 return []
             self._members.append(member)
         return [decision, *self._members]
@@ -43,7 +43,7 @@ class Submission:
                 continue
             if decision.upload.key != self.key or any(r.sha256 != self.sha256 for r in decision.records):
                 self.others.add(upload_id)
-            elif state.has_receipt(upload_id, decision.number):
+            elif state.is_delivered(decision):
                 return decision
         return None
 

@@ -52,7 +52,7 @@ def _check_former_destinations(settings: Settings) -> Iterator[Finding]:
     bound: Counter[str] = Counter()
     for upload_id in ids:
         decisions = list(state.decisions(upload_id))
-        if decisions and not state.has_receipt(upload_id, decisions[-1].number):
+        if decisions and not state.is_delivered(decisions[-1]):
             bound.update({delivery.root for decision in decisions for delivery in decision.deliveries})
     for root, count in bound.items():
         if root not in current and not retired.covering(root):

@@ -60,7 +60,7 @@ def reconcile(settings: Settings, state: State, inbox: Inbox, selection: Selecti
             decided_members.add(decision.upload.id)
         if selection.holds(decision.upload):
             containers += [decision] if decision.members and not decision.erased else []
-            delivered = state.has_receipt(decision.upload.id, decision.number)
+            delivered = state.is_delivered(decision)
             _add(result, decision, delivered=delivered, doubt=destinations.doubt_about(decision))
     for upload in filter(selection.holds, undecided.values()):
         result.files += upload.container is None

@@ -146,7 +146,7 @@ def _details(requester: Requester, decision: Decision, record: Record) -> Docume
         key=decision.upload.key,
         decision=decision.number,
         undoable=undoable.number if undoable else None,
-        delivered=state.has_receipt(upload_id, decision.number),
+        delivered=state.is_delivered(decision),
         running_again=any(job_id.endswith(JobKind.REPLAY) for job_id in state.pending_ids(upload_id)),
         text=decision.texts.get(record.id, ""),
         fully_read=record.id in decision.fully_read,
