@@ -11,14 +11,13 @@ so the next call may run on another machine. The fleet is one such caller, and `
 """
 
 import copy
-import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from pipelines.classifier.model import Model
 from pipelines.domain.options import Options
@@ -36,13 +35,12 @@ from pipelines.routing.route import Route
 from pipelines.splitting.model import SeamModel, shipped_seam_model
 from pipelines.system.clutter import CLUTTER
 from pipelines.system.cores import usable_cores
+from pipelines.system.lazy import on_first_use
 from pipelines.vision.backbones import compile_backbone, load_backbone
 from pipelines.vision.device import uses_gpu
 
 if TYPE_CHECKING:
     from pipelines.photos.locator import Locator
-
-Loaded = TypeVar("Loaded")
 
 
 class Pipeline:
@@ -68,8 +66,8 @@ class Pipeline:
         self.processes = processes or usable_cores()
         self.sandbox = Sandbox(options.limits, self.processes)
         # Workers that only decode or read never load it.
-        self.backbone = _on_first_use(lambda: load_backbone(model.vision, options, threads))
-        self._locator = _on_first_use(lambda: _load_locator(options))
+        self.backbone = on_first_use(lambda: load_backbone(model.vision, options, threads))
+        self._locator = on_first_use(lambda: _load_locator(options))
 
     def unpack(self, path: Path, name: str, folder: Path, clutter: Sequence[str] = CLUTTER) -> Contents:
         """Before any stage: the documents in an e-mail, ZIP file or portfolio, each to be run on its own."""
@@ -177,13 +175,3 @@ def _load_locator(options: Options) -> "Locator":
     from pipelines.photos.locator import Locator
 
     return Locator(options)
-
-
-def _on_first_use(load: Callable[[], Loaded]) -> Callable[[], Loaded]:
-    lock, cached = threading.Lock(), cache(load)
-
-    def once() -> Loaded:
-        with lock:
-            return cached()
-
-    return once

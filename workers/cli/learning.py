@@ -27,6 +27,7 @@ def retrain(
     config: ConfigOption = None,
 ) -> None:
     """Learn from people's decisions. The new model takes over only if it is no worse."""
+    from pipelines.system.cores import usable_cores
     from workers.config.load import load_settings
     from workers.console.access import local_name
     from workers.feedback.retrain import retrain as run
@@ -39,6 +40,7 @@ def retrain(
             local_name(),
             "dry run" if dry_run else "forced" if force else "manual",
             lambda items, description: bar.track(items, description=description) if items else items,
+            usable_cores(),
         )
     print(result.model_dump_json() if as_json else "\n".join(map(printable, _result_lines(result))))
 

@@ -18,6 +18,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.seams import features_by_page
 from pipelines.splitting.fitting import LabelledSeam
 from pipelines.splitting.model import Features
+from pipelines.system.lazy import on_first_use
 from pipelines.training.examine import Examiner
 from pipelines.training.example import Example, SeenPage
 from pipelines.vision.backbones import backbone_id
@@ -42,14 +43,23 @@ class StoredExamples(Fact):
 
 
 class ExampleBuilder:
+    """Safe to use from many threads, of which `cores` read documents at a time."""
+
     def __init__(
-        self, settings: Settings, state: State, model: Model, backbone: Callable[[], VisionModel]
+        self,
+        settings: Settings,
+        state: State,
+        model: Model,
+        backbone: Callable[[], VisionModel],
+        cores: int = 1,
     ) -> None:
         self._state = state
         self._settings = settings
         self._originals = Originals(settings, state)
-        self._sandbox = sandbox = Sandbox(settings.limits, 1)
-        self._examiner = cache(lambda: Examiner(model.vision, model.text, settings, sandbox, backbone()))
+        self._sandbox = sandbox = Sandbox(settings.limits, cores)
+        self._examiner = on_first_use(
+            lambda: Examiner(model.vision, model.text, settings, sandbox, backbone())
+        )
         vision = model.vision
         self._seen_as = f"{backbone_id(vision)} {vision.wavelet} {vision.level} {model.reads_text}"
 

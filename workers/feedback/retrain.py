@@ -1,8 +1,10 @@
 """One retraining: collect the examples, train a candidate, compare it, and promote it if it is no worse."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pipelines.splitting.fitting import LabelledSeam
 from pipelines.training.example import Example
@@ -25,27 +27,44 @@ MOST_UPLOADS = 20_000
 
 # Passes items on, and may show progress under the description.
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class _Pool:
+    cores: int
+    track: Track
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item], description: str) -> list[Result]:
+        threads = ThreadPoolExecutor(self.cores)
+        try:
+            results = threads.map(work, items)
+            return [next(results) for _ in self.track(items, description)]
+        finally:
+            threads.shutdown(cancel_futures=True)  # or Ctrl-C would wait for all the rest
 
 
 def retrain(
-    settings: Settings, by: str, mode: Mode = "manual", track: Track = lambda items, _: items
+    settings: Settings, by: str, mode: Mode = "manual", track: Track = lambda items, _: items, cores: int = 1
 ) -> RetrainingResult:
     state = open_state(settings)
     versions = Versions(settings, state.store)
-    work = partial(_retrain, settings, state, versions, by, mode, track)
+    work = partial(_retrain, settings, state, versions, by, mode, _Pool(cores, track))
     return work() if mode == "dry run" else RunLog(versions, state.store).record(by, work)
 
 
 def _retrain(
-    settings: Settings, state: State, versions: Versions, by: str, mode: Mode, track: Track
+    settings: Settings, state: State, versions: Versions, by: str, mode: Mode, pool: _Pool
 ) -> RetrainingResult:
     base, in_use = versions.base, versions.in_use()
-    with ExampleBuilder(settings, state, base, partial(load_backbone, base.vision, settings)) as builder:
-        examples, seams = _stored_examples(state, builder, track)
+    backbone = partial(load_backbone, base.vision, settings)
+    with ExampleBuilder(settings, state, base, backbone, pool.cores) as builder:
+        examples, seams = _stored_examples(state, builder, pool)
         result = partial(RetrainingResult, version=in_use, examples=len(examples))
         if why := _too_little(versions, examples, mode):
             return result(message=why)
-        recent = list(_recent_mail(state, builder, in_use, {example.name for example in examples}, track))
+        recent = _recent_mail(state, builder, in_use, {example.name for example in examples}, pool)
     evidence = NewEvidence.since(versions.card(in_use), examples)
     candidate, evaluation = train_candidate(base, versions.load(in_use), examples, evidence, recent, settings)
     result, figures = partial(result, comparison=evaluation), summary(evaluation)
@@ -85,21 +104,24 @@ def _too_little(versions: Versions, examples: Sequence[Example], mode: Mode) -> 
 
 
 def _stored_examples(
-    state: State, builder: ExampleBuilder, track: Track
+    state: State, builder: ExampleBuilder, pool: _Pool
 ) -> tuple[list[Example], list[Sequence[LabelledSeam]]]:
     """The examples, oldest first, and the labelled seams of each stack."""
-    for feedback in track(pending_feedback(state), "Reading new decisions"):
-        builder.take(feedback)
+    pool.map(builder.take, pending_feedback(state), "Reading new decisions")
     entries = sorted(state.entries(EXAMPLES), key=lambda entry: entry.modified)[-MOST_UPLOADS:]
-    found = [builder.examples_of(upload_id_in(entry)) for entry in track(entries, "Loading examples")]
+    found = pool.map(builder.examples_of, list(map(upload_id_in, entries)), "Loading examples")
     # Of two decisions on the same pages, the later stands.
     examples = {example.name: example for stored in found for example in stored.examples}
     return list(examples.values()), [stored.seams for stored in found if stored.seams]
 
 
 def _recent_mail(
-    state: State, builder: ExampleBuilder, version: str, decided: Container[str], track: Track
-) -> Iterator[UndecidedExample]:
-    for decision, record, share in track(recent_documents(state, version), "Reading recent mail"):
-        if example_name(record) not in decided and (example := builder.first_page_of(decision, record)):
-            yield UndecidedExample(example, share)
+    state: State, builder: ExampleBuilder, version: str, decided: Container[str], pool: _Pool
+) -> list[UndecidedExample]:
+    recent = [one for one in recent_documents(state, version) if example_name(one.record) not in decided]
+    read = pool.map(
+        lambda one: builder.first_page_of(one.decision, one.record), recent, "Reading recent mail"
+    )
+    return [
+        UndecidedExample(example, one.share) for one, example in zip(recent, read, strict=True) if example
+    ]

@@ -1,0 +1,17 @@
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+Loaded = TypeVar("Loaded")
+
+
+def on_first_use(load: Callable[[], Loaded]) -> Callable[[], Loaded]:
+    """As `functools.cache`, except that threads which ask at the same time share one call."""
+    lock, cached = threading.Lock(), cache(load)
+
+    def once() -> Loaded:
+        with lock:
+            return cached()
+
+    return once
