@@ -10,3 +10,8 @@ class DocumentResult(Fact):
     fully_read: bool = False  # the text is that of every page, whole
     simhash: str = ""  # of the page that speaks for it
     held: bool = False  # needs a person for another reason than its label, so no route may take it
+
+    @property
+    def has_text_and_fields(self) -> bool:
+        """Whether reading it in full would add nothing."""
+        return not self.record.pages or (self.fully_read and self.record.fields is not None)

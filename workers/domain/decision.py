@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact, Record
+from pipelines.domain.record import Fact, Outcome, Record
 from pipelines.domain.result import DocumentResult
 from workers.domain.upload import Upload
 
@@ -76,6 +76,10 @@ class Decision(Fact):
             held=record_id in self.held,
         )
 
+    def is_unread(self, record: Record) -> bool:
+        """Whether idle reading has anything to add to it."""
+        return record.outcome is not Outcome.REJECTED and not self.result(record.id).has_text_and_fields
+
     def only_reads_more_than(self, earlier: "Decision") -> bool:
         """True of what idle reading adds: text and fields, with no file to send or withdraw."""
         stays = all(record.revision != self.number for record in self.records)
@@ -83,7 +87,7 @@ class Decision(Fact):
         return same and self._unread() < earlier._unread()
 
     def _unread(self) -> set[str]:
-        return {one.id for one in self.records if one.id not in self.fully_read or one.fields is None}
+        return {record.id for record in self.records if self.is_unread(record)}
 
 
 def upload_id_of(record_id: str) -> str:

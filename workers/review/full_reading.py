@@ -12,10 +12,6 @@ from pipelines.flow.page_text import read_page
 from pipelines.flow.sandbox import Sandbox
 
 
-def is_fully_read(result: DocumentResult) -> bool:
-    return not result.record.pages or (result.fully_read and result.record.fields is not None)
-
-
 def read_in_full(
     sandbox: Sandbox,
     options: Options,

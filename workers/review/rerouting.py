@@ -16,7 +16,6 @@ from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.review.bulk import is_unchecked
 from workers.review.duplicates import with_invoice_mark, without_invoice_mark
-from workers.review.full_reading import is_fully_read
 from workers.review.queues import closed_rule
 from workers.state.state import State
 
@@ -149,7 +148,7 @@ class Rerouting:
         )
 
     def _read(self, result: DocumentResult) -> DocumentResult:
-        return result if is_fully_read(result) else self.read_in_full(self.upload, result)
+        return result if result.has_text_and_fields else self.read_in_full(self.upload, result)
 
 
 def _changed(result: DocumentResult, **changes: object) -> DocumentResult:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from pipelines.domain.errors import Unreadable
-from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from workers.config.settings import Settings
 from workers.delivery.plan import carry_over
@@ -14,7 +13,7 @@ from workers.delivery.revise import Superseded, revise
 from workers.domain.decision import Decision
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
-from workers.review.full_reading import is_fully_read, read_in_full
+from workers.review.full_reading import read_in_full
 from workers.runtime.pipelines import Pipelines
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import State
@@ -55,8 +54,7 @@ class FullTextReader:
         if not (upload_id := ReadingList(self._job_queue).pop()):
             return False
         latest = self._settled(upload_id)
-        results = [latest.result(record.id) for record in latest.records] if latest else []
-        unread = [r for r in results if r.record.outcome is not Outcome.REJECTED and not is_fully_read(r)]
+        unread = [latest.result(r.id) for r in latest.records if latest.is_unread(r)] if latest else []
         if latest is None or not unread:
             return True
         with (

@@ -9,7 +9,6 @@ from workers.config.settings import Settings
 from workers.console.index.field_terms import field_tokens
 from workers.console.index.terms import Status, TagKind, token
 from workers.domain.decision import Decision
-from workers.review.full_reading import is_fully_read
 from workers.review.history import corrections
 
 
@@ -47,7 +46,7 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
         yield Status.UNROUTED if record.decided_by else Status.WAITING
     if record.outcome is Outcome.REJECTED and not record.decided_by:
         yield Status.UNREADABLE
-    if record.outcome is not Outcome.REJECTED and not is_fully_read(decision.result(record.id)):
+    if decision.is_unread(record):
         yield Status.UNREAD
     steps: list[Step | Record] = [*record.history, record]
     of_the_model = [step for step in steps if not step.decided_by]
