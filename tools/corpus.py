@@ -1,0 +1,50 @@
+"""The present-day documents of a data folder, and which of them are kept back for reporting."""
+
+import csv
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+import pypdfium2
+from PIL import Image
+
+# Each of these prefixes is one program's or one data set's templates.
+SHARED_TEMPLATES = ("mouadhamri_", "dolibarr_", "genialeo_", "adbuy_")
+# Errors on these files were studied, so their families cannot count as unseen.
+STUDIED = ("invoices/", "/48472_", "/3c07f_", "/06854_", "/39fc1_", "/5f248_", "/e4528_", "/6c62c_",
+           "/1356c_", "/3e166_", "/b3601_", "/a3f42_", "/9632d_")  # fmt: skip
+
+
+class CorpusFile(NamedTuple):
+    path: Path
+    kind: str
+    family: str  # one sender or template
+    language: str
+    held_out: bool  # nothing may be chosen on it
+
+
+def read_manifest(data: Path) -> dict[str, CorpusFile]:
+    """By the file's name within `present-day`. About a third of the families are held out."""
+    folder = data / "present-day"
+    with (folder / "manifest.csv").open(newline="") as lines:
+        rows = list(csv.DictReader(lines))
+    for row in rows:
+        row["family"] = next(filter(row["family"].startswith, SHARED_TEMPLATES), row["family"])
+    studied = {row["family"] for row in rows if any(part in row["file"] for part in STUDIED)}
+    return {
+        row["file"]: CorpusFile(
+            folder / row["file"],
+            row["kind"],
+            row["family"],
+            row["language"],
+            row["family"] not in studied and hashlib.sha256(row["family"].encode()).digest()[0] % 8 < 3,
+        )
+        for row in rows
+    }
+
+
+def draw_as_scan(file: Path, target: Path) -> None:
+    """Writes a PDF again as a slightly crooked scan at 200 dpi."""
+    drawn = (page.render(200 / 72, grayscale=True).to_pil() for page in pypdfium2.PdfDocument(file))
+    first, *rest = (page.rotate(0.5, Image.Resampling.BICUBIC, fillcolor=255) for page in drawn)
+    first.save(target, save_all=True, append_images=rest, resolution=200, quality=75)
