@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from pipelines.domain.names import parse_name
 from pipelines.domain.patterns import Pattern
 from pipelines.domain.strict import OneOrMore, Strict, Word
 
@@ -17,7 +19,9 @@ BUILT_IN: dict[str, FieldType] = {
     "number": "text",
     "date": "date",
     "due_date": "date",
+    "deadline": "date",
     "total": "amount",
+    "net": "amount",
     "tax": "amount",
     "currency": "currency",
     "iban": "iban",
@@ -26,6 +30,8 @@ BUILT_IN: dict[str, FieldType] = {
     "issuer": "name",
     "recipient": "name",
 }
+# A trade document that is routed while these are sure needs no person: it is touchless.
+KEY_FIELDS = ("number", "date", "total", "issuer")
 # A destination uses these for the class and the day of the upload, so no field may be called so.
 BUILT_IN_PLACEHOLDERS = ("label", "yyyy", "mm", "dd")
 # How the EPC's QR code and the Swiss QR-bill's start.
@@ -46,6 +52,11 @@ class FieldValue(BaseModel):
     names: tuple[str, ...] = Field(
         (), exclude_if=not_, description="Other names in the same address, such as a person or a department"
     )
+    alternatives: tuple[str, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="Other values that it may be, if it is not sure; best first",
+    )
     entry: dict[str, str] = Field(
         default_factory=dict, exclude_if=not_, description="The row of the list that the rule matched"
     )
@@ -55,7 +66,7 @@ Fields = dict[str, FieldValue]
 
 
 class OwnField(Strict):
-    """A field of the user's: what follows a label, what fits a pattern, or both."""
+    """What follows a label, what fits a pattern, or both: a field of the user's, or a built-in one."""
 
     after: OneOrMore[Word] = ()
     pattern: Pattern | None = None
@@ -71,16 +82,34 @@ class OwnField(Strict):
 
 
 def _check_name(name: str) -> str:
-    if name in BUILT_IN or name in BUILT_IN_PLACEHOLDERS:
+    if name in BUILT_IN_PLACEHOLDERS:
         raise ValueError(f"'{name}' is built in; choose another name")
     if not re.fullmatch(r"\w+", name):
         raise ValueError("a field's name is made of letters, digits and underscores")
     return name
 
 
-OwnFields = dict[Annotated[str, AfterValidator(_check_name)], OwnField]
+def _check_types(own: dict[str, OwnField]) -> dict[str, OwnField]:
+    for name, field in own.items():
+        if field.type not in ("text", BUILT_IN.get(name, field.type)):
+            raise ValueError(f"'{name}' is built in, and is no {field.type}; choose another name")
+    return own
+
+
+OwnFields = Annotated[
+    dict[Annotated[str, AfterValidator(_check_name)], OwnField], AfterValidator(_check_types)
+]
 
 
 def field_types(own: Mapping[str, OwnField]) -> dict[str, FieldType]:
     """Every field that a document can have, in the order in which they are shown."""
-    return BUILT_IN | {name: field.type for name, field in own.items()}
+    return BUILT_IN | {name: field.type for name, field in own.items() if name not in BUILT_IN}
+
+
+def comparable(value: str, kind: FieldType) -> str:
+    """The same for two spellings of one value."""
+    if kind == "name":
+        return parse_name(value).key
+    if kind == "amount" and re.fullmatch(r"-?\d+(\.\d+)?", value):
+        return f"{Decimal(value).normalize():f}"
+    return re.sub(r"[\W_]" if kind in ("iban", "vat_id") else r"\s", "", value).casefold()

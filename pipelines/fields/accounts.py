@@ -7,12 +7,12 @@ from itertools import islice
 from stdnum import iban, vatin
 from stdnum.ch import uid
 
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.kinds import DocumentKind
+from pipelines.analysis.layout import LayoutLine, TextSpan
+from pipelines.analysis.vocabulary import phrases
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.document import DocumentLayout
-from pipelines.fields.kinds import DocumentKind
 from pipelines.fields.labels import labels_of
-from pipelines.fields.layout import LayoutLine, TextSpan
-from pipelines.fields.vocabulary import phrases
 
 MOST_CHECKED = 1000
 IBAN_START = re.compile(

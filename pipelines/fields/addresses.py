@@ -4,11 +4,11 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from pipelines.analysis.document import US_ADDRESS
+from pipelines.analysis.kinds import NOUN
+from pipelines.analysis.layout import LayoutLine, PageLayout, TextSpan
+from pipelines.analysis.vocabulary import alternatives, phrases
 from pipelines.domain.names import TITLES, parse_name
-from pipelines.fields.document import US_ADDRESS
-from pipelines.fields.kinds import NOUN
-from pipelines.fields.layout import LayoutLine, PageLayout, TextSpan
-from pipelines.fields.vocabulary import alternatives, phrases
 
 POSTCODE = re.compile(
     r"(?:^|[,\N{EN DASH}-] ?)(?:[A-Z]{1,2} ?-? ?)?(?:\d{4,5}|\d{4} ?[A-Z]{2}|\d\d-\d{3}|\d{4}-\d{3})"

@@ -5,11 +5,11 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pipelines.fields.amounts import CODES, PrintedAmount
-from pipelines.fields.document import DocumentLayout
+from pipelines.analysis.amounts import CODES, PrintedAmount
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.layout import LayoutLine, TextSpan
+from pipelines.analysis.vocabulary import alternatives, phrases
 from pipelines.fields.labels import heading_of
-from pipelines.fields.layout import LayoutLine, TextSpan
-from pipelines.fields.vocabulary import alternatives, phrases
 
 
 class Role(Enum):

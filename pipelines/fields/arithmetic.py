@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
+from pipelines.analysis.document import DocumentLayout
 from pipelines.fields.amount_labels import TOTAL, Amount, Role, labelled_amounts
-from pipelines.fields.document import DocumentLayout
 
 CENT = Decimal("0.01")
 HIGHEST_TAX_SHARE = Decimal("0.3")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pipelines.analysis.layout import TextSpan
 from pipelines.domain.fields import FieldValue
-from pipelines.fields.layout import TextSpan
 
 # A sure value has this score, and this lead over any other value.
 SURE_SCORE = 0.8

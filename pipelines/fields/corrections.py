@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Mapping
 
+from pipelines.analysis.amounts import CODES, SYMBOLS, as_text, find_amounts
+from pipelines.analysis.dates import find_dates
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import FieldType, FieldValue, OwnField, field_types
-from pipelines.fields.amounts import CODES, SYMBOLS, as_text, find_amounts
-from pipelines.fields.dates import find_dates
 
 LONGEST_VALUE = 200
 

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from pipelines.analysis.amounts import CODES, CURRENCY, SYMBOLS, as_text
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.layout import LayoutLine, TextSpan
+from pipelines.analysis.vocabulary import phrases
 from pipelines.fields.amount_labels import Amount
-from pipelines.fields.amounts import CODES, CURRENCY, SYMBOLS, as_text
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.document import DocumentLayout
 from pipelines.fields.labels import labels_of
-from pipelines.fields.layout import LayoutLine, TextSpan
-from pipelines.fields.vocabulary import phrases
 
 MENTION = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z])|[€£$]")
 LABEL = phrases("references.currency")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from pipelines.analysis.dates import PrintedDate, compact_date
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.kinds import DocumentKind, last_noun
+from pipelines.analysis.layout import TextSpan
+from pipelines.analysis.vocabulary import alternatives, ending, phrases
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.dates import PrintedDate, compact_date
-from pipelines.fields.document import DocumentLayout
-from pipelines.fields.kinds import DocumentKind, last_noun
 from pipelines.fields.labels import Label, labels_of
-from pipelines.fields.layout import TextSpan
-from pipelines.fields.vocabulary import alternatives, ending, phrases
 
 DATE, OTHER = phrases("dates.date"), phrases("dates.other")
 PLAIN = re.compile(rf"{alternatives('dates.date')}(?: {alternatives('dates.time')})?$")

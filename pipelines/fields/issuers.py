@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pipelines.analysis.kinds import DocumentKind
+from pipelines.analysis.layout import TextSpan
+from pipelines.analysis.vocabulary import phrases
 from pipelines.domain.names import mend_legal_form, parse_name
 from pipelines.fields.addresses import Address, full_name, is_item, name_in
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.kinds import DocumentKind
-from pipelines.fields.layout import TextSpan
 from pipelines.fields.party_layout import PartyLayout, main_name, name_of
-from pipelines.fields.vocabulary import phrases
 
 DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)(?:www\.)?((?:[a-z0-9-]+\.)+)[a-z]{2,}")
 

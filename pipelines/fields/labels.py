@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pipelines.fields.layout import LayoutLine, TextSpan
+from pipelines.analysis.layout import LayoutLine, TextSpan
 
 # A label starts after the previous value. A rate is no value: "VAT 19% 3.80".
 EARLIER_VALUE = re.compile(r"^.*\d(?![\d.,]* ?%)(?![A-Za-z]{2})")

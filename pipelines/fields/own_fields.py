@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from pipelines.analysis.amounts import as_text
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.label_words import NUMBER_SIGN
+from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.fields import OwnField
 from pipelines.domain.folding import plain
 from pipelines.domain.patterns import compiled
-from pipelines.fields.amounts import as_text
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.document import DocumentLayout
-from pipelines.fields.layout import LayoutLine, TextSpan
-from pipelines.fields.wording import NUMBER_SIGN
 
 WORD = re.compile(r"[^\W\d_]+°?|[#№]")
 PUNCTUATION = " \t:.=#-\N{EN DASH}"

@@ -6,10 +6,10 @@ from enum import StrEnum, auto
 from itertools import islice
 from typing import NamedTuple
 
+from pipelines.analysis.layout import LayoutLine, PageLayout, TextSpan
+from pipelines.analysis.vocabulary import alternatives, phrases
 from pipelines.domain.names import TITLES
 from pipelines.fields.addresses import ATTENTION, MOST_NAMES, is_postcode, is_street, name_in
-from pipelines.fields.layout import LayoutLine, PageLayout, TextSpan
-from pipelines.fields.vocabulary import alternatives, phrases
 
 
 class PartyRole(StrEnum):

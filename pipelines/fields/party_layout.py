@@ -4,6 +4,9 @@ import re
 from functools import cached_property
 from itertools import islice
 
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.kinds import DocumentKind, is_label
+from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.names import TITLES, Name, parse_name
 from pipelines.fields.addresses import (
     ATTENTION,
@@ -14,9 +17,6 @@ from pipelines.fields.addresses import (
     full_name,
     one_line_address,
 )
-from pipelines.fields.document import DocumentLayout
-from pipelines.fields.kinds import DocumentKind, is_label
-from pipelines.fields.layout import LayoutLine, TextSpan
 from pipelines.fields.party_labels import Party, PartyRole, labelled_parties
 
 # How strongly each label speaks for the issuer and for the recipient.

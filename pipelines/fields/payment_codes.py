@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from pipelines.analysis.amounts import as_text
+from pipelines.analysis.dates import compact_date
 from pipelines.fields.accounts import valid_iban
-from pipelines.fields.amounts import as_text
-from pipelines.fields.dates import compact_date
 
 AMOUNT = r"\d{1,9}(?:\.\d{1,2})?"
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.kinds import kind_of_record
 from pipelines.domain.fields import Fields, OwnField
 from pipelines.domain.record import Record
 from pipelines.domain.text import PageText
@@ -11,9 +13,7 @@ from pipelines.fields.arithmetic import Arithmetic
 from pipelines.fields.candidates import choose
 from pipelines.fields.currencies import currency_candidates
 from pipelines.fields.date_fields import date_candidates
-from pipelines.fields.document import DocumentLayout
 from pipelines.fields.issuers import issuer_candidates
-from pipelines.fields.kinds import kind_of_record
 from pipelines.fields.own_fields import own_candidates
 from pipelines.fields.party_layout import PartyLayout
 from pipelines.fields.recipients import find_recipients

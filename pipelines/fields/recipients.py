@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.names import Name, mend_legal_form, parse_name
 from pipelines.fields.addresses import full_name, is_postcode, name_in
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.layout import LayoutLine, TextSpan
 from pipelines.fields.party_layout import PartyLayout, greets, main_name, name_of
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.kinds import DocumentKind, last_noun
+from pipelines.analysis.layout import LayoutLine, TextSpan
+from pipelines.analysis.vocabulary import alternatives, ending, phrases
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.document import DocumentLayout
-from pipelines.fields.kinds import DocumentKind, last_noun
 from pipelines.fields.labels import Label, labels_of
-from pipelines.fields.layout import LayoutLine, TextSpan
-from pipelines.fields.vocabulary import alternatives, ending, phrases
 
 TOKEN = re.compile(r"[^\W_]+(?:(?:[./_\N{EN DASH}-]|\s[/-]\s(?=[A-Z]*\d)|/\s(?=\d))[^\W_]+)*")
 # A label that is printed, or read, with no space after it.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from pipelines.analysis.amounts import as_text
 from pipelines.fields.amount_labels import TOTAL, Amount, Role
-from pipelines.fields.amounts import as_text
 from pipelines.fields.arithmetic import CENT, HIGHEST_TAX_SHARE, Arithmetic, sum_of
 from pipelines.fields.candidates import SURE_SCORE, Candidate
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from pipelines.analysis.amounts import as_text
+from pipelines.analysis.kinds import DocumentKind
 from pipelines.fields.amount_labels import Amount, Role
-from pipelines.fields.amounts import as_text
 from pipelines.fields.arithmetic import HIGHEST_TAX_SHARE, MOST_OF_A_ROLE, Arithmetic, rounds_to
 from pipelines.fields.candidates import Candidate
-from pipelines.fields.kinds import DocumentKind
 
 LABEL_SCORES: dict[Role | None, float] = {
     Role.GROSS: 0.92,

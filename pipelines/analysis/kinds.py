@@ -3,9 +3,9 @@
 import re
 from enum import StrEnum, auto
 
+from pipelines.analysis.layout import LayoutLine, PageLayout
+from pipelines.analysis.vocabulary import alternatives, phrases
 from pipelines.domain.record import Record
-from pipelines.fields.layout import LayoutLine, PageLayout
-from pipelines.fields.vocabulary import alternatives, phrases
 
 
 class DocumentKind(StrEnum):

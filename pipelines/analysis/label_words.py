@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from pipelines.analysis.vocabulary import all_words
 from pipelines.domain.folding import plain
-from pipelines.fields.vocabulary import all_words
 
 # OCR may get one letter of these wrong.
 KEY_WORDS = (

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
 
+from pipelines.analysis.amounts import PrintedAmount, decimal_mark_of, find_amounts
+from pipelines.analysis.dates import PrintedDate, find_dates
+from pipelines.analysis.kinds import DocumentKind, find_title
+from pipelines.analysis.layout import LayoutLine, PageLayout
+from pipelines.analysis.vocabulary import phrases
 from pipelines.domain.text import PageText
-from pipelines.fields.amounts import PrintedAmount, decimal_mark_of, find_amounts
-from pipelines.fields.dates import PrintedDate, find_dates
-from pipelines.fields.kinds import DocumentKind, find_title
-from pipelines.fields.layout import LayoutLine, PageLayout
-from pipelines.fields.vocabulary import phrases
 
 STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]"

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from pipelines.analysis.dewarping import flat_boxes
+from pipelines.analysis.label_words import label_words
 from pipelines.domain.text import Box, PageText, TextLine, TextWord, enclosing
-from pipelines.fields.dewarping import flat_boxes
-from pipelines.fields.wording import label_words
 
 # No header field stands further along a line, and the cap bounds the time of every search.
 LONGEST_LINE = 400
