@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pipelines.domain.fields import PAYMENT_CODE, Fields
+from pipelines.domain.items import ItemTable, LineItem, TaxLine
 
 
 class Outcome(StrEnum):
@@ -151,6 +152,15 @@ class Record(Fact):
     fields: Fields | None = Field(
         None, exclude_if=lambda fields: fields is None, description="Only under `include: [fields]`"
     )
+    items: tuple[LineItem, ...] | None = Field(
+        None, exclude_if=lambda items: items is None, description="Only under `include: [items]`"
+    )
+    items_sure: bool | None = Field(
+        None, exclude_if=lambda sure: sure is None, description="The items add up to the net or the total"
+    )
+    taxes: tuple[TaxLine, ...] | None = Field(
+        None, exclude_if=lambda taxes: taxes is None, description="Only under `include: [items]`"
+    )
     rule: str | None = None
     matched: RuleMatch | None = None
     config: str | None = Field(None, description="The version of the routes and settings that decided")
@@ -174,7 +184,7 @@ class Record(Fact):
         return range(first, first + self.own_pages)
 
     def quoting(self, include: Collection[str]) -> "Record":
-        """The record as it may leave `state`: it quotes `words` and `fields` only where they are named."""
+        """The record as it may leave `state`: it quotes `words`, `fields` and `items` only if named."""
         hidden: dict[str, object] = {}
         of_the_match: dict[str, object] = {}
         if "words" not in include:
@@ -183,6 +193,8 @@ class Record(Fact):
             of_the_match["words"] = ()
         if "fields" not in include:
             hidden["fields"], of_the_match["path_values"] = None, {}
+        if "items" not in include:
+            hidden |= dict.fromkeys(ItemTable._fields)
         if "fields" not in include and "words" not in include:
             # A payment code holds the IBAN, the total and the names.
             hidden["barcodes"] = tuple(code for code in self.barcodes if not PAYMENT_CODE.match(code))
