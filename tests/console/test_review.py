@@ -141,6 +141,18 @@ def test_every_part_counts_itself_among_the_parts_that_there_are_now(site):
     assert [(part.number, part.of, part.first_page) for part in parts] == [(n, 4, n) for n in (1, 2, 3, 4)]
 
 
+def test_a_cut_that_was_made_without_seeing_another_one_loses_no_page(site):
+    scan = site.seed("a.pdf", pages=6)
+    seen = site.act(scan, "split", first_pages=[3, 5])["decision"]
+
+    site.act(f"{scan}-1", "split", seen=seen, first_pages=[2, 3, 5])
+    site.act(f"{scan}-3", "split", seen=seen, first_pages=[3, 5, 6])
+
+    latest = site.state.latest(scan)
+    assert [list(record.page_numbers) for record in latest.records] == [[1], [2], [3, 4], [5], [6]]
+    assert len({record.destinations for record in latest.records}) == 5
+
+
 def test_a_part_is_downloaded_alone(site):
     import pypdfium2
 

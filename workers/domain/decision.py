@@ -76,6 +76,16 @@ class Decision(Fact):
             held=record_id in self.held,
         )
 
+    @property
+    def has_each_page_once(self) -> bool:
+        """Whether the ids differ, and each page of the upload is in exactly one record."""
+        if len({record.id for record in self.records}) < len(self.records):
+            return False
+        # The documents that lie in a photo share its only page.
+        cut = [record for record in self.records if not (record.part and record.part.find)]
+        pages = sorted(page for record in cut for page in record.page_numbers)
+        return not cut or pages == list(range(1, (cut[0].pages or 0) + 1))
+
     def is_unread(self, record: Record) -> bool:
         """Whether idle reading has anything to add to it."""
         return record.outcome is not Outcome.REJECTED and not self.result(record.id).has_text_and_fields

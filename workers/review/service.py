@@ -72,8 +72,12 @@ class ReviewService:
     def split(self, record_id: str, seen: int, first_pages: Sequence[int]) -> Decision:
         """Parts whose pages stay the same are left alone. The others go to review."""
         shown = self._decision(record_id, seen)
-        old, parts = cut_anew(self.settings, shown, first_pages)
-        return self._replace(shown, old, lambda _: parts)
+        old, _ = cut_anew(self.settings, shown, first_pages)
+        moved = {1, *first_pages} ^ _starts(shown)
+        # Colleagues may have cut other pages since, so parts and ids are made from the latest decision.
+        return self._replace(
+            shown, old, lambda base: cut_anew(self.settings, base, sorted(_starts(base) ^ moved))[1]
+        )
 
     def undo(self, record_id: str, number: int) -> Decision:
         """Takes back the decision of this number, if its result still stands."""
@@ -109,6 +113,8 @@ class ReviewService:
                 base = later
             signed = {"made_by": self.reviewer, "undoes": undoes}
             decision = amend(self.settings, base, old, new(base)).model_copy(update=signed)
+            if not decision.has_each_page_once:
+                raise Changed(base)
             self.before_writing(decision)
             try:
                 revise(self.settings, self.state, self.job_queue, decision)
@@ -139,3 +145,7 @@ class ReviewService:
 
     def _rerouting(self, decision: Decision, record: Record) -> Rerouting:
         return Rerouting(self.settings, self.state, self.read_in_full, self.reviewer, decision, record.id)
+
+
+def _starts(decision: Decision) -> set[int]:
+    return {record.page_numbers.start for record in decision.records}
