@@ -69,7 +69,7 @@ def fetch_pages(
 def _request(state: DocumentState, policy: Policy, model: Model) -> DecodeRequest:
     # A payment code is a source of fields.
     wants_codes = "fields" in policy.include or any(
-        route.when.barcode or route.needs_fields for route in policy.routes
+        route.when.uses("barcode") or route.needs_fields for route in policy.routes
     )
     return DecodeRequest(
         policy.options,

@@ -51,12 +51,7 @@ class WordFinder:
             _occurs(tokens, form, _is_code("".join(tokens))) for tokens in spellings for form in self._forms
         ):
             return Presence.YES
-        misread = (
-            self._looks_alike(tokens)
-            or self._is_near_a_doubt("".join(tokens))
-            or self._lacks_a_letter(tokens)
-            for tokens in spellings
-        )
+        misread = (self._looks_alike(term) or self._is_near_a_doubt("".join(term)) for term in spellings)
         return Presence.DOUBTFUL if any(misread) or any(map(self._is_torn, spellings)) else Presence.NO
 
     def _is_torn(self, tokens: tuple[str, ...]) -> bool:
@@ -86,19 +81,6 @@ class WordFinder:
                 if in_doubt and Levenshtein.distance(run, key, score_cutoff=edits) <= edits:
                     return True
         return False
-
-    def _lacks_a_letter(self, term: tuple[str, ...]) -> bool:
-        """Where OCR wavers at all, it also drops or changes letters of which it seems sure.
-
-        Only within a long word: at its end, that is more likely another form of the word.
-        """
-        key, tokens = "".join(term), self._tokens if self._doubtful_words else []
-        if _is_code(key) or max(map(len, term)) < _LONG_WORD:
-            return False
-        runs = ("".join(tokens[end - len(term) : end]) for end in range(len(term), len(tokens) + 1))
-        return any(
-            run[-2:] == key[-2:] and Levenshtein.distance(run, key, score_cutoff=1) <= 1 for run in runs
-        )
 
     @cached_property
     def _alike_forms(self) -> list[str]:

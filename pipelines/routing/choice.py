@@ -6,8 +6,9 @@ from typing import NamedTuple
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import Fields
 from pipelines.domain.record import Outcome, Record, RuleMatch
+from pipelines.routing.conditions import Verdict
 from pipelines.routing.duplicates import duplicate_reason, is_invoice
-from pipelines.routing.field_conditions import FieldCheck, doubt_about
+from pipelines.routing.field_conditions import doubt_about
 from pipelines.routing.route import Route
 from pipelines.routing.templates import DATE_PARTS, path_value
 from pipelines.routing.terms import Presence
@@ -22,11 +23,12 @@ class Choice(NamedTuple):
     fields: Fields | None
     # For each field that the route hinges on, what is wrong with it.
     field_doubts: dict[str, str]
-    doubtful_reading: bool
+    # The rule's words and patterns that OCR may have misread.
+    doubtful_terms: tuple[str, ...]
 
     @property
     def is_certain(self) -> bool:
-        return not self.field_doubts and not self.doubtful_reading
+        return not self.field_doubts and not self.doubtful_terms
 
 
 def choose_route(
@@ -82,7 +84,7 @@ def route_by_hand(routes: Sequence[Route], name: str, record: Record) -> tuple[R
     route = next((route for own, route in named(routes) if own == name), None)
     if route is None:
         raise UsageError(f"There is no route called {name}.")
-    choice = _choice(name, route, record, route.when.check_fields(record), doubtful_reading=False)
+    choice = _choice(name, route, record, Verdict(Presence.YES, {}))
     for field, _, part in (placeholder.partition(".") for placeholder in route.placeholders):
         found = (choice.fields or {}).get(field)
         if not found or not found.sure or (part and part not in DATE_PARTS and not found.entry):
@@ -114,9 +116,14 @@ def needs_text(routes: Sequence[Route], record: Record, key: str) -> bool:
 
 def needs_fields(routes: Sequence[Route], record: Record, key: str) -> bool:
     """Whether a route that could take this document uses its fields, or the check for duplicates does."""
-    if is_invoice(record.label) and any(route.when.duplicate is not None for route in routes):
+    if is_invoice(record.label) and any(route.when.uses("duplicate") for route in routes):
         return True
     return any(route.needs_fields for route in _open_routes(routes, record, key))
+
+
+def needs_items(routes: Sequence[Route], record: Record, key: str) -> bool:
+    """Whether a route that could take this document delivers its line items."""
+    return any(route.needs_items for route in _open_routes(routes, record, key))
 
 
 def _open_routes(routes: Sequence[Route], record: Record, key: str) -> Iterator[Route]:
@@ -131,7 +138,12 @@ def _open_routes(routes: Sequence[Route], record: Record, key: str) -> Iterator[
             continue
         if duplicate_is_open or when.fits_duplicate(record):
             yield route
-            may_pass = when.words or when.patterns or when.fields
+            may_pass = (
+                when.words
+                or when.patterns
+                or when.fields
+                or any(one.given != ("label",) for one in when.negated)
+            )
             if sure and not may_pass and not (duplicate_is_open and when.duplicate is not None):
                 return
 
@@ -156,29 +168,21 @@ def _choices(
     doubtful_words: Collection[str],
 ) -> Iterator[Choice]:
     for name, route in named(routes):
-        when = route.when
-        if not (is_eligible(route) and when.fits_file(record, key) and when.fits_duplicate(record)):
-            continue
-        checks = when.check_fields(record)
-        if not all(check.holds or check.doubt for check in checks.values()):
-            continue
-        if (fits_text := when.fits_text(text, doubtful_words)) is Presence.NO:
-            continue
-        yield _choice(name, route, record, checks, doubtful_reading=fits_text is Presence.DOUBTFUL)
+        if is_eligible(route):
+            verdict = route.when.check(record, key, text, doubtful_words)
+            if verdict.holds is not Presence.NO:
+                yield _choice(name, route, record, verdict)
 
 
-def _choice(
-    name: str, route: Route, record: Record, checks: dict[str, FieldCheck], *, doubtful_reading: bool
-) -> Choice:
-    rows = {field: check.row for field, check in checks.items() if check.row}
+def _choice(name: str, route: Route, record: Record, verdict: Verdict) -> Choice:
+    rows = {field: check.row for field, check in route.when.check_fields(record).items() if check.row}
     fields = record.fields and {
         field: value.model_copy(update={"entry": rows.get(field, {})})
         for field, value in record.fields.items()
     }
     in_paths = (placeholder.partition(".")[0] for placeholder in route.placeholders)
-    doubts = {field: doubt_about((fields or {}).get(field)) for field in in_paths}
-    doubts |= {field: check.doubt for field, check in checks.items()}
-    return Choice(name, route, fields, {field: why for field, why in doubts.items() if why}, doubtful_reading)
+    doubts = {field: doubt for field in in_paths if (doubt := doubt_about((fields or {}).get(field)))}
+    return Choice(name, route, fields, doubts | verdict.field_doubts, verdict.doubtful_terms)
 
 
 def _taken(record: Record, choice: Choice, matched: RuleMatch) -> Record:
@@ -191,5 +195,5 @@ def _taken(record: Record, choice: Choice, matched: RuleMatch) -> Record:
 
 def _doubts_of(choice: Choice) -> str:
     causes = [f"the field {name}, which {doubt}" for name, doubt in choice.field_doubts.items()]
-    causes += ["words that could not be read for certain"] * choice.doubtful_reading
+    causes += [f"'{term}', which could not be read for certain" for term in choice.doubtful_terms]
     return f"The rule '{choice.name}' depends on {', and on '.join(causes)}. "

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterator, Mapping
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Annotated, NamedTuple, Self
@@ -18,12 +18,16 @@ from pipelines.routing.name_matching import Lookup, look_up
 
 # Three decimals are refused, since "10.000" is ten thousand to half of Europe.
 NUMBER = re.compile(r"-?\d+(?:\.\d\d?)?")
+RELATIVE_DAY = re.compile(r"today(?: ?(?P<sign>[-+]) ?(?P<days>\d{1,5})(?: ?d| days?)?)?", re.IGNORECASE)
+DATE_ADVICE = "a date as 2026-01-31, today, today+14 or today-30"
 COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 
 
 def _type_of(text: str) -> FieldType | None:
     if NUMBER.fullmatch(text):
         return "amount"
+    if RELATIVE_DAY.fullmatch(text):
+        return "date"
     try:
         return "date" if date.fromisoformat(text).isoformat() == text else None
     except ValueError:
@@ -32,7 +36,7 @@ def _type_of(text: str) -> FieldType | None:
 
 def _check_bound(text: str) -> str:
     if not _type_of(text):
-        raise ValueError("write an amount as 10000 or 99.50, and a date as 2026-01-31")
+        raise ValueError(f"write an amount as 10000 or 99.50, and {DATE_ADVICE}")
     return text
 
 
@@ -67,7 +71,7 @@ class FieldCondition(Strict):
             raise ValueError("give a value, `in`, `above`, `below`, `at_least` or `at_most`")
         for low in filter(None, (self.above, self.at_least)):
             for high in filter(None, (self.below, self.at_most)):
-                if _type_of(low) == _type_of(high) and _ordered(low) > _ordered(high):
+                if _never_meet(low, high):
                     raise ValueError(f"no value lies between {low} and {high}")
         return self
 
@@ -83,23 +87,24 @@ class FieldCondition(Strict):
             yield "only an amount or a date can be above or below something"
         elif kind in ("amount", "date"):
             if any(_type_of(text) != kind for text in (*self._bounds.values(), *self.one_of)):
-                yield (
-                    "write an amount as 10000 or 99.50" if kind == "amount" else "write a date as 2026-01-31"
-                )
+                yield "write an amount as 10000 or 99.50" if kind == "amount" else f"write {DATE_ADVICE}"
         elif kind == "currency" and not all(re.fullmatch("[A-Za-z*?]{1,3}", code) for code in self.one_of):
             yield "give a currency's code, such as EUR"
 
-    def check(self, field: FieldValue | None, kind: FieldType, lists: Mapping[str, NameList]) -> FieldCheck:
+    def check(
+        self, field: FieldValue | None, kind: FieldType, lists: Mapping[str, NameList], today: date
+    ) -> FieldCheck:
         if doubt := doubt_about(field):
             return FieldCheck(False, doubt)
         if not field or not field.value:
             return FieldCheck(False)
         for name, bound in self._bounds.items():
-            if not COMPARISONS[name](_ordered(field.value, kind), _ordered(bound, kind)):
+            if not COMPARISONS[name](_ordered(field.value, kind), _ordered(_on(today, bound), kind)):
                 return FieldCheck(False)
         lookups = [_look_up(field, kind, lists[self.listed_in])] if self.listed_in else []
         if self.one_of:
-            lookups.append(_look_up(field, kind, NameList(rows=tuple({"name": v} for v in self.one_of))))
+            values = (_on(today, value) if kind == "date" else value for value in self.one_of)
+            lookups.append(_look_up(field, kind, NameList(rows=tuple({"name": value} for value in values))))
         if all(lookup.row for lookup in lookups):
             return FieldCheck(True, row=lookups[0].row if self.listed_in else None)
         if all(lookup.row or lookup.doubtful for lookup in lookups):
@@ -109,6 +114,23 @@ class FieldCondition(Strict):
 
 def doubt_about(field: FieldValue | None) -> str | None:
     return "was not found" if field is None else None if field.sure else "is not sure"
+
+
+def _on(today: date, text: str) -> str:
+    """`today+14` as a date. Anything else stays as it is."""
+    if not (found := RELATIVE_DAY.fullmatch(text)):
+        return text
+    return str(today + timedelta(days=int(found["sign"] + found["days"]) if found["days"] else 0))
+
+
+def _never_meet(low: str, high: str) -> bool:
+    """A fixed date and one that moves with today are in order on some days."""
+    if _type_of(low) != _type_of(high) or bool(RELATIVE_DAY.fullmatch(low)) != bool(
+        RELATIVE_DAY.fullmatch(high)
+    ):
+        return False
+    any_day = date(2000, 1, 1)
+    return _ordered(_on(any_day, low)) > _ordered(_on(any_day, high))
 
 
 def _ordered(text: str, kind: FieldType | None = None) -> Decimal:

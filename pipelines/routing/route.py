@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, tzinfo
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
@@ -12,7 +13,7 @@ from pipelines.domain.lists import NameList
 from pipelines.domain.options import Options
 from pipelines.domain.strict import OneOrMore, Strict
 from pipelines.domain.taxonomy.taxonomy import Taxonomy
-from pipelines.routing.conditions import When
+from pipelines.routing.conditions import Location, When
 from pipelines.routing.templates import (
     BUCKET,
     DATE_PARTS,
@@ -23,7 +24,6 @@ from pipelines.routing.templates import (
 )
 
 Template = Annotated[str, AfterValidator(check_template)]
-Location = tuple[str | int, ...]
 # These say where and how the work runs. Every other option can change a result.
 NOT_DECIDING = {"model", "backbone", "device", "limits"}
 
@@ -34,22 +34,26 @@ class Route(Strict):
     to: OneOrMore[Template]
     # Applies also when the model is unsure.
     always: bool = False
-    # With the original: the explanation's words and the fields in the record, the text, a searchable PDF.
-    include: OneOrMore[Literal["words", "fields", "text", "searchable_pdf"]] = ()
+    # The first three go into the record, and the others are files beside it.
+    include: OneOrMore[Literal["words", "fields", "items", "text", "searchable_pdf"]] = ()
 
     @model_validator(mode="after")
     def _a_guess_does_not_decide(self) -> Self:
-        if self.always and (self.when.label or any("{label}" in template for template in self.to)):
+        if self.always and (self.when.uses("label") or any("{label}" in template for template in self.to)):
             raise ValueError(
                 "`always` applies even when the label is a guess, so the route cannot use the label"
             )
         return self
 
     def under(
-        self, taxonomy: Taxonomy, own: OwnFields | None = None, lists: dict[str, NameList] | None = None
+        self,
+        taxonomy: Taxonomy,
+        own: OwnFields | None = None,
+        lists: dict[str, NameList] | None = None,
+        time_zone: tzinfo = UTC,
     ) -> Self:
         """The route with the taxonomy, the fields and the lists that its conditions name."""
-        return self.model_copy(update={"when": self.when.under(taxonomy, own or {}, lists or {})})
+        return self.model_copy(update={"when": self.when.under(taxonomy, own or {}, lists or {}, time_zone)})
 
     @property
     def placeholders(self) -> list[str]:
@@ -58,11 +62,17 @@ class Route(Strict):
 
     @property
     def needs_text(self) -> bool:
-        return bool(self.when.words or self.when.patterns) or "text" in self.include
+        return self.when.uses("words", "patterns") or "text" in self.include
 
     @property
     def needs_fields(self) -> bool:
-        return bool(self.when.fields or self.placeholders) or "fields" in self.include
+        """The items are checked against the net and the total."""
+        delivered = "fields" in self.include or self.needs_items
+        return self.when.uses("fields") or bool(self.placeholders) or delivered
+
+    @property
+    def needs_items(self) -> bool:
+        return "items" in self.include
 
 
 def config_version(options: Options, routes: Sequence[Route]) -> str:
@@ -77,12 +87,13 @@ def config_version(options: Options, routes: Sequence[Route]) -> str:
 def label_problems(routes: Sequence[Route], labels: Sequence[str]) -> Iterator[tuple[Location, str]]:
     """What is wrong with the routes for a model with these labels, and where in the config."""
     for index, route in enumerate(routes):
-        for position, label in enumerate(route.when.label):
-            if not any(route.when.covers(label, known) for known in labels):
-                yield (
-                    ("routes", index, "when", "label", position),
-                    f"the model has no label '{label}'; {_hint(label, labels, 'it has')}",
-                )
+        for at, when in route.when.walk():
+            for position, label in enumerate(when.label):
+                if not any(when.covers(label, known) for known in labels):
+                    yield (
+                        ("routes", index, *at, "label", position),
+                        f"the model has no label '{label}'; {_hint(label, labels, 'it has')}",
+                    )
         for position, template in enumerate(route.to):
             for problem in _bucket_problems(template, route.when.labels_taken(labels)):
                 yield ("routes", index, "to", position), problem
@@ -92,8 +103,9 @@ def field_problems(routes: Sequence[Route], options: Options) -> Iterator[tuple[
     """What is wrong with the fields and lists that the routes name, and where in the config."""
     types = field_types(options.fields)
     for index, route in enumerate(routes):
-        for name, condition in route.when.fields.items():
-            where = ("routes", index, "when", "fields", name)
+        given = ((at, *field) for at, when in route.when.walk() for field in when.fields.items())
+        for at, name, condition in given:
+            where = ("routes", index, *at, "fields", name)
             if name in types:
                 yield from ((where, problem) for problem in condition.problems(types[name], options.lists))
             else:

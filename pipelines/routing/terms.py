@@ -1,6 +1,7 @@
 """Conditions on a document's text: any, all or at least N of some words or patterns."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Collection
 from typing import Self
 
@@ -37,10 +38,18 @@ class TermCondition(Strict):
             raise ValueError(f"at_least is {self.at_least}, but `any` lists {len(set(self.any))}")
         return self
 
-    def _combine(self, find: Callable[[str], Presence]) -> Presence:
+    def match(self, text: str, doubtful_words: Collection[str] = ()) -> Presence:
         """The condition holds as well as the weakest of the terms that it needs."""
-        best_first = sorted(map(find, set(self.any)), reverse=True)
-        return min([*best_first[: self.at_least], *map(find, self.all)])
+        found = self.find(text, doubtful_words)
+        best_first = sorted((found[term] for term in set(self.any)), reverse=True)
+        return min([*best_first[: self.at_least], *(found[term] for term in self.all)])
+
+    def find(self, text: str, doubtful_words: Collection[str] = ()) -> dict[str, Presence]:
+        find = self._finder(text, doubtful_words)
+        return {term: find(term) for term in (*self.any, *self.all)}
+
+    @abstractmethod
+    def _finder(self, text: str, doubtful_words: Collection[str]) -> Callable[[str], Presence]: ...
 
 
 class Words(TermCondition):
@@ -49,15 +58,15 @@ class Words(TermCondition):
     any: OneOrMore[Word] = ()
     all: OneOrMore[Word] = ()
 
-    def match(self, text: str, doubtful_words: Collection[str] = ()) -> Presence:
-        return self._combine(WordFinder(text, doubtful_words).find)
+    def _finder(self, text: str, doubtful_words: Collection[str]) -> Callable[[str], Presence]:
+        return WordFinder(text, doubtful_words).find
 
 
 class Patterns(TermCondition):
     any: OneOrMore[Pattern] = ()
     all: OneOrMore[Pattern] = ()
 
-    def match(self, text: str, doubtful_words: Collection[str] = ()) -> Presence:
+    def _finder(self, text: str, doubtful_words: Collection[str]) -> Callable[[str], Presence]:
         printed, misread = printed_forms(text), misread_forms(text, doubtful_words)
 
         def find(pattern: str) -> Presence:
@@ -67,7 +76,7 @@ class Patterns(TermCondition):
                     return match
             return Presence.NO
 
-        return self._combine(find)
+        return find
 
 
 def _forgiving_accents(pattern: str) -> str:

@@ -1,4 +1,3 @@
-import json
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
@@ -100,5 +99,5 @@ def test_a_member_tells_that_its_container_was_withdrawn_when_a_replay_unpacked_
     member = upload("desk/scan.pdf/a.pdf", "e" * 24).model_copy(
         update={"container": Container(id=ID, source="s")}
     )
-    (message,) = _messages(state, plan(settings, member, [routed(settings)]))
-    assert json.loads(message)["withdrawn"] == list(whole.records[0].destinations)
+    ((message, _),) = _messages(state, plan(settings, member, [routed(settings)]))
+    assert message["withdrawn"] == list(whole.records[0].destinations)

@@ -53,7 +53,9 @@ def test_words_forgive_what_print_does_and_no_more(term, text, expected):
     [
         ("grievance", "a formal grlevanoe", ["grlevanoe"], DOUBTFUL),
         ("grievance", "a formal grevance", [], NO),
-        ("grievance", "a formal grevance", ["formal"], DOUBTFUL),
+        ("grievance", "a formal grevance", ["grevance"], DOUBTFUL),
+        ("resignation", "n°: 7 Désignation", ["n°:"], NO),
+        ("contract", "n°: 7 Your contact", ["n°:"], NO),
         ("grievance", "formal grievances", ["formal"], NO),
         ("Müller", "Dear Mr Miller", ["Dear"], NO),
         ("final notice", "Final notlce!", ["notlce!"], DOUBTFUL),

@@ -51,6 +51,9 @@ def route(to="out", always=False, **when):
 def test_each_condition_takes_what_fits_and_nothing_else(condition, fitting, unfitting):
     routes = [route(**{condition: unfitting}), route(**{condition: fitting}), route()]
     assert choose_route(routes, record(), KEY, TEXT).name == "route 2"
+    if "confidence" not in condition:
+        routes = [route(**{"not": {condition: value}}) for value in (fitting, unfitting)]
+        assert choose_route(routes, record(), KEY, TEXT).name == "route 2"
 
 
 def test_a_part_is_routed_by_its_own_page_count():
@@ -92,6 +95,8 @@ def test_the_text_is_needed_only_where_a_rule_on_it_could_match():
     assert not needs_text([route(), on_memos], record(label="memo"), KEY)
     assert needs_text([on_memos], record(outcome="review"), KEY)
     assert not needs_text([route(prefix="legal/", words="secret")], record(outcome="review"), KEY)
+    assert needs_text([route(**{"not": {"words": "secret"}})], record(), KEY)
+    assert needs_text([route(**{"not": {"prefix": "hr/"}}), route(words="secret")], record(), KEY)
     assert needs_text([Route(to="out", include="text")], record(), KEY)
 
 
@@ -105,6 +110,9 @@ def test_the_text_is_needed_only_where_a_rule_on_it_could_match():
         ({"when": {"label": []}}, ("when", "label"), "at least 1"),
         ({"when": {"prefix": ""}}, ("when", "prefix", 0), "empty"),
         ({"when": {"min_pages": 3, "max_pages": 2}}, ("when",), "above"),
+        ({"when": {"not": None}}, ("when",), "needs a condition"),
+        ({"when": {"not": {"min_confidence": 0.5}}}, ("when",), "opposite bound"),
+        ({"when": {"not": {"label": "memo"}}, "always": True}, (), "cannot use the label"),
         ({"to": ["a", "{the year}"]}, ("to", 1), "{yyyy}"),
         ({"to": "out/{label}", "always": True}, (), "cannot use the label"),
     ],
@@ -117,7 +125,7 @@ def test_a_wrong_route_is_refused_with_the_place_and_the_cause(fields, location,
 
 
 def test_a_route_survives_being_written_out():
-    original = route(words=["a", "b"], label="memo")
+    original = route(words=["a", "b"], label="memo", **{"not": {"prefix": "hr/"}})
     assert Route.model_validate_json(original.model_dump_json()) == original
 
 

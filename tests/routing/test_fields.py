@@ -1,4 +1,5 @@
-from datetime import date
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -44,11 +45,11 @@ def load(tmp_path):
     (tmp_path / "entities.csv").write_text(ENTITIES)
     (tmp_path / "staff.csv").write_text(STAFF)
 
-    def load(*routes):
+    def load(*routes, more=""):
         head = (
             "lists: {entities: entities.csv, staff: staff.csv}\nfields: {policy: {after: policy}}\nroutes:\n"
         )
-        (tmp_path / "scanroute.yaml").write_text(head + "".join(f"  - {route}\n" for route in routes))
+        (tmp_path / "scanroute.yaml").write_text(more + head + "".join(f"  - {route}\n" for route in routes))
         return load_settings(tmp_path / "scanroute.yaml")
 
     return load
@@ -142,11 +143,62 @@ def test_a_person_may_skip_a_routes_conditions_but_not_its_path(load):
         route_by_hand(routes, "big", record())
 
 
+@pytest.mark.parametrize(
+    ("negated", "values", "expected"),
+    [
+        ("{fields: {currency: EUR}}", {"currency": "USD"}, "yes/"),
+        ("{fields: {currency: EUR}}", {"currency": "EUR"}, "rest/"),
+        ("{fields: {currency: EUR}}", {"currency": field("USD", sure=False)}, "review"),
+        ("{fields: {currency: EUR}}", {}, "review"),
+        ("{fields: {currency: EUR, total: {above: 5}}}", {"currency": "USD"}, "yes/"),
+        ("{fields: {currency: EUR, total: {above: 5}}}", {"currency": "EUR"}, "review"),
+        ("{label: memo, fields: {currency: EUR}}", {}, "yes/"),
+        ("[{label: invoice}, {fields: {currency: EUR}}]", {}, "rest/"),
+        ("{not: {fields: {currency: EUR}}}", {"currency": "EUR"}, "yes/"),
+        ("{not: {fields: {currency: EUR}}}", {}, "review"),
+        ("{fields: {recipient: {in: staff}}}", {"recipient": "Anna Meier"}, "rest/"),
+        ("{fields: {recipient: {in: staff}}}", {"recipient": "Zoe Quint"}, "yes/"),
+    ],
+)
+def test_not_turns_a_condition_round_and_leaves_doubt_as_it_is(load, negated, values, expected):
+    config = load(f"{{when: {{not: {negated}}}, to: yes}}", "{to: rest}")
+    assert fate(config, record(**values)) == expected
+
+
+def test_a_misread_word_is_a_doubt_under_not_too(load):
+    routes = load("{when: {not: {words: subpoena}}, to: general}").routes
+    waiting, _ = apply_routes(routes, record(), "", "This subpaena is", doubtful_words=["subpaena"])
+    assert waiting.outcome == "review" and "'subpoena'" in waiting.reason
+
+
+def test_a_wrong_field_under_not_is_refused_with_its_line(load):
+    with pytest.raises(UsageError, match=r"line 4.*did you mean 'currency'"):
+        load("{when: {not: {fields: {curency: EUR}}}, to: yes}")
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])  # never on the same day
+@pytest.mark.parametrize(
+    ("condition", "fitting", "unfitting"),
+    [
+        ("{at_most: today+14}", 14, 15),
+        ("{below: today}", -1, 0),
+        ("{at_least: Today - 30, at_most: 2999-01-01}", -30, -31),
+        ("today+1", 1, 0),
+    ],
+)
+def test_a_date_is_compared_with_today_in_the_time_zone(load, zone, condition, fitting, unfitting):
+    rule = f"{{when: {{fields: {{deadline: {condition}}}}}, to: yes}}"
+    config = load(rule, "{to: rest}", more=f"time_zone: {zone}\n")
+    today = datetime.now(ZoneInfo(zone)).date()
+    fates = [fate(config, record(deadline=str(today + timedelta(days)))) for days in (fitting, unfitting)]
+    assert fates == ["yes/", "rest/"]
+
+
 def test_a_doubtful_reading_does_not_fall_through_to_the_next_route(load):
     routes = load("{name: legal, when: {words: subpoena}, to: legal}", "{to: rest}").routes
     waiting, route = apply_routes(routes, record(), "", "This subpaena is", doubtful_words=["subpaena"])
     assert (waiting.outcome, route) == ("review", None)
-    assert waiting.reason.startswith("The rule 'legal' depends on words that could not be read for certain.")
+    assert waiting.reason.startswith("The rule 'legal' depends on 'subpoena', which could not be read")
     assert (
         apply_routes(routes, record(), "", "This parcel is", doubtful_words=["parcel"])[0].rule == "route 2"
     )

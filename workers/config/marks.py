@@ -19,6 +19,7 @@ def mark_problems(settings: Settings) -> Iterator[tuple[KeyPath, str]]:
             yield ("marks", name, "model"), str(error)
             return
     for index, route in enumerate(settings.routes):
-        for mark in (mark for mark in route.when.mark if mark not in known):
-            problem = f"there is no mark '{mark}'; `marks` knows {', '.join(known) or 'none'}"
-            yield ("routes", index, "when", "mark"), problem
+        for at, when in route.when.walk():
+            for mark in (mark for mark in when.mark if mark not in known):
+                problem = f"there is no mark '{mark}'; `marks` knows {', '.join(known) or 'none'}"
+                yield ("routes", index, *at, "mark"), problem

@@ -1,6 +1,7 @@
 """Every setting and its default. docs/configuration.md says what each is for."""
 
 from collections.abc import Sequence
+from datetime import UTC
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
@@ -34,8 +35,8 @@ def _resolve(text: str, info: ValidationInfo) -> str:
 
 def _bound(routes: tuple[Route, ...], info: ValidationInfo) -> tuple[Route, ...]:
     taxonomy = info.data.get("taxonomy")  # missing when it is wrong, which is reported
-    own, lists = info.data.get("fields"), info.data.get("lists")
-    return tuple(route.under(taxonomy, own, lists) for route in routes) if taxonomy else routes
+    own, lists, zone = info.data.get("fields"), info.data.get("lists"), info.data.get("time_zone", UTC)
+    return tuple(route.under(taxonomy, own, lists, zone) for route in routes) if taxonomy else routes
 
 
 def _url_of(*schemes: str) -> AfterValidator:
@@ -107,11 +108,11 @@ class Settings(Options):
     state: Place
     review: Place
     rejected: Place
+    time_zone: ZoneInfo = ZoneInfo("UTC")
     routes: Annotated[tuple[Route, ...], AfterValidator(_bound)] = ()
     # Relative paths in the config start from here.
     folder: Path = Path()
     access: dict[Place, Access] = Field(default_factory=dict)
-    time_zone: ZoneInfo = ZoneInfo("UTC")
     keep_originals_days: PositiveFloat = 30
     broker: Annotated[SecretStr, AfterValidator(_check_broker)] | None = None
     intake: Intake = Intake()

@@ -8,12 +8,17 @@ from collections.abc import Iterator
 import urllib3
 
 from pipelines.domain.errors import ScanrouteError
+from pipelines.domain.record import Record
 from workers.config.settings import Notify
 from workers.delivery.writer import outdated
 from workers.domain.decision import Decision
 from workers.state.state import State
 
+Message = dict[str, object]
+
 RECEIPT = "notified"
+# The least that any SQS queue takes by default.
+QUEUE_BYTES = 256 * 1024
 
 
 def is_due(settings: Notify, state: State, decision: Decision) -> bool:
@@ -22,13 +27,16 @@ def is_due(settings: Notify, state: State, decision: Decision) -> bool:
 
 
 def notify(settings: Notify, state: State, decision: Decision) -> None:
-    for message in _messages(state, decision):
+    for bare, quoted in _messages(state, decision):
+        message = json.dumps(bare | quoted)
         if settings.webhook:
             secret = settings.secret.get_secret_value() if settings.secret else None
             _post(settings.webhook.get_secret_value(), secret, message.encode())
         if settings.queue:
             from workers.storage.aws import send_message
 
+            if len(message) > QUEUE_BYTES:
+                message = json.dumps(bare | {"shortened": True})
             send_message(settings.queue, message, group=decision.upload.id)
     state.add_receipt(decision.upload.id, decision.number, RECEIPT)
 
@@ -37,7 +45,8 @@ def signature(secret: str, timestamp: str, body: bytes) -> str:
     return "sha256=" + hmac.new(secret.encode(), timestamp.encode() + b"." + body, "sha256").hexdigest()
 
 
-def _messages(state: State, decision: Decision) -> Iterator[str]:
+def _messages(state: State, decision: Decision) -> Iterator[tuple[Message, Message]]:
+    """Each as it is with no word of the document, and then what its route includes."""
     upload_id = decision.upload.id
     earlier = state.decisions_before(decision)
     told = max((d.number for d in earlier if state.has_receipt(upload_id, d.number, RECEIPT)), default=0)
@@ -46,9 +55,17 @@ def _messages(state: State, decision: Decision) -> Iterator[str]:
     for record in decision.records:
         if record.revision > told:
             shown = record.without_words().model_dump(mode="json")
-            yield json.dumps(
-                {"id": record.id, "revision": record.revision, "record": shown, "withdrawn": gone}
-            )
+            bare: Message = {"id": record.id, "revision": record.revision, "record": shown, "withdrawn": gone}
+            yield bare, _included(decision, record)
+
+
+def _included(decision: Decision, record: Record) -> Message:
+    deliveries = [delivery for delivery in decision.deliveries if delivery.record_id == record.id]
+    quotes = {name for delivery in deliveries for name in delivery.quotes}
+    included: Message = {"record": record.quoting(quotes).model_dump(mode="json")}
+    if any(file.content == "text" for delivery in deliveries for file in delivery.files):
+        included["text"] = decision.texts.get(record.id, "")
+    return included
 
 
 def _replaced_by_members(state: State, member: Decision) -> list[str]:

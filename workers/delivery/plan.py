@@ -131,6 +131,7 @@ def _deliveries(settings: Settings, upload: Upload, routed: RoutedResult, number
             files=tuple(files),
             quotes_words="words" in include,
             quotes_fields="fields" in include,
+            quotes_items="items" in include,
             since=number,
         )
 

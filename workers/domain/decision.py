@@ -1,3 +1,4 @@
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -23,13 +24,15 @@ class Delivery(Fact):
     files: tuple[File, ...]
     quotes_words: bool = False
     quotes_fields: bool = False
+    quotes_items: bool = Field(False, exclude_if=not_)
     # The decision that first asked for this delivery. Later ones carry it over, and do not send it again.
     since: int
 
     @property
     def quotes(self) -> set[str]:
         """What its record may quote of the document."""
-        return {name for name, on in (("words", self.quotes_words), ("fields", self.quotes_fields)) if on}
+        asked = {"words": self.quotes_words, "fields": self.quotes_fields, "items": self.quotes_items}
+        return {name for name in asked if asked[name]}
 
     @property
     def addresses(self) -> list[str]:
