@@ -1,39 +1,20 @@
 """An installation that release d792a4f wrote, from generated pages, opens whole and goes on working."""
 
 import json
-import tarfile
-from pathlib import Path
 
 import pytest
 
 from pipelines.samples.generate import sample_pdf
+from tests.compatibility.archives import holds, unpack
 from tests.support.console import ConsoleSite
 from tests.support.servers import eventually
 from workers.domain.decision import Decision
 
 
-def unpack(folder):
-    with tarfile.open(Path(__file__).with_name("version-1.tar.xz")) as archive:
-        for entry in filter(tarfile.TarInfo.isfile, archive):
-            path = folder / entry.name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(archive.extractfile(entry).read().replace(b"@FOLDER@", bytes(folder)))
-    (folder / "scanroute-data/inbox").mkdir()
-
-
 @pytest.fixture
 def site(tmp_path):
-    unpack(tmp_path)
+    unpack(1, tmp_path)
     return ConsoleSite(tmp_path, model="model", split="pages")
-
-
-def holds(new, old):
-    """Fields may be added, and none may change."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def test_every_decision_is_read_whole(site):
