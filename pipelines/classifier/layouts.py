@@ -13,6 +13,7 @@ from pipelines.classifier.terms import Terms
 from pipelines.domain.arrays import Floats
 from pipelines.domain.likelihood import likelihood
 from pipelines.domain.prediction import Prediction
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Fact, Guess
 
 # A page must have this share of a layout's terms, with rare ones counting for more.
@@ -69,8 +70,12 @@ def as_confirmed(prediction: Prediction, layout: Layout, target: float) -> Predi
         "guesses": (best, *others[: len(prediction.guesses) - 1]),
         "sure": True,
         "vetoed": False,
-        "reason": f"By its layout, which people have confirmed {layout.confirmations} times, "
-        f"this is {likelihood(best.confidence)} likely to be {best.label}.",
+        "reason": Reason.of(
+            "confirmed_layout",
+            times=layout.confirmations,
+            likelihood=likelihood(best.confidence),
+            label=best.label,
+        ),
         "explanation": prediction.explanation.model_copy(update={"threshold": target, "evidence": ()}),
     }
     return prediction.model_copy(update=changes)

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from pipelines.domain.options import Options
 from pipelines.domain.prediction import Prediction
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Guess
 
 
@@ -19,6 +20,6 @@ def sure_parent(vote: Prediction, labels: Sequence[str], options: Options) -> Pr
         bar = max(options.target_precision, strictest)
         if confidence >= bar:
             guesses = (Guess(label=parent, confidence=min(confidence, 1)), *vote.guesses)
-            reason = f"It may be {vote.label}, and is {confidence:.0%} likely to be some kind of {parent}."
+            reason = Reason.of("sure_parent", label=vote.label, likelihood=f"{confidence:.0%}", parent=parent)
             return vote.model_copy(update={"guesses": guesses, "sure": True, "reason": reason})
     return None

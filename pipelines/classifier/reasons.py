@@ -1,9 +1,10 @@
-"""Why a page was routed or not, in a sentence for the reviewer. None of them quotes the page."""
+"""Why a page was routed or not."""
 
 import math
 from collections.abc import Sequence
 
 from pipelines.domain.likelihood import likelihood
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Guess, PageExplanation
 
 _EVIDENCE = {
@@ -14,38 +15,41 @@ _EVIDENCE = {
 }
 
 
-def sure(best: Guess, seen: PageExplanation) -> str:
+def sure(best: Guess, seen: PageExplanation) -> Reason:
     *first, last = [_EVIDENCE[source] for source in seen.evidence] or ["its look and text taken together"]
     evidence = f"{', '.join(first)} and {last}" if first else last
-    return f"By {evidence}, this is {likelihood(best.confidence)} likely to be {best.label}."
+    return Reason.of("sure", evidence=evidence, likelihood=likelihood(best.confidence), label=best.label)
 
 
-def doubtful(guesses: Sequence[Guess], needed: float, target: float) -> str:
-    best, second = (f"{guess.label} ({likelihood(guess.confidence)})" for guess in guesses[:2])
-    return (
-        f"This may be {best} or {second}; routing needs {math.ceil(needed * 1000 - 1e-3) / 10:g}% "
-        f"for {guesses[0].label} to reach {_percent(target)} precision."
+def doubtful(guesses: Sequence[Guess], needed: float, target: float) -> Reason:
+    best, second = guesses[:2]
+    return Reason.of(
+        "unsure",
+        label=best.label,
+        likelihood=likelihood(best.confidence),
+        second=second.label,
+        second_likelihood=likelihood(second.confidence),
+        needed=f"{math.ceil(needed * 1000 - 1e-3) / 10:g}%",
+        target=_percent(target),
     )
 
 
-def mistitled(best: Guess, title: str | None) -> str:
-    why = f"its title makes it {title}" if title else "it bears no clear title that says so"
-    return f"This is like {best.label}, but {why}."
+def mistitled(best: Guess, title: str | None) -> Reason:
+    if title:
+        return Reason.of("other_title", label=best.label, title=title)
+    return Reason.of("no_title", label=best.label)
 
 
-def clash(image: Guess, text: Guess) -> str:
-    return f"Image and text disagree: it looks like {image.label}, but reads like {text.label}."
+def clash(image: Guess, text: Guess) -> Reason:
+    return Reason.of("image_and_text_disagree", image=image.label, text=text.label)
 
 
-def out_of_reach(best: Guess, target: float) -> str:
-    return (
-        f"This may be {best.label}, but the model has learnt from too few examples "
-        f"to route it with {_percent(target)} precision."
-    )
+def out_of_reach(best: Guess, target: float) -> Reason:
+    return Reason.of("too_few_examples", label=best.label, target=_percent(target))
 
 
-def unfamiliar(best: Guess) -> str:
-    return f"This is not much like any class that the model knows; the nearest is {best.label}."
+def unfamiliar(best: Guess) -> Reason:
+    return Reason.of("unfamiliar", label=best.label)
 
 
 def target_missed(setting: str, target: float, what: str) -> str:

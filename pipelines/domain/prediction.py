@@ -1,5 +1,6 @@
 from typing import Literal, get_args
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Fact, Guess, PageExplanation
 
 # The parts of a page, in the order in which the cascade reads them.
@@ -13,7 +14,7 @@ class Prediction(Fact):
     guesses: tuple[Guess, ...]  # best first
     sure: bool
     vetoed: bool = False  # unsure for another cause than low confidence
-    reason: str
+    reason: Reason
     explanation: PageExplanation
     wants: Region | None  # what to read next; None once the cascade is over
     simhash: str = ""  # 256 bits in hex; pages that look alike differ in few of them

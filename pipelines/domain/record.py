@@ -1,16 +1,17 @@
 """The record that is delivered beside each document, and that `classify --json` prints."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import StrEnum
 from operator import not_
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, computed_field
 
 from pipelines.domain.fields import PAYMENT_CODE, Fields
 from pipelines.domain.items import ItemTable, LineItem, TaxLine
+from pipelines.domain.reasons import Reason, from_old_sentences
 
 
 class Outcome(StrEnum):
@@ -133,7 +134,9 @@ class Record(Fact):
     outcome: Outcome
     label: str | None = None
     confidence: float | None = None
-    reason: str
+    reasons: Annotated[tuple[Reason, ...], BeforeValidator(from_old_sentences)] = Field(
+        validation_alias=AliasChoices("reasons", "reason"), description="The main one comes first"
+    )
     pages: int | None = Field(None, description="Of the whole upload; null when it could not be opened")
     part: Part | None = None
     doubtful_seams: tuple[Seam, ...] = Field(
@@ -172,6 +175,23 @@ class Record(Fact):
     decided_by: str | None = Field(None, description="The person who decided; null for the model")
     routed_by_hand: bool = Field(False, description="A person chose the route, whatever its conditions")
     history: tuple[Step, ...] = ()
+
+    @computed_field(description="The reasons in words, for people")  # type: ignore[prop-decorator]
+    @property
+    def reason(self) -> str:
+        return " ".join(map(str, self.reasons))
+
+    @computed_field(description="The main reason's code, for programs")  # type: ignore[prop-decorator]
+    @property
+    def reason_code(self) -> str:
+        return self.reasons[0].code if self.reasons else "other"
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Also takes a `reason` in words, from callers that have no code yet."""
+        changes = dict(update or {})
+        if "reason" in changes:
+            changes["reasons"] = from_old_sentences(str(changes.pop("reason")))
+        return super().model_copy(update=changes, deep=deep)
 
     @property
     def own_pages(self) -> int:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.options import Options
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from pipelines.fields.reader import pages_to_read, read_fields
@@ -65,7 +66,7 @@ def _with_einvoice(result: DocumentResult, attributes: dict[str, Any]) -> Docume
         invoice, result.text, {name: read.value for name, read in printed.items() if read.sure}
     )
     if reason:
-        facts |= {"outcome": Outcome.REVIEW, "reason": reason}
+        facts |= {"outcome": Outcome.REVIEW, "reasons": (Reason.of("xml_disagrees", why=reason),)}
     return result.model_copy(
         update={"record": result.record.model_copy(update=facts), "held": result.held or bool(reason)}
     )

@@ -7,6 +7,7 @@ from typing import Any, Final, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pipelines.domain.prediction import Prediction
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Container, Find, Mail, Origin, Outcome, Record, Seam
 
 VERSION: Final = 2
@@ -105,5 +106,6 @@ class DocumentState(BaseModel):
         )
 
 
-def rejected_record(state: DocumentState, reason: str) -> Record:
-    return state.record(outcome=Outcome.REJECTED, reason=reason, timings=state.timings)
+def rejected_record(state: DocumentState, why: str) -> Record:
+    reasons = [Reason.of("unreadable", why=why)]
+    return state.record(outcome=Outcome.REJECTED, reasons=reasons, timings=state.timings)

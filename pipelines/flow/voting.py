@@ -6,6 +6,7 @@ from heapq import nlargest
 from pipelines.classifier.catalogue import is_trade
 from pipelines.domain.options import Options
 from pipelines.domain.prediction import Prediction
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import MAIL_BODY_SUFFIX, Guess, Outcome, Part, Seam
 from pipelines.domain.result import DocumentResult
 from pipelines.flow.parts import Span, is_separator
@@ -18,9 +19,6 @@ SAMPLE = 4
 POSSIBLE_START = 0.03
 # A later page decides only for a class to which the first page gives this much.
 PLAUSIBLE = 0.25
-SEVERAL = "This looks like several documents in one file"
-# Routing it could have one invoice paid twice.
-COVER_MAIL = "This is the text of an e-mail, and may only repeat a document that was attached to it."
 
 
 def spread(pages: Sequence[int], count: int) -> list[int]:
@@ -46,23 +44,23 @@ def conclude(state: DocumentState, span: Span, options: Options) -> DocumentResu
     lead = _leading(predictions) if predictions else None
     dissenting = _dissenting(state, span, lead) if lead else []
     seams = sorted({*span.doubtful_cuts, *_uncut(state, span), *dissenting}, key=lambda seam: seam.page)
-    hold = _reason_to_hold(state, span, seams)
+    hold = _reasons_to_hold(state, span, seams)
     if lead:
         lead = state.sure_parents.get(lead.explanation.page, lead)
-        guesses, sure, reason = lead.guesses, lead.sure, lead.reason
+        guesses, sure, reasons = lead.guesses, lead.sure, [lead.reason]
     elif state.einvoice:
         guesses, sure = (Guess(label=state.einvoice["label"], confidence=1),), True
-        reason = f"This is an e-invoice, and its XML says that it is {guesses[0].label}."
+        reasons = [Reason.of("einvoice", label=guesses[0].label)]
     else:
-        guesses, sure, reason = (), False, ""
+        guesses, sure, reasons = (), False, []
     if sure and state.container and state.key.endswith(MAIL_BODY_SUFFIX) and is_trade(guesses[0].label):
-        hold = hold or COVER_MAIL
+        hold = hold or [Reason.of("cover_mail")]  # routing it could have one invoice paid twice
     part = Part(
         upload_id=state.id, number=state.decided_parts + 1, of=0, first_page=span.first, last_page=span.last
     )
     record = state.record(
         outcome=Outcome.ROUTED if sure and not hold else Outcome.REVIEW,
-        reason=hold or reason,
+        reasons=hold or reasons,
         label=guesses[0].label if guesses else None,
         confidence=guesses[0].confidence if guesses else None,
         runners_up=guesses[1:],
@@ -78,7 +76,7 @@ def conclude(state: DocumentState, span: Span, options: Options) -> DocumentResu
         record=record,
         simhash=lead.simhash if lead else "",
         fully_read=state.read_in_full.issuperset(span.content),
-        held=hold is not None,
+        held=bool(hold),
     )
 
 
@@ -108,15 +106,11 @@ def _dissenting(state: DocumentState, span: Span, lead: Prediction) -> list[Seam
     return [seam for seam, page in seen if page and page.sure and page.label != lead.label]
 
 
-def _reason_to_hold(state: DocumentState, span: Span, seams: Sequence[Seam]) -> str | None:
+def _reasons_to_hold(state: DocumentState, span: Span, seams: Sequence[Seam]) -> list[Reason]:
     if state.caution:
-        return state.caution
+        return [Reason.of("needs_a_look", why=state.caution)]
     if not span.content:
-        all_blank = state.blank.issuperset(span.pages)
-        return "Every page is blank." if all_blank else "There is nothing here but separator sheets."
+        return [Reason.of("blank" if state.blank.issuperset(span.pages) else "only_separators")]
     if uncut := [seam for seam in span.inner_seams if seam.proposes_cut and seam in seams]:
-        cause = " It was not cut, since that would break its signature." * state.signed
-        return f"{SEVERAL}: another seems to start on page {uncut[0].page}.{cause}"
-    if seams:
-        return f"It is not clear whether a new document starts on page {seams[0].page} of the file."
-    return None
+        return [Reason.of("several_documents", page=uncut[0].page), *[Reason.of("signed")] * state.signed]
+    return [Reason.of("doubtful_seam", page=seam.page) for seam in seams[:1]]

@@ -5,6 +5,7 @@ import re
 
 from pipelines.domain.folding import plain
 from pipelines.domain.names import parse_name
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Record
 
 # A reminder or a remittance advice quotes an invoice's number, and is no copy of it.
@@ -38,8 +39,13 @@ def invoice_keys(record: Record) -> tuple[str, ...]:
 
 def as_duplicate(record: Record, first_id: str) -> Record:
     """For a record that shares a key with an earlier one."""
-    reason = f"It has the same issuer and number as {first_id}. {record.reason}"
-    return record.model_copy(update={"duplicate_of": first_id, "reason": reason})
+    reasons = (Reason.of("same_invoice", first=first_id), *record.reasons)
+    return record.model_copy(update={"duplicate_of": first_id, "reasons": reasons})
+
+
+def duplicate_reasons(record: Record) -> tuple[Reason, ...]:
+    """What `as_duplicate` added, to be kept when the other reasons are replaced."""
+    return tuple(reason for reason in record.reasons if reason.code == "same_invoice")
 
 
 def duplicate_reason(record: Record) -> str:

@@ -48,11 +48,11 @@ def test_three_confirmations_route_that_layout_and_nothing_else(starter, documen
     model = save_model(train_candidate(starter, starter, confirmed, evidence, [], Options())[0], tmp_path)
 
     prediction = predict_example(model, alike, Options())
-    assert (prediction.sure, prediction.label) == (True, "invoice") and "3 times" in prediction.reason
+    assert (prediction.sure, prediction.label) == (True, "invoice") and "3 times" in str(prediction.reason)
     assert not predict_example(replace(model, layouts=()), alike, Options()).sure
     assert not predict_example(model, alike, Options(class_precision={"invoice": 0.99})).sure
     for other in (credit_note, letter):
-        assert "layout" not in predict_example(model, other, Options()).reason
+        assert "layout" not in str(predict_example(model, other, Options()).reason)
 
 
 def test_a_layout_needs_three_decisions_that_agree(starter, documents):

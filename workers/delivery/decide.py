@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Part, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.domain.stage import Stage
@@ -47,7 +48,11 @@ class Decider:
             case PairWithScan():
                 return self._on_sidecar(job, document, earlier)
             case Unpacked(members=members, refusal=refusal):
-                routed = [_whole(document, Outcome.REJECTED, refusal)] if refusal else []
+                routed = (
+                    [_whole(document, Outcome.REJECTED, Reason.of("unreadable", why=refusal))]
+                    if refusal
+                    else []
+                )
                 decision = plan(self._settings, job.upload, routed, earlier)
                 return decision.model_copy(
                     update={"members": tuple(dict.fromkeys(decision.members + members))}
@@ -73,11 +78,9 @@ class Decider:
         if scan and any(sidecar.id == job.upload.id for sidecar in scan.sidecars):
             return Decision(number=job.number, upload=job.upload, travels_with=scan.upload.id)
         if scan:
-            reason = f"This sidecar describes batch {scan.upload.id}, which was split into several documents."
-            routed = _whole(document, Outcome.REVIEW, reason)
+            routed = _whole(document, Outcome.REVIEW, Reason.of("sidecar_of_stack", scan=scan.upload.id))
         else:
-            reason = "This file is not a document, and no scan of the same name came with it."
-            routed = _whole(document, Outcome.REJECTED, reason)
+            routed = _whole(document, Outcome.REJECTED, Reason.of("sidecar_alone"))
         return plan(self._settings, job.upload, [routed], earlier)
 
 
@@ -146,8 +149,8 @@ def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> Route
     unread = not result.fully_read and needs_text(routes, record, key)
     if record.decided_by and not record.routed_by_hand and not unread:
         return route_result(routes, result, key)
-    reason = "Its destination was retired before it could be delivered."
-    waiting = {"outcome": Outcome.REVIEW, "reason": reason, "rule": None, "matched": None, "decided_by": None}
+    why = (Reason.of("destination_retired"),)
+    waiting = {"outcome": Outcome.REVIEW, "reasons": why, "rule": None, "matched": None, "decided_by": None}
     return RoutedResult(result.model_copy(update={"record": record.model_copy(update=waiting)}))
 
 
@@ -156,6 +159,6 @@ def _gains_fields(earlier: Decision, result: RoutedResult) -> bool:
     return result.route is not None and "fields" in result.route.include and not sent
 
 
-def _whole(document: DocumentState, outcome: Outcome, reason: str) -> RoutedResult:
-    record = document.record(outcome=outcome, reason=reason, timings=document.timings)
+def _whole(document: DocumentState, outcome: Outcome, reason: Reason) -> RoutedResult:
+    record = document.record(outcome=outcome, reasons=[reason], timings=document.timings)
     return RoutedResult(DocumentResult(record=record, held=outcome is Outcome.REVIEW))

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from enum import Enum, auto
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from workers.config.settings import Settings
@@ -96,7 +97,7 @@ class DeliveryService:
             self._give_way(decision)
         return decision is not None
 
-    def send_whole_to_review(self, job: Job, why: str) -> bool:
+    def send_whole_to_review(self, job: Job, why: Reason) -> bool:
         """For a decided upload whose parts or searchable PDF cannot be made. False if that cannot help."""
         earlier = self._state.latest(job.upload.id)
         if not earlier or not earlier.records or self._state.has_receipt(job.upload.id, earlier.number):
@@ -104,12 +105,11 @@ class DeliveryService:
         first = earlier.records[0]
         if first.part is None and first.outcome is not Outcome.ROUTED:
             return False
-        reason = f"The files that its route asks for could not be made. {why}"
         changes = {
             "id": job.upload.id,
             "part": None,
             "outcome": Outcome.REVIEW,
-            "reason": reason,
+            "reasons": (Reason.of("files_not_made"), why),
             "rule": None,
             "matched": None,
         }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Fact, Outcome
 from pipelines.domain.stage import Stage
 
@@ -29,7 +30,7 @@ class SetAside(Fact):
 
     kind: Literal["set aside"] = "set aside"
     outcome: Outcome
-    reason: str
+    reason: Reason
 
 
 class PairWithScan(Fact):

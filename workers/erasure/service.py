@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipelines.domain.errors import ScanrouteError, UsageError
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Container
 from pipelines.system.cache import cache_folder
 from pipelines.system.files import sha256_of
@@ -111,9 +112,8 @@ class _Erasure:
             for other, number, _ in state.decided(name_prefix(scan.key)):
                 first = state.decision(other, 1) if number == 1 and other != scan.id else None
                 if first and first.upload.extension in SIDECAR_EXTENSIONS:
-                    found |= {
-                        other for record in first.records if f"describes batch {scan.id}" in record.reason
-                    }
+                    describes = Reason.of("sidecar_of_stack", scan=scan.id)
+                    found |= {other for record in first.records if describes in record.reasons}
         earlier = leftovers_of(state, scan.id)
         return found | set(earlier.sidecars if earlier else ())
 

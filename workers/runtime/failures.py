@@ -3,6 +3,7 @@
 import traceback
 
 from pipelines.domain.errors import ScanrouteError, Unreadable
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.flow.sandbox import SandboxFailed
@@ -10,23 +11,19 @@ from workers.describe import describe, is_of_the_world
 from workers.domain.outcome import SetAside
 
 MOST_FAILURES = 3
-REPLAY = "`scanroute replay` tries it again."
 # The machine may have been what killed the worker, so this never rejects.
-KILLS_ITS_WORKER = SetAside(
-    outcome=Outcome.REVIEW,
-    reason=f"Its worker died or hung {MOST_FAILURES} times while working on this file alone. {REPLAY}",
-)
+KILLS_ITS_WORKER = SetAside(outcome=Outcome.REVIEW, reason=Reason.of("worker_died", times=MOST_FAILURES))
 
 
 def fault_of_document(error: Exception, stage: Stage) -> SetAside | None:
     """What becomes of a document that keeps failing so. None for a fault of the world."""
     if isinstance(error, Unreadable):
-        return SetAside(outcome=Outcome.REJECTED, reason=str(error))
+        return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=error))
     if isinstance(error, ScanrouteError | SandboxFailed | ImportError) or is_of_the_world(error):
         return None
     if stage is Stage.CLASSIFY and _is_from_backbone(error):
         return None
-    reason = f"The {stage} stage failed on this file {MOST_FAILURES} times ({describe(error)}). {REPLAY}"
+    reason = Reason.of("stage_failed", stage=stage, times=MOST_FAILURES, error=describe(error))
     return SetAside(outcome=Outcome.REVIEW, reason=reason)
 
 

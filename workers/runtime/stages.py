@@ -12,6 +12,7 @@ Each stage works on a claim and gives a `StageOutcome`, which stage_runner.py en
 import time
 from collections.abc import Sequence
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.flow.state import DocumentState, Expired
@@ -65,8 +66,8 @@ class Stages:
         document = _document_of(claim)
         pipeline = self._pipelines.for_document(document)
         if self._receiver.is_too_large(upload):
-            reason = reasons.TOO_LARGE.format(limit=pipeline.options.limits.megabytes)
-            return SetAside(outcome=Outcome.REJECTED, reason=reason)
+            why = reasons.TOO_LARGE.format(limit=pipeline.options.limits.megabytes)
+            return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=why))
         try:
             with self._originals.local_copy(upload, self._spool) as path:
                 if is_first_visit and is_sidecar(upload, path):

@@ -1,0 +1,98 @@
+"""Why a document has its outcome: a code with parameters, and the sentence that people are shown for it.
+
+Records keep their codes, so a code is never renamed or removed. Its sentence may change.
+No parameter quotes the document.
+"""
+
+import re
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+_TRY_AGAIN = "`scanroute replay` tries it again."
+SENTENCES = {
+    # The class
+    "sure": "By {evidence}, this is {likelihood} likely to be {label}.",
+    "sure_parent": "It may be {label}, and is {likelihood} likely to be some kind of {parent}.",
+    "confirmed_layout": "By its layout, which people have confirmed {times} times, "
+    "this is {likelihood} likely to be {label}.",
+    "einvoice": "This is an e-invoice, and its XML says that it is {label}.",
+    "unsure": "This may be {label} ({likelihood}) or {second} ({second_likelihood}); "
+    "routing needs {needed} for {label} to reach {target} precision.",
+    "other_title": "This is like {label}, but its title makes it {title}.",
+    "no_title": "This is like {label}, but it bears no clear title that says so.",
+    "image_and_text_disagree": "Image and text disagree: it looks like {image}, but reads like {text}.",
+    "too_few_examples": "This may be {label}, but the model has learnt from too few examples "
+    "to route it with {target} precision.",
+    "unfamiliar": "This is not much like any class that the model knows; the nearest is {label}.",
+    # The file and its pages
+    "unreadable": "{why}",
+    "needs_a_look": "{why}",
+    "xml_disagrees": "{why}",
+    "blank": "Every page is blank.",
+    "only_separators": "There is nothing here but separator sheets.",
+    "several_documents": "This looks like several documents in one file: "
+    "another seems to start on page {page}.",
+    "signed": "It was not cut, since that would break its signature.",
+    "doubtful_seam": "It is not clear whether a new document starts on page {page} of the file.",
+    "cover_mail": "This is the text of an e-mail, and may only repeat a document that was attached to it.",
+    "sidecar_of_stack": "This sidecar describes batch {scan}, which was split into several documents.",
+    "sidecar_alone": "This file is not a document, and no scan of the same name came with it.",
+    # Routes
+    "same_invoice": "It has the same issuer and number as {first}.",
+    "no_route": "No route takes this document.",
+    "route_in_doubt": "The rule '{rule}' depends on {doubts}.",
+    "always": "The rule '{rule}' applies whatever the confidence.",
+    "route_changed": "Its route has changed since it was first delivered.",
+    "destination_retired": "Its destination was retired before it could be delivered.",
+    # Failures
+    "stage_failed": "The {stage} stage failed on this file {times} times ({error}). " + _TRY_AGAIN,
+    "worker_died": "Its worker died or hung {times} times while working on this file alone. " + _TRY_AGAIN,
+    "files_not_made": "The files that its route asks for could not be made.",
+    # Reviewers' acts
+    "classed_by_person": "A person decided that this is {label}.",
+    "routed_by_person": "A person chose the route '{rule}'.",
+    "rejected_by_person": "A person rejected it{why}",
+    "cut_by_person": "A person has cut this upload, and this part needs a class.",
+    # A sentence that was stored before reasons had codes
+    "other": "{why}",
+}
+_CODES_OF_OLD_SENTENCES = {
+    "same_invoice": re.compile(r"It has the same issuer and number as (?P<first>\S+)\."),
+    "sidecar_of_stack": re.compile(r"This sidecar describes batch (?P<scan>\w+), .*"),
+}
+
+
+class Reason(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    code: str
+    parameters: dict[str, str] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, code: str, /, **parameters: object) -> Self:
+        """Raises KeyError if the code has no sentence, or the sentence lacks a parameter."""
+        SENTENCES[code].format(**parameters)
+        return cls(code=code, parameters={name: str(value) for name, value in parameters.items()})
+
+    def __str__(self) -> str:
+        # A worker of a later release may have written a code that this one lacks.
+        return SENTENCES.get(self.code, f"{self.code}.").format(**self.parameters)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_old_sentence(cls, stored: Any) -> Any:
+        """For jobs that were under way during an upgrade."""
+        return {"code": "other", "parameters": {"why": stored}} if isinstance(stored, str) else stored
+
+
+def from_old_sentences(stored: Any) -> Any:
+    """Migrates the `reason` of a record that has no codes. It recovers the codes that programs act on."""
+    if not isinstance(stored, str):
+        return stored
+    for code, pattern in _CODES_OF_OLD_SENTENCES.items():
+        if found := pattern.search(stored):
+            before, after = stored[: found.start()], stored[found.end() :]
+            reason = Reason.of(code, **found.groupdict())
+            return (*from_old_sentences(before), reason, *from_old_sentences(after))
+    return (Reason.of("other", why=stored.strip()),) if stored.strip() else ()
