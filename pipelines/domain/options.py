@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationInfo
 
 from pipelines.domain.classes import ClassDescriptions
 from pipelines.domain.fields import OwnFields
-from pipelines.domain.lists import NameList
+from pipelines.domain.lists import ListFile
 from pipelines.domain.marks import MarkZone
 from pipelines.domain.strict import ConfigPath, OneOrMore, Strict, Word
 from pipelines.domain.taxonomy.taxonomy import Taxonomy
 
 Precision = Annotated[float, Field(gt=0, lt=1)]
+Party = Literal["issuer", "recipient"]
 
 
 def _each_language(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -22,6 +23,13 @@ def _each_language(names: tuple[str, ...]) -> tuple[str, ...]:
     if not (languages := re.findall(r"[^+,\s]+", " ".join(names))):
         raise ValueError("must name a language, such as eng")
     return tuple(languages)
+
+
+def _name_lists(parties: dict[Party, str], info: ValidationInfo) -> dict[Party, str]:
+    for name in parties.values():
+        if name not in info.data.get("lists", [name]):  # missing when it is wrong, which is reported
+            raise ValueError(f"there is no list '{name}' under `lists`")
+    return parties
 
 
 class Limits(Strict):
@@ -54,8 +62,13 @@ class Options(Strict):
     locate: bool = False
     marks: dict[str, MarkZone] = Field(default_factory=dict)
     fields: OwnFields = Field(default_factory=dict)
-    lists: dict[Word, NameList] = Field(default_factory=dict)
+    lists: dict[Word, ListFile] = Field(default_factory=dict)
+    parties: Annotated[dict[Party, Word], AfterValidator(_name_lists)] = Field(default_factory=dict)
     limits: Limits = Limits()
+
+    @property
+    def party_lists(self) -> dict[str, ListFile]:
+        return {party: self.lists[name] for party, name in self.parties.items()}
 
     def marks_a_separator(self, barcodes: Iterable[str]) -> bool:
         values = {value.strip().casefold() for value in barcodes}

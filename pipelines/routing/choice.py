@@ -85,10 +85,8 @@ def route_by_hand(routes: Sequence[Route], name: str, record: Record) -> tuple[R
     if route is None:
         raise UsageError(f"There is no route called {name}.")
     choice = _choice(name, route, record, Verdict(Presence.YES, {}))
-    for field, _, part in (placeholder.partition(".") for placeholder in route.placeholders):
-        found = (choice.fields or {}).get(field)
-        if not found or not found.sure or (part and part not in DATE_PARTS and not found.entry):
-            raise UsageError(f"This route files by the field {field}. Give or confirm that first.")
+    for field, doubt in choice.field_doubts.items():
+        raise UsageError(f"This route files by the field {field}, which {doubt}. Give or confirm that first.")
     return _taken(record, choice, RuleMatch(conditions=())), route
 
 
@@ -175,14 +173,25 @@ def _choices(
 
 
 def _choice(name: str, route: Route, record: Record, verdict: Verdict) -> Choice:
-    rows = {field: check.row for field, check in route.when.check_fields(record).items() if check.row}
+    rows = route.listed_rows(record)
     fields = record.fields and {
         field: value.model_copy(update={"entry": rows.get(field, {})})
         for field, value in record.fields.items()
     }
-    in_paths = (placeholder.partition(".")[0] for placeholder in route.placeholders)
-    doubts = {field: doubt for field in in_paths if (doubt := doubt_about((fields or {}).get(field)))}
+    doubts = {
+        placeholder.partition(".")[0]: doubt
+        for placeholder in route.placeholders
+        if (doubt := _doubt_about_path(placeholder, fields or {}))
+    }
     return Choice(name, route, fields, doubts | verdict.field_doubts, verdict.doubtful_terms)
+
+
+def _doubt_about_path(placeholder: str, fields: Fields) -> str | None:
+    name, _, part = placeholder.partition(".")
+    if doubt := doubt_about(fields.get(name)):
+        return doubt
+    is_column = part and part not in DATE_PARTS
+    return "is not in its list" if is_column and part not in fields[name].entry else None
 
 
 def _taken(record: Record, choice: Choice, matched: RuleMatch) -> Record:

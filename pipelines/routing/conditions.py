@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, PrivateAtt
 
 from pipelines.domain.fields import BUILT_IN, FieldType, OwnFields, field_types
 from pipelines.domain.folding import fold
-from pipelines.domain.lists import NameList
+from pipelines.domain.lists import ListFile
 from pipelines.domain.record import Mail, Record
 from pipelines.domain.strict import OneOrMore, Strict, Word
 from pipelines.domain.taxonomy.taxonomy import Taxonomy
@@ -67,7 +67,7 @@ class When(Strict):
     _time_zone: tzinfo = PrivateAttr(UTC)
     _taxonomy: Taxonomy = PrivateAttr(default_factory=Taxonomy)
     _field_types: dict[str, FieldType] = PrivateAttr(default_factory=BUILT_IN.copy)
-    _lists: dict[str, NameList] = PrivateAttr(default_factory=dict)
+    _lists: dict[str, ListFile] = PrivateAttr(default_factory=dict)
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
@@ -83,7 +83,7 @@ class When(Strict):
         return self
 
     def under(
-        self, taxonomy: Taxonomy, own: OwnFields, lists: dict[str, NameList], time_zone: tzinfo = UTC
+        self, taxonomy: Taxonomy, own: OwnFields, lists: dict[str, ListFile], time_zone: tzinfo = UTC
     ) -> Self:
         negated = tuple(when.under(taxonomy, own, lists, time_zone) for when in self.negated)
         bound = self.model_copy(update={"negated": negated} if negated else {})

@@ -10,11 +10,13 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from pipelines.domain.accounts import account_key
 from pipelines.domain.fields import FieldType, FieldValue
 from pipelines.domain.folding import fold
-from pipelines.domain.lists import NameList, Row
+from pipelines.domain.lists import ListFile, NameList, vat_key
 from pipelines.domain.strict import OneOrMore, Strict, Word
-from pipelines.routing.name_matching import Lookup, look_up
+from pipelines.domain.tables import Row
+from pipelines.routing.name_matching import Lookup, look_up, only_row
 
 # Three decimals are refused, since "10.000" is ten thousand to half of Europe.
 NUMBER = re.compile(r"-?\d+(?:\.\d\d?)?")
@@ -79,7 +81,7 @@ class FieldCondition(Strict):
     def _bounds(self) -> dict[str, str]:
         return {name: bound for name in COMPARISONS if (bound := getattr(self, name))}
 
-    def problems(self, kind: FieldType, lists: Mapping[str, NameList]) -> Iterator[str]:
+    def problems(self, kind: FieldType, lists: Mapping[str, ListFile]) -> Iterator[str]:
         """What is wrong with this condition for a field of this type."""
         if self.listed_in and self.listed_in not in lists:
             yield f"there is no list '{self.listed_in}' under `lists`"
@@ -92,7 +94,7 @@ class FieldCondition(Strict):
             yield "give a currency's code, such as EUR"
 
     def check(
-        self, field: FieldValue | None, kind: FieldType, lists: Mapping[str, NameList], today: date
+        self, field: FieldValue | None, kind: FieldType, lists: Mapping[str, ListFile], today: date
     ) -> FieldCheck:
         if doubt := doubt_about(field):
             return FieldCheck(False, doubt)
@@ -101,10 +103,10 @@ class FieldCondition(Strict):
         for name, bound in self._bounds.items():
             if not COMPARISONS[name](_ordered(field.value, kind), _ordered(_on(today, bound), kind)):
                 return FieldCheck(False)
-        lookups = [_look_up(field, kind, lists[self.listed_in])] if self.listed_in else []
+        lookups = [_look_up(field, kind, lists[self.listed_in].current)] if self.listed_in else []
         if self.one_of:
             values = (_on(today, value) if kind == "date" else value for value in self.one_of)
-            lookups.append(_look_up(field, kind, NameList(rows=tuple({"name": value} for value in values))))
+            lookups.append(_look_up(field, kind, NameList([{"name": value} for value in values])))
         if all(lookup.row for lookup in lookups):
             return FieldCheck(True, row=lookups[0].row if self.listed_in else None)
         if all(lookup.row or lookup.doubtful for lookup in lookups):
@@ -145,8 +147,14 @@ def _look_up(field: FieldValue, kind: FieldType, names: NameList) -> Lookup:
             if NUMBER.fullmatch(r["name"]) and Decimal(r["name"]) == Decimal(field.value)
         )
         return Lookup(next(same, None))
+    if kind == "iban" and (rows := names.by_account.get(account_key(field.value))):
+        return only_row(rows)
+    if kind == "vat_id" and (rows := names.by_vat_id.get(vat_key(field.value))):
+        return only_row(rows)
+    if kind != "name" and (same := names.by_value.get(_unspaced(field.value))):
+        return Lookup(same)
     printed = [_unspaced(text) for text in (field.value, *field.names)]
-    patterns = (row for row in names.rows if kind != "name" or "*" in row["name"])
+    patterns = (row for row in names.wildcards if kind != "name" or "*" in row["name"])
     row = next(
         (row for row in patterns if any(fnmatchcase(p, _unspaced(row["name"])) for p in printed)), None
     )

@@ -1,12 +1,14 @@
 """Finds a printed name in a list, forgiving what print and OCR do to it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipelines.domain.fields import FieldValue
-from pipelines.domain.lists import NameList, Row
+from pipelines.domain.lists import NameList
 from pipelines.domain.names import Name, parse_name
+from pipelines.domain.tables import Row
 
 # From this share of letters in common, a name that is no match may still be meant.
 SIMILAR = 0.8
@@ -23,11 +25,36 @@ class Lookup(NamedTuple):
 
 def look_up(field: FieldValue, names: NameList) -> Lookup:
     """The field's own name comes first. Then come the others in its address, such as a person's."""
+    if field.entry and (row := _as_listed_now(field, names)):
+        return Lookup(row)
     slip = SLIP_IN_OCR if field.source == "ocr" else SLIP_IN_TEXT
     lookups = [_look_up(name, names, slip) for name in _printed_names(field) if name.key]
     lookup = next((found for found in lookups if found.row), Lookup(None, any(d for _, d in lookups)))
     # A reviewer has read the name, so a mere likeness is no match.
     return lookup._replace(doubtful=False) if field.source == "person" else lookup
+
+
+def only_row(rows: Sequence[Row]) -> Lookup:
+    return Lookup(rows[0]) if rows and all(row == rows[0] for row in rows) else Lookup(None, True)
+
+
+def rows_called(name: Name, entries: Sequence[tuple[Name, Row]]) -> list[Row]:
+    """Acme GmbH and Acme AG are two companies. Either is "Acme"."""
+    same_form = [row for listed, row in entries if name.legal_form and listed.legal_form == name.legal_form]
+    return same_form or [
+        row
+        for listed, row in entries
+        if not name.legal_form or not (listed.legal_form or _has_other_form(name, row))
+    ]
+
+
+def _as_listed_now(field: FieldValue, names: NameList) -> Row | None:
+    """The row that a VAT id or an account singled out among namesakes. The list may have changed since."""
+    namesakes = [row for _, row in names.by_key.get(parse_name(field.value).key, ())]
+    same = [row for row in namesakes if row == field.entry] or [
+        row for row in namesakes if row.get("vat_id") and row["vat_id"] == field.entry.get("vat_id")
+    ]
+    return only_row(same).row
 
 
 def _printed_names(field: FieldValue) -> Iterator[Name]:
@@ -43,25 +70,14 @@ def _look_up(name: Name, names: NameList, slip: int) -> Lookup:
     from rapidfuzz.distance import Indel
 
     if same := names.by_key.get(name.key):
-        return _only_row(name, same)
+        return only_row(rows_called(name, same))
     near = process.extract(
-        name.key, list(names.by_key), scorer=Indel.normalized_similarity, score_cutoff=SIMILAR, limit=20
+        name.key, names.sorted_keys, scorer=Indel.normalized_similarity, score_cutoff=SIMILAR, limit=20
     )
     entries = [entry for key, _, _ in near for entry in names.by_key[key]]
     if slips := [(listed, row) for listed, row in entries if _is_slip(name, listed, slip)]:
-        return _only_row(name, slips)
-    return Lookup(None, bool(near) or any(_is_part(name.key, key) for key in names.by_key))
-
-
-def _only_row(name: Name, entries: list[tuple[Name, Row]]) -> Lookup:
-    """Acme GmbH and Acme AG are two companies. Either is "Acme", unless the list has both."""
-    same_form = [row for listed, row in entries if name.legal_form and listed.legal_form == name.legal_form]
-    rows = same_form or [
-        row
-        for listed, row in entries
-        if not name.legal_form or not (listed.legal_form or _has_other_form(name, row))
-    ]
-    return Lookup(rows[0]) if rows and all(row == rows[0] for row in rows) else Lookup(None, True)
+        return only_row(rows_called(name, slips))
+    return Lookup(None, bool(near) or _is_part(name.key, names))
 
 
 def _has_other_form(name: Name, row: Row) -> bool:
@@ -80,6 +96,15 @@ def _is_slip(printed: Name, listed: Name, shortest: int) -> bool:
     )
 
 
-def _is_part(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return len(shorter) >= SHORTEST_PART and (longer.startswith(shorter) or longer.endswith(shorter))
+def _is_part(key: str, names: NameList) -> bool:
+    """Whether a listed name starts or ends with this one, or this one with a listed name."""
+    parts = (part for size in range(SHORTEST_PART, len(key)) for part in (key[:size], key[-size:]))
+    return any(part in names.by_key for part in parts) or (
+        len(key) >= SHORTEST_PART
+        and (_starts_one(key, names.sorted_keys) or _starts_one(key[::-1], names.reversed_keys))
+    )
+
+
+def _starts_one(start: str, keys: Sequence[str]) -> bool:
+    at = bisect_left(keys, start)
+    return at < len(keys) and keys[at].startswith(start)

@@ -6,14 +6,17 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, tzinfo
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, PrivateAttr, model_validator
 
 from pipelines.domain.fields import BUILT_IN_PLACEHOLDERS, OwnFields, field_types
-from pipelines.domain.lists import NameList
+from pipelines.domain.lists import ListFile
 from pipelines.domain.options import Options
+from pipelines.domain.record import Record
 from pipelines.domain.strict import OneOrMore, Strict
+from pipelines.domain.tables import Row
 from pipelines.domain.taxonomy.taxonomy import Taxonomy
 from pipelines.routing.conditions import Location, When
+from pipelines.routing.name_matching import look_up
 from pipelines.routing.templates import (
     BUCKET,
     DATE_PARTS,
@@ -25,7 +28,7 @@ from pipelines.routing.templates import (
 
 Template = Annotated[str, AfterValidator(check_template)]
 # These say where and how the work runs. Every other option can change a result.
-NOT_DECIDING = {"model", "backbone", "device", "limits"}
+NOT_DECIDING = {"model", "backbone", "device", "limits", "lists"}
 
 
 class Route(Strict):
@@ -36,6 +39,7 @@ class Route(Strict):
     always: bool = False
     # The first three go into the record, and the others are files beside it.
     include: OneOrMore[Literal["words", "fields", "items", "text", "searchable_pdf"]] = ()
+    _parties: dict[str, ListFile] = PrivateAttr(default_factory=dict)
 
     @model_validator(mode="after")
     def _a_guess_does_not_decide(self) -> Self:
@@ -49,11 +53,25 @@ class Route(Strict):
         self,
         taxonomy: Taxonomy,
         own: OwnFields | None = None,
-        lists: dict[str, NameList] | None = None,
+        lists: dict[str, ListFile] | None = None,
         time_zone: tzinfo = UTC,
+        parties: dict[str, ListFile] | None = None,
     ) -> Self:
-        """The route with the taxonomy, the fields and the lists that its conditions name."""
-        return self.model_copy(update={"when": self.when.under(taxonomy, own or {}, lists or {}, time_zone)})
+        """The route with the taxonomy, the fields and the lists that its conditions and paths name."""
+        bound = self.model_copy(update={"when": self.when.under(taxonomy, own or {}, lists or {}, time_zone)})
+        bound._parties = parties or {}
+        return bound
+
+    def listed_rows(self, record: Record) -> dict[str, Row]:
+        """For each field, its row in the list that a condition names, or else that `parties` names."""
+        fields, checks = record.fields or {}, self.when.check_fields(record)
+        rows = {
+            name: look_up(fields[name], file.current).row
+            for name, file in self._parties.items()
+            if name in fields
+        }
+        rows |= {name: checks[name].row for name in checks if self.when.fields[name].listed_in}
+        return {name: row for name, row in rows.items() if row}
 
     @property
     def placeholders(self) -> list[str]:
@@ -76,7 +94,7 @@ class Route(Strict):
 
 
 def config_version(options: Options, routes: Sequence[Route]) -> str:
-    """It changes with every route, list and setting that can change where a document goes."""
+    """It changes with every route and setting that can change where a document goes, but not with a list."""
     deciding = options.model_dump_json(
         include=set(Options.model_fields) - NOT_DECIDING, exclude_defaults=True
     )
@@ -124,9 +142,10 @@ def _placeholder_problem(placeholder: str, when: When, options: Options) -> str 
     if not part or (types[name] == "date" and part in DATE_PARTS):
         return None
     listed_in = when.fields[name].listed_in if name in when.fields else None
+    listed_in = listed_in or next((names for party, names in options.parties.items() if party == name), None)
     if not listed_in:
-        return f"{{{placeholder}}} is a column of a list, and needs `fields: {{{name}: {{in: ...}}}}`"
-    if listed_in in options.lists and part not in (columns := options.lists[listed_in].columns):
+        return f"{{{placeholder}}} is a column of a list; name it in `parties` or with `{name}: {{in: ...}}`"
+    if listed_in in options.lists and part not in (columns := options.lists[listed_in].current.columns):
         return f"the list '{listed_in}' has no column '{part}'; {_hint(part, columns, 'it has')}"
     return None
 

@@ -16,7 +16,7 @@ from pipelines.routing.choice import (
     route_by_hand,
 )
 from pipelines.routing.duplicates import as_duplicate, invoice_keys
-from pipelines.routing.route import Route, config_version
+from pipelines.routing.route import Route
 from pipelines.routing.templates import path_value, render
 from workers.config.load import load_settings
 
@@ -262,8 +262,7 @@ def test_a_wrong_rule_is_refused_at_start_up(load, route, message):
 
 def test_the_version_of_the_config_follows_routes_and_lists(load, tmp_path):
     def version(route):
-        config = load(route)
-        return config_version(config, config.routes)
+        return load(route).version
 
     first = version("{to: a}")
     assert first == version("{to: a}") != version("{to: b}")
@@ -307,3 +306,46 @@ def test_a_duplicate_keeps_its_reason_on_a_route_that_always_applies():
     routes = [Route(when={"duplicate": True}, to="twice", always=True)]
     settled, _ = apply_routes(routes, as_duplicate(record(outcome="review"), "b1"), "", "")
     assert settled.outcome == "routed" and settled.reason.endswith("the same issuer and number as b1.")
+
+
+SUPPLIERS = """name,vendor_no,IBAN,VAT number
+Acme GmbH,K1,DE63 7002 0270 0015 8392 04;DE38400501500034018827,DE814927366
+Acme GmbH,K2,,DE126938474
+Beta Ltd,K3,,
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "expected"),
+    [
+        ("iban", "DE38400501500034018827", "K1/"),
+        ("iban", "DE05260500010056012349", "rest/"),
+        ("vat_id", "DE126938474", "K2/"),
+    ],
+)
+def test_an_iban_or_a_vat_id_is_looked_up_in_its_own_column(load, tmp_path, name, value, expected):
+    (tmp_path / "staff.csv").write_text(SUPPLIERS)
+    config = load(
+        f"{{when: {{fields: {{{name}: {{in: staff}}}}}}, to: 'by/{{{name}.vendor_no}}'}}", "{to: by/rest}"
+    )
+    assert fate(config, record(**{name: value})) == f"by/{expected}"
+
+
+@pytest.mark.parametrize(
+    ("issuer", "expected"),
+    [
+        (field("BETA LIMITED", source="person"), "erp/K3/"),
+        (field("Acme GmbH", entry={"name": "Acme GmbH", "vat_id": "DE126938474"}), "erp/K2/"),
+        (field("Acme GmbH"), "review"),
+        (field("Oakridge Tools plc"), "review"),
+    ],
+)
+def test_a_path_takes_a_column_of_a_partys_row(load, tmp_path, issuer, expected):
+    (tmp_path / "staff.csv").write_text(SUPPLIERS)
+    config = load("{to: 'erp/{issuer.vendor_no}'}", more="parties: {issuer: staff}\n")
+    assert fate(config, record(issuer=issuer)) == expected
+
+
+def test_a_party_needs_a_list(load):
+    with pytest.raises(UsageError, match="there is no list 'firms'"):
+        load("{to: a}", more="parties: {issuer: firms}\n")

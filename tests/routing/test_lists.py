@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from pipelines.domain.lists import NameList, read_rows
+from pipelines.domain.lists import ListFile, NameList, read_rows
 
 ROWS = [
     {"name": "Weiß & Söhne, OHG", "aliases": "W&S; Weiss Büro", "cost_centre": "0042"},
@@ -57,3 +59,20 @@ def test_a_wrong_list_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "list.csv").write_bytes(content)
     with pytest.raises(ValueError, match=message):
         read_rows(tmp_path / "list.csv")
+
+
+def test_a_changed_list_is_taken_up_and_a_broken_one_is_not(tmp_path):
+    path = tmp_path / "list.csv"
+
+    def names_after_writing(content, *, long_ago=True):
+        path.write_text(content)
+        os.utime(path, (1, len(content)) if long_ago else None)
+        return [row["name"] for row in listed.current.rows]
+
+    path.write_text("name\nAcme\n")
+    listed = ListFile.model_validate(path)
+    assert names_after_writing("name\nAcme\nBe", long_ago=False) == ["Acme"]
+    assert names_after_writing("name\nAcme\nBeta\n") == ["Acme", "Beta"]
+    assert names_after_writing("company\nCee\n") == ["Acme", "Beta"]
+    assert "no column called `name`" in listed.problem
+    assert names_after_writing("name\nCee\n") == ["Cee"] and listed.problem is None

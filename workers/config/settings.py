@@ -1,5 +1,6 @@
 """Every setting and its default. docs/configuration.md says what each is for."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import UTC
 from functools import cached_property
@@ -36,7 +37,8 @@ def _resolve(text: str, info: ValidationInfo) -> str:
 def _bound(routes: tuple[Route, ...], info: ValidationInfo) -> tuple[Route, ...]:
     taxonomy = info.data.get("taxonomy")  # missing when it is wrong, which is reported
     own, lists, zone = info.data.get("fields"), info.data.get("lists"), info.data.get("time_zone", UTC)
-    return tuple(route.under(taxonomy, own, lists, zone) for route in routes) if taxonomy else routes
+    parties = {party: lists[name] for party, name in info.data.get("parties", {}).items()} if lists else {}
+    return tuple(route.under(taxonomy, own, lists, zone, parties) for route in routes) if taxonomy else routes
 
 
 def _url_of(*schemes: str) -> AfterValidator:
@@ -123,9 +125,19 @@ class Settings(Options):
     console: Console = Console()
     learning: Learning = Learning()
 
-    @cached_property
+    @property
     def version(self) -> str:
         """Of the routes, lists and settings that decide. Each record names it."""
+        if not self.lists:
+            return self._config_version
+        digests = [
+            self._config_version,
+            *(f"{name} {file.current.digest}" for name, file in self.lists.items()),
+        ]
+        return hashlib.sha256(str(digests).encode()).hexdigest()[:12]
+
+    @cached_property
+    def _config_version(self) -> str:
         return config_version(self, self.routes)
 
     def location_of(self, text: str) -> Location:
