@@ -1,7 +1,7 @@
 """Why a document has its outcome: a code with parameters, and the sentence that people are shown for it.
 
 Records keep their codes, so a code is never renamed or removed. Its sentence may change.
-No parameter quotes the document.
+No parameter quotes the document, beyond the last four digits of a bank account.
 """
 
 import re
@@ -38,8 +38,15 @@ SENTENCES = {
     "cover_mail": "This is the text of an e-mail, and may only repeat a document that was attached to it.",
     "sidecar_of_stack": "This sidecar describes batch {scan}, which was split into several documents.",
     "sidecar_alone": "This file is not a document, and no scan of the same name came with it.",
+    # The sender
+    "known_sender": "It has the sender and layout of {documents} confirmed as {label}.",
+    "unlisted_account": "{where} asks for payment to {asked}, which is not the supplier's: "
+    "the list has {listed}.",
+    "self_billing": "This is self-billing: a customer has written it for what you supplied. "
+    "It is no supplier's {label}.",
     # Routes
     "same_invoice": "It has the same issuer and number as {first}.",
+    "same_number": "It has the same issuer and number as {first}, but not the same date and total.",
     "no_route": "No route takes this document.",
     "route_in_doubt": "The rule '{rule}' depends on {doubts}.",
     "always": "The rule '{rule}' applies whatever the confidence.",

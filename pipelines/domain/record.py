@@ -101,6 +101,11 @@ class Mail(Fact):
     subject: str | None = None
     mailbox: str | None = None
     sent_at: datetime | None = None
+    accounts: tuple[str, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="The bank accounts that its text names; only under `include: [fields]`",
+    )
 
 
 class RuleMatch(Fact):
@@ -155,6 +160,11 @@ class Record(Fact):
     fields: Fields | None = Field(
         None, exclude_if=lambda fields: fields is None, description="Only under `include: [fields]`"
     )
+    accounts: tuple[str, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="The bank accounts that it or its e-mail names; only under `include: [fields]`",
+    )
     items: tuple[LineItem, ...] | None = Field(
         None, exclude_if=lambda items: items is None, description="Only under `include: [items]`"
     )
@@ -207,19 +217,21 @@ class Record(Fact):
         """The record as it may leave `state`: it quotes `words`, `fields` and `items` only if named."""
         hidden: dict[str, object] = {}
         of_the_match: dict[str, object] = {}
+        of_the_mail: dict[str, object] = {}
         if "words" not in include:
             hidden["explanation"] = tuple(page.model_copy(update={"words": ()}) for page in self.explanation)
-            hidden["mail"] = self.mail and self.mail.model_copy(update={"subject": None})
-            of_the_match["words"] = ()
+            of_the_mail["subject"], of_the_match["words"] = None, ()
         if "fields" not in include:
             hidden["fields"], of_the_match["path_values"] = None, {}
+            hidden["accounts"] = of_the_mail["accounts"] = ()
         if "items" not in include:
             hidden |= dict.fromkeys(ItemTable._fields)
         if "fields" not in include and "words" not in include:
             # A payment code holds the IBAN, the total and the names.
             hidden["barcodes"] = tuple(code for code in self.barcodes if not PAYMENT_CODE.match(code))
         matched = self.matched and self.matched.model_copy(update=of_the_match)
-        return self.model_copy(update=hidden | {"matched": matched})
+        mail = self.mail and self.mail.model_copy(update=of_the_mail)
+        return self.model_copy(update=hidden | {"matched": matched, "mail": mail})
 
     def without_words(self) -> "Record":
         """The record with nothing in it that quotes the document."""

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import Fields
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record, RuleMatch
 from pipelines.routing.conditions import Verdict
-from pipelines.routing.duplicates import duplicate_reason, is_invoice
+from pipelines.routing.duplicates import duplicate_reasons, is_invoice, repeats_a_number
 from pipelines.routing.field_conditions import doubt_about
 from pipelines.routing.route import Route
 from pipelines.routing.templates import DATE_PARTS, path_value
@@ -67,16 +68,18 @@ def apply_routes(
     if held or record.outcome is Outcome.REJECTED:
         return record, None
     sure = record.outcome is Outcome.ROUTED
+    if repeats_a_number(record) and not record.decided_by:
+        return _waiting(record), None
     choice = choose_route(routes, record, key, text, sure=sure, doubtful_words=doubtful_words)
-    if choice is None or not choice.is_certain:
-        cause = _doubts_of(choice) if choice else "No route takes this document. " if sure else ""
-        waiting = {"outcome": Outcome.REVIEW, "reason": cause + record.reason, "rule": None, "matched": None}
-        return record.model_copy(update=waiting), None
+    if choice is None:
+        return _waiting(record, *[Reason.of("no_route")] * sure), None
+    if not choice.is_certain:
+        return _waiting(record, _doubts_of(choice)), None
     route = choice.route
     words = route.when.words_found(text) if "words" in route.include else ()
-    forced = f"The rule '{choice.name}' applies whatever the confidence.{duplicate_reason(record)}"
+    forced = (Reason.of("always", rule=choice.name), *duplicate_reasons(record))
     taken = _taken(record, choice, RuleMatch(conditions=route.when.given, words=words))
-    return taken if sure else taken.model_copy(update={"reason": forced}), route
+    return taken if sure else taken.model_copy(update={"reasons": forced}), route
 
 
 def route_by_hand(routes: Sequence[Route], name: str, record: Record) -> tuple[Record, Route]:
@@ -202,7 +205,14 @@ def _taken(record: Record, choice: Choice, matched: RuleMatch) -> Record:
     )
 
 
-def _doubts_of(choice: Choice) -> str:
+def _waiting(record: Record, *causes: Reason) -> Record:
+    reasons = (*causes, *record.reasons)
+    return record.model_copy(
+        update={"outcome": Outcome.REVIEW, "reasons": reasons, "rule": None, "matched": None}
+    )
+
+
+def _doubts_of(choice: Choice) -> Reason:
     causes = [f"the field {name}, which {doubt}" for name, doubt in choice.field_doubts.items()]
     causes += [f"'{term}', which could not be read for certain" for term in choice.doubtful_terms]
-    return f"The rule '{choice.name}' depends on {', and on '.join(causes)}. "
+    return Reason.of("route_in_doubt", rule=choice.name, doubts=", and on ".join(causes))

@@ -15,7 +15,7 @@ from pipelines.routing.choice import (
     possible_routes,
     route_by_hand,
 )
-from pipelines.routing.duplicates import as_duplicate, invoice_keys
+from pipelines.routing.duplicates import as_duplicate, compared, invoice_keys, without_comparison
 from pipelines.routing.route import Route
 from pipelines.routing.templates import path_value, render
 from workers.config.load import load_settings
@@ -288,18 +288,29 @@ def test_rules_on_mail(when, taken):
     assert apply_routes(routes, record(), "", "")[1] is None
 
 
-def test_the_same_invoice_has_a_key_in_common():
-    def shared(**changes):
-        first = {"issuer": "Weiß & Söhne OHG", "number": "RE-17", "total": "5.00", "date": "2026-01-02"}
-        return bool(set(invoice_keys(record(**first))) & set(invoice_keys(record(**first | changes))))
-
-    assert shared(issuer="WEISS UND SOEHNE", number="RE 17", date="2026-02-02")
-    assert shared(issuer=field("Weiß & Söhne", sure=False))
-    assert not shared(issuer=field("Weiß & Söhne", sure=False), date="2026-02-02")
-    assert not shared(number="RE-18")
-    assert not shared(issuer="Acme GmbH")
-    assert not shared(total="-5.00")
-    assert not shared(label="reminder")
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"issuer": "WEISS UND SOEHNE", "number": "RE 17"}, "twice/"),
+        ({"issuer": field("Weiß & Söhne", sure=False)}, "twice/"),
+        ({"date": "2027-01-02"}, "review"),
+        ({"total": "7.00"}, "review"),
+        ({"issuer": field("Weiß & Söhne", sure=False), "date": "2026-02-02"}, "new/"),
+        ({"number": "RE-18"}, "new/"),
+        ({"issuer": "Acme GmbH"}, "new/"),
+        ({"total": "-5.00"}, "new/"),
+        ({"label": "reminder"}, "new/"),
+    ],
+)
+def test_a_duplicate_agrees_in_date_and_total_and_a_repeated_number_waits(load, changes, expected):
+    first = {"issuer": "Weiß & Söhne OHG", "number": "RE-17", "total": "5.00", "date": "2026-01-02"}
+    second, config = record(**first | changes), load("{when: {duplicate: true}, to: twice}", "{to: new}")
+    marked = compared(
+        second, {key: "b1" for key in invoice_keys(second) if key in invoice_keys(record(**first))}
+    )
+    assert fate(config, marked) == expected
+    assert fate(config, marked.model_copy(update={"decided_by": "kim"})) == expected.replace("review", "new/")
+    assert without_comparison(marked) == second
 
 
 def test_a_duplicate_keeps_its_reason_on_a_route_that_always_applies():

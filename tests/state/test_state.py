@@ -69,7 +69,8 @@ def test_a_sidecar_finds_its_scan_among_a_thousand_of_that_name_without_reading_
 )
 def test_an_invoice_is_a_duplicate_only_of_one_that_still_stands(settings, since, is_duplicate):
     state, sure = open_state(settings), {"sure": True, "confidence": 1, "source": "text"}
-    fields = {"number": {"value": "R-17", **sure}, "issuer": {"value": "Acme Ltd", **sure}}
+    values = {"number": "R-17", "issuer": "Acme Ltd", "date": "2026-01-02", "total": "5.00"}
+    fields = {name: {"value": value, **sure} for name, value in values.items()}
     first = Record(id="aa", source="", sha256="", outcome="routed", label="invoice", reason="", fields=fields)
     list(mark_duplicates(state, [first]))
     upload = Upload(id="aa", inbox="/in/", key="a.pdf", size=1, uploaded_at=datetime.now(UTC))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pipelines.domain.record import Outcome, Record
-from pipelines.routing.duplicates import as_duplicate, invoice_keys
+from pipelines.routing.duplicates import compared, invoice_keys
 from workers.domain.decision import upload_id_of
 from workers.state.state import State, sharded
 
@@ -11,10 +11,10 @@ INVOICES = "invoices/"
 
 
 def mark_duplicates(state: State, records: Iterable[Record], *, register: bool = True) -> Iterator[Record]:
-    """Each of one upload's records, marked if its invoice was seen before. New invoices are registered."""
+    """Each of one upload's records, marked if its number was seen before. New invoices are registered."""
     own: dict[str, str] = {}
     for record in records:
-        earlier = []
+        earlier = {}
         for key in invoice_keys(record):
             is_new = register and state.store.create(sharded(INVOICES, key), record.id.encode())
             first = None if is_new else _first_with(state, key)
@@ -25,8 +25,9 @@ def mark_duplicates(state: State, records: Iterable[Record], *, register: bool =
             # A replay can cut an upload anew, so within it only this run's ids count.
             if first is None or upload_id_of(first) == upload_id_of(record.id):
                 first = own.setdefault(key, record.id)
-            earlier += [first] * (first != record.id)
-        yield as_duplicate(record, earlier[0]) if earlier and record.duplicate_of is None else record
+            if first != record.id:
+                earlier[key] = first
+        yield compared(record, earlier)
 
 
 def register_invoices(state: State, records: Iterable[Record]) -> None:
