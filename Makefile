@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: install demo test lint
 
 install: .venv/installed
-	@$(BIN)/python -m compileall -q pipelines workers
+	@$(BIN)/python -m compileall -q pipelines scanroute workers
 	@sh scripts/install-programs.sh
 
 .venv/installed: pyproject.toml

@@ -15,6 +15,7 @@ RUN python -m venv /opt/venv \
 FROM build AS wheel
 COPY README.md LICENSE THIRD-PARTY.md ./
 COPY pipelines pipelines
+COPY scanroute scanroute
 COPY workers workers
 RUN pip wheel --no-deps --wheel-dir /wheels .
 

@@ -185,6 +185,9 @@ class Record(Fact):
     decided_by: str | None = Field(None, description="The person who decided; null for the model")
     routed_by_hand: bool = Field(False, description="A person chose the route, whatever its conditions")
     history: tuple[Step, ...] = ()
+    text: str | None = Field(
+        None, exclude_if=lambda text: text is None, description="Only from `classify` and the Python API"
+    )
 
     @computed_field(description="The reasons in words, for people")  # type: ignore[prop-decorator]
     @property

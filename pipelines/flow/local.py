@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -34,16 +34,18 @@ KeyOf = Callable[[str], str]
 Result = tuple[Path, list[DocumentResult]]
 
 
-def classify_files(pipeline: Pipeline, paths: Sequence[Path], key_of: KeyOf = str) -> Iterator[Result]:
+def classify_files(
+    pipeline: Pipeline, paths: Sequence[Path], key_of: KeyOf = str, names: Mapping[Path, str] = {}
+) -> Iterator[Result]:
     """Each file with the results on its parts, or on the documents that it holds, in the order given.
 
-    `key_of` gives a file's path as a route's conditions should see it.
+    `key_of` gives a file's path as a route's conditions should see it, and `names` replace some paths.
     """
     threads = ThreadPoolExecutor(pipeline.processes)
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for group in _groups(paths, pipeline.processes):
-            waiting.append(threads.submit(_classify_group, pipeline, group, key_of))
+            waiting.append(threads.submit(_classify_group, pipeline, group, key_of, names))
             if len(waiting) >= AHEAD * pipeline.processes:
                 yield from waiting.popleft().result()
         while waiting:
@@ -72,8 +74,10 @@ class _Upload:
         self.results = [DocumentResult(record=rejected_record(self.state, reason))]
 
 
-def _classify_group(pipeline: Pipeline, paths: Sequence[Path], key_of: KeyOf) -> list[Result]:
-    uploads = [_open(path, path, key_of) for path in paths]
+def _classify_group(
+    pipeline: Pipeline, paths: Sequence[Path], key_of: KeyOf, names: Mapping[Path, str]
+) -> list[Result]:
+    uploads = [_open(path, names.get(path, path), key_of) for path in paths]
     for upload in uploads:
         if not upload.results:
             with _rejecting_on_failure(upload):
@@ -117,16 +121,11 @@ def _run(pipeline: Pipeline, uploads: Sequence[_Upload]) -> None:
 def _advance(pipeline: Pipeline, upload: _Upload) -> None:
     """Until the upload is decided, or needs the backbone."""
     state, artifacts = upload.state, upload.artifacts
-    while not upload.results:
-        match pipeline.next_stage(state):
-            case Stage.PREPARE:
-                pipeline.prepare(state, artifacts, upload.path)
-            case Stage.CLASSIFY:
-                return
-            case Stage.TEXT:
-                pipeline.check_text(state, artifacts)
-            case Stage.DELIVER:
-                upload.results = pipeline.results(state, artifacts)
+    if (
+        not upload.results
+        and pipeline.run(state, artifacts, upload.path, until=Stage.CLASSIFY) is Stage.DELIVER
+    ):
+        upload.results = pipeline.results(state, artifacts)
 
 
 def _classify_batch(pipeline: Pipeline, batch: Sequence[_Upload]) -> None:

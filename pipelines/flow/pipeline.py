@@ -7,12 +7,12 @@
 
 A caller asks `next_stage` (planner.py), runs that stage, and asks again until the answer is `deliver`.
 Each call does a bounded piece of work and notes it in the upload's `DocumentState` and artifact cache,
-so the next call may run on another machine. The fleet is one such caller, and `local.py` is the other.
+so the next call may run on another machine, as it does in the fleet. `run` does them all in one process.
 """
 
 import copy
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 class Pipeline:
     """Safe to use from many threads, as long as each upload is with one of them at a time.
 
-    `include` names what is wanted of every document, whatever its route: "text", "fields".
+    `include` names what is wanted of every document, whatever its route: "text", "fields", "items".
     `processes` is the number of sandbox children, and `threads` the number that the backbone may use.
     """
 
@@ -77,6 +77,26 @@ class Pipeline:
 
     def next_stage(self, state: DocumentState) -> Stage:
         return next_step(state, self.policy).stage
+
+    def run(
+        self,
+        state: DocumentState,
+        artifacts: ArtifactCache,
+        path: Path,
+        *,
+        until: Stage = Stage.DELIVER,
+        before_step: Callable[[], None] = lambda: None,
+    ) -> Stage:
+        """Runs one stage after another in this process, and gives the next: `until`, or delivery."""
+        while (stage := self.next_stage(state)) not in (until, Stage.DELIVER):
+            before_step()
+            if stage is Stage.PREPARE:
+                self.prepare(state, artifacts, path)
+            elif stage is Stage.CLASSIFY:
+                self.classify([(state, artifacts)])
+            else:
+                self.check_text(state, artifacts)
+        return stage
 
     def prepare(self, state: DocumentState, artifacts: ArtifactCache, path: Path) -> None:
         upload = CachedDocument(state, artifacts)
@@ -128,6 +148,11 @@ class Pipeline:
             model,
             replace(self.policy, seam_model=seam_model or self.policy.seam_model),
         )
+        return other
+
+    def including(self, include: Collection[str]) -> "Pipeline":
+        other = copy.copy(self)
+        other.policy = replace(self.policy, include=frozenset(include))
         return other
 
     @cached_property

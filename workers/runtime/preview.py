@@ -2,7 +2,7 @@
 
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.result import DocumentResult
@@ -17,9 +17,6 @@ from workers.runtime.failures import fault_of_document
 from workers.runtime.pipelines import Pipelines
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import HASHES, State, sharded
-
-if TYPE_CHECKING:
-    from pipelines.flow.pipeline import Pipeline
 
 
 class NoPreview(NamedTuple):
@@ -46,7 +43,9 @@ class ReplayPreview:
                     contents = pipeline.unpack(path, upload.key, members, self._settings.intake.ignore)
                     if contents.is_container:
                         return NoPreview(f"It would be unpacked into {len(contents.members)} files.")
-                results = _examine(pipeline, document, path)
+                artifacts: dict[str, bytes] = {}
+                pipeline.run(document, artifacts, path)
+                results = pipeline.results(document, artifacts)
             except OriginalGone as error:
                 return NoPreview(str(error))
             except Unreadable as error:
@@ -75,17 +74,3 @@ class ReplayPreview:
             mail=record.mail,
             origin=record.origin,
         )
-
-
-def _examine(pipeline: "Pipeline", document: DocumentState, path: Path) -> list[DocumentResult]:
-    artifacts: dict[str, bytes] = {}
-    while True:
-        match pipeline.next_stage(document):
-            case Stage.PREPARE:
-                pipeline.prepare(document, artifacts, path)
-            case Stage.CLASSIFY:
-                pipeline.classify([(document, artifacts)])
-            case Stage.TEXT:
-                pipeline.check_text(document, artifacts)
-            case Stage.DELIVER:
-                return pipeline.results(document, artifacts)

@@ -10,7 +10,9 @@ Each stage works on a claim and gives a `StageOutcome`, which stage_runner.py en
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
@@ -68,15 +70,12 @@ class Stages:
         if self._receiver.is_too_large(upload):
             why = reasons.TOO_LARGE.format(limit=pipeline.options.limits.megabytes)
             return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=why))
-        try:
-            with self._originals.local_copy(upload, self._spool) as path:
-                if is_first_visit and is_sidecar(upload, path):
-                    return PairWithScan()
-                if is_first_visit and (unpacked := self._containers.unpack(claim, pipeline, path)):
-                    return unpacked
-                pipeline.prepare(document, claim.artifacts, path)
-        except OriginalGone:
-            raise Expired from None
+        with self._local_copy(claim) as path:
+            if is_first_visit and is_sidecar(upload, path):
+                return PairWithScan()
+            if is_first_visit and (unpacked := self._containers.unpack(claim, pipeline, path)):
+                return unpacked
+            pipeline.prepare(document, claim.artifacts, path)
         return Advance(pipeline.next_stage(document))
 
     def classify(self, claims: Sequence[Claim]) -> list[Advance]:
@@ -103,7 +102,10 @@ class Stages:
         return Finished()
 
     def restart(self, claim: Claim) -> Restart:
-        """For work that has expired, or was done under other settings. Twice, and the roles must differ."""
+        """For work that has expired, or was done under other settings.
+
+        A second restart means that roles run with different settings, so one worker does every stage.
+        """
         return Restart(Stage.CLASSIFY if claim.restarts else Stage.PREPARE)
 
     def set_aside(self, claim: Claim, how: SetAside) -> StageOutcome | None:
@@ -138,21 +140,30 @@ class Stages:
 
     def _run_in_one_worker(self, claim: Claim) -> StageOutcome:
         """While the roles' settings differ, the worker with the backbone does every stage, and decides."""
-        outcome = self.prepare(claim)
-        while isinstance(outcome, Advance) and claim.document_state:
+
+        def before_step() -> None:
             claim.check()
             claim.started = time.monotonic()  # each step has the deadline to itself
-            match outcome.stage:
-                case Stage.PREPARE:
-                    outcome = self.prepare(claim)
-                case Stage.CLASSIFY:
-                    (outcome,) = self.classify([claim])
-                case Stage.TEXT:
-                    outcome = self.check_text(claim)
-                case Stage.DELIVER:
-                    self._delivery.decide(claim)
-                    claim.document_state = None
-        return outcome
+
+        outcome = self.prepare(claim)
+        if not isinstance(outcome, Advance) or (document := claim.document_state) is None:
+            return outcome
+        with self._local_copy(claim) as path:
+            self._pipelines.for_document(document).run(
+                document, claim.artifacts, path, before_step=before_step
+            )
+        before_step()
+        self._delivery.decide(claim)
+        claim.document_state = None
+        return Advance(Stage.DELIVER)
+
+    @contextmanager
+    def _local_copy(self, claim: Claim) -> Iterator[Path]:
+        try:
+            with self._originals.local_copy(claim.job.upload, self._spool) as path:
+                yield path
+        except OriginalGone:
+            raise Expired from None
 
 
 def _document_of(claim: Claim) -> DocumentState:
