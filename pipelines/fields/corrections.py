@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 
-from pipelines.analysis.amounts import CODES, SYMBOLS, as_text, find_amounts
+from pipelines.analysis.amounts import CODES, CURRENCY, MINUS, SYMBOLS, as_text, find_amounts
 from pipelines.analysis.dates import find_dates
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import FieldType, FieldValue, OwnField, field_types
 
 LONGEST_VALUE = 200
+# What may stand around an amount's digits, once a label and a currency are taken away.
+SIGNS = rf"[+{MINUS}]?#|#[{MINUS}]|#CR|\(#\)"
 
 
 def corrected(
@@ -31,8 +33,9 @@ def corrected(
 
 def _amount(text: str) -> str:
     amounts = list(find_amounts(text))
-    if len(amounts) != 1 or re.search(r"\d", text[: amounts[0].start] + text[amounts[0].end :]):
-        raise UsageError("Type one amount, such as 1234.56.")
+    around = f"{text[: amounts[0].start]}#{text[amounts[0].end :]}" if len(amounts) == 1 else ""
+    if not re.fullmatch(SIGNS, re.sub(rf"(?i)^[^\d#]*:|{CURRENCY}|\s", "", around)):
+        raise UsageError("Type one amount in full, such as 1234.56.")
     if amounts[0].ambiguous:
         raise UsageError("This amount can be read in two ways. Type it with two decimals, such as 1234.00.")
     return as_text(amounts[0].value)

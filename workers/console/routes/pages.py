@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 
 from pipelines.domain.record import Record
 from pipelines.domain.text import PageText
+from pipelines.fields.clickable import ClickableWord, clickable_words
 from pipelines.flow.finds import own_file
 from pipelines.flow.page_text import read_page
 from pipelines.flow.sandbox import Sandbox
@@ -41,6 +42,11 @@ def page_text(requester: Reviewer, id: DocumentId, number: int) -> PageText:
     """Reads one page now, and gives each line and word with its place."""
     with _opened(requester, *_with_page(requester, id, number)) as (sandbox, path):
         return read_page(sandbox, requester.settings, path, number)
+
+
+@router.get("/api/documents/{id}/pages/{number}/words", include_in_schema=False)
+def page_words(requester: Reviewer, id: DocumentId, number: int) -> list[ClickableWord]:
+    return clickable_words(page_text(requester, id, number))
 
 
 @router.get("/api/documents/{id}/original", response_class=StreamingResponse)

@@ -37,10 +37,12 @@ export function zoom(level, point) {
 export const toggleZoom = (point) => viewer() && zoom(levelOf(viewer()) ? 0 : LEVELS.length - 1, point);
 const step = (by) => once(() => viewer() && zoom(levelOf(viewer()) + by));
 
-// False where there is nothing to pan, so that the key keeps its other meaning.
+// False where the page is not zoomed in, so that the key keeps its other meaning.
 export function pan(direction) {
   const pages = viewer();
-  return Boolean(pages) && levelOf(pages) === LEVELS.length - 1 && !pages.scrollBy(direction * ARROW_PIXELS, 0);
+  if (!pages || levelOf(pages) === 0) return false;
+  pages.scrollBy(direction * ARROW_PIXELS, 0);
+  return true;
 }
 
 function fit(picture) {
