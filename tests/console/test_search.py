@@ -28,6 +28,13 @@ PRINTED = {
     "DE89370400440532013000": ["DE89 3704 0044 0532 0130 00"],
     "AT61 1904 3002 3457 3201": ["AT611904300234573201"],
     "DE 136 695 976": ["DE136695976", "136695976"],
+    "DE811569869": ["DE 811569869", "DE 811 569 869"],
+    "ATU 13585627": ["ATU13585627", "atu 13585627"],
+    "NL004495445B01": ["NL 004495445B01", "NL 004495445 B01", "NL 0044.95.445.B01"],
+    "BE 0417.497.106": ["BE0417497106", "BE 0417497106"],
+    "FR40303265045": ["FR 40 303265045", "FR 40 303 265 045"],
+    "amount now due": ["\u201camount now\u201d", "\u201enow due\u201c", "\u00abamount now due\u00bb"],
+    "417,20 €": ["417,20 €", "€417.20", "417,2€", "417.20 EUR"],
     "Jürgen Müller": ["Mueller", "muller", "MÜLLER", '"Juergen Mueller"'],
     "Schroeder": ["Schröder"],
     "Hauptstraße": ["Hauptstrasse", "HAUPTSTRASSE", "hauptstraße"],
@@ -60,12 +67,12 @@ def find(tmp_path_factory):
 
 @pytest.mark.parametrize(("printed", "typed"), [(p, typed) for p, ways in PRINTED.items() for typed in ways])
 def test_it_is_found_and_marked_as_it_is_printed(find, printed, typed):
-    (hit,) = find(q=typed)
+    (hit,) = (hit for hit in find(q=typed) if hit.document.key != "named")
     assert MARKS[0] in hit.snippet
     assert " ".join(printed.split()) in hit.snippet.replace(MARKS[0], "").replace(MARKS[1], "")
 
 
-@pytest.mark.parametrize("typed", ["$", "€ %", '""', "64764", "64.76", "4712"])
+@pytest.mark.parametrize("typed", ["%", "£ %", "\u201cdue amount\u201d", '""', "64764", "64.76", "4712"])
 def test_signs_alone_and_other_numbers_find_nothing(find, typed):
     assert not find(q=typed)
 
@@ -84,6 +91,9 @@ def test_amounts_are_found_by_comparison(find, operator, near, cents):
         (["issuer=mueller"], True),
         (["issuer=Müller GmbH", "date>=31.03.2026"], True),
         (["iban=DE89 3704 0044 0532 0130 00"], True),
+        (["date=2026", "date>=2026", "date<=2026-03", "date=03/2026", "date>2025"], True),
+        (["date<2026"], False),
+        (["date>2026-03"], False),
         (["recipient=Müller"], False),
         (["issuer=Müller", "date<2026-03-31"], False),
     ],
@@ -96,3 +106,19 @@ def test_names_and_dates_are_filters_too(find, filters, found):
 def test_a_filter_that_cannot_be_understood_is_refused(find, typed):
     with pytest.raises(UsageError):
         find(field=[typed])
+
+
+@pytest.mark.parametrize("typed", ["1,000", "1.000", "1 000", "€1,000", "1,000.00"])
+def test_a_thousand_is_understood_however_it_is_grouped(find, typed):
+    assert [hit.document.key for hit in find(field=[f"total={typed}"])] == ["total1000.00"]
+
+
+def test_a_value_that_is_not_in_the_text_and_the_documents_own_date_find_it(find):
+    assert [hit.document.key for hit in find(q="Söhne GmbH")] == ["named"]
+    days = {"since": "2026-03-31", "until": "2026-03-31"}
+    assert [hit.document.key for hit in find(dated="document", **days)] == ["named"]
+    assert not find(**days)
+
+
+def test_a_currency_sign_alone_finds_the_documents_in_that_currency(find):
+    assert ["€" in hit.snippet for hit in find(q="€")] == [True]

@@ -56,14 +56,14 @@ def explain(error: Exception) -> tuple[HTTPStatus, str]:
     if isinstance(error, HTTPException):
         return HTTPStatus(error.status_code), error.detail
     if isinstance(error, RequestValidationError):
-        return HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(map(_about_parameter, error.errors()))
+        return HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(map(about_parameter, error.errors()))
     log.error("request failed", error=describe(error))
     if is_passing(error):
         return HTTPStatus.SERVICE_UNAVAILABLE, "The storage or Redis does not answer. Try again in a moment."
     return HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong in the console. Its log says where."
 
 
-def _about_parameter(problem: Mapping[str, Any]) -> str:
+def about_parameter(problem: Mapping[str, Any]) -> str:
     name = next(step for step in reversed(problem["loc"]) if isinstance(step, str))
     if problem["type"].startswith("date_"):
         return f"`{name}` must be a day such as 2026-03-31."

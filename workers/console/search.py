@@ -1,7 +1,7 @@
 """Finds documents by words and facets."""
 
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, StringConstraints
 
@@ -35,10 +35,13 @@ class SearchQuery(BaseModel):
     after: Annotated[AwareDatetime | None, Blank] = Field(None, description="A moment, in place of `since`")
     since: Day = None
     until: Day = None
+    dated: Literal["upload", "document"] = Field("upload", description="Whose date `since` and `until` mean")
     before: int | None = Field(None, gt=FIRST_ROW, le=LAST_ROW, description="`next` of the page before")
     limit: int = Field(50, ge=1, le=500)
 
     def rows(self, zone: tzinfo) -> RowRange:
+        if self.dated == "document":
+            return RowRange.between(self.after)
         start = datetime.combine(self.since, time(), zone) if self.since else self.after
         end = datetime.combine(self.until + timedelta(1), time(), zone) if self.until else None
         return RowRange.between(start, end)
@@ -48,6 +51,8 @@ class SearchQuery(BaseModel):
         return bool(self.q.strip()) and not view.rows(holding(self.q), most=1)
 
     def condition(self, settings: Settings, *, as_beginnings: bool) -> str:
+        ends = ((">=", self.since), ("<=", self.until)) if self.dated == "document" else ()
+        filters = [*self.field, *(f"date{operator}{day}" for operator, day in ends if day)]
         return all_of(
             holding(self.q, as_beginnings=as_beginnings),
             tagged("label", self.label) if self.label else "",
@@ -56,7 +61,7 @@ class SearchQuery(BaseModel):
             tagged("created", self.created) if self.created else "",
             tagged("container", self.container) if self.container else "",
             tagged("is", self.standing) if self.standing else "",
-            *(field_condition(settings, typed) for typed in self.field if typed),
+            *(field_condition(settings, typed) for typed in filters if typed),
         )
 
 

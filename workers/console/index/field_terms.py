@@ -15,6 +15,10 @@ from workers.console.index.spellings import other_spellings, typed_groups, typed
 from workers.console.index.terms import LARGEST, NOTHING, all_of, between, number_token, tagged, token
 
 FILTER = r"^(\w+) *(<=|>=|<|>|=) *(.+)$"
+# 2017, 2017-03 or 03/2017
+PERIOD = re.compile(
+    r"(?P<year>\d{4})(?:[-./](?P<month>0?[1-9]|1[0-2]))?|(?P<month_first>0?[1-9]|1[0-2])[-./](?P<year_last>\d{4})"
+)
 ORDERED: tuple[FieldType, ...] = ("amount", "date")
 
 
@@ -41,9 +45,21 @@ def field_condition(settings: Settings, typed: str) -> str:
         if operator != "=":
             raise UsageError(f"Only amounts and dates can be compared, and {name} is neither.")
         return all_of(*(_with_words(name, group) for group in typed_groups(value))) or NOTHING
-    number = _as_number(corrected(name, value, settings.fields).value, types[name])
-    least = {">": number + 1, ">=": number, "=": number}.get(operator, -LARGEST)
-    return between(name, least, {"<": number - 1, "<=": number, "=": number}.get(operator, LARGEST))
+    first, last = _range_meant(settings, name, value)
+    least = {">": last + 1, ">=": first, "=": first}.get(operator, -LARGEST)
+    return between(name, least, {"<": first - 1, "<=": last, "=": last}.get(operator, LARGEST))
+
+
+def _range_meant(settings: Settings, name: str, typed: str) -> tuple[int, int]:
+    """A year or a month stands for all its days, and 1,000 or 1.000 for a thousand."""
+    kind = field_types(settings.fields)[name]
+    if kind == "date" and (period := PERIOD.fullmatch(typed)):
+        year, month = int(period["year"] or period["year_last"]), period["month"] or period["month_first"]
+        return year * 10_000 + int(month or 1) * 100, year * 10_000 + int(month or 12) * 100 + 31
+    if kind == "amount":
+        typed = re.sub(r"(?<![\d.,])([1-9]\d{0,2})[.,](\d{3})(?![\d.,])", r"\1\2", typed)
+    number = _as_number(corrected(name, typed, settings.fields).value, kind)
+    return number, number
 
 
 def _with_words(name: str, term: str) -> str:

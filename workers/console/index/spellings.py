@@ -15,8 +15,11 @@ _MARK = "[.,'\u2019 ]"
 _GROUPED = re.compile(rf"(?<![\d.,])\d{{1,3}}({_MARK})\d{{3}}(?:\1\d{{3}})*(?!\d)(?:[.,]\d\d?(?!\d))?")
 # An IBAN, a VAT id or a telephone number, printed in groups
 _SPACED = re.compile(
-    r"\b(?:[a-z]{2}\d\d(?: [a-z\d]{4}){2,7}(?: [a-z\d]{1,3})?|(?:[a-z]{2,3} ?)?\d{1,5}(?: \d{2,8}){1,6})\b"
+    r"\b(?:[a-z]{2}\d\d(?: [a-z\d]{4}){2,7}(?: [a-z\d]{1,3})?"
+    r"|(?:[a-z]{2,3} ?)?\d{1,5}(?: \d{2,9}){1,6}"
+    r"|[a-z]{2,3} [a-z]?\d[\d.]{6,11}(?: ?b\d\d|[a-z]{1,2})?)\b"
 )
+_CURRENCY_SIGNS = {"€": "eur", "£": "gbp", "$": "usd", "¥": "jpy", "₹": "inr"}
 # RE-2026-004711, INV004711 and 004711
 _REFERENCE = re.compile(r"\b[^\W_]*\d[^\W_]*(?:[-/._][^\W_]+)*|\b[^\W\d_]{1,5}(?:[-/._][^\W_]*\d[^\W_]*)+")
 _BROKEN = re.compile(r"([^\W\d_]{2,40})-[ \t]*\n\s*([^\W\d_]{2,40})")
@@ -33,7 +36,15 @@ def other_spellings(text: str) -> str:
     lines = (form for line in special for form in (spelt_out(line), plain(line)) if form != _as_indexed(line))
     with_digits = "\n".join(filter(_DIGIT.search, folded.splitlines()))
     rejoined = (start + end for start, end in _BROKEN.findall(folded)) if "-\n" in folded else ()
-    return "\n".join(dict.fromkeys([*lines, *rejoined, *_numbers(with_digits)]))
+    codes = (code for sign, code in _CURRENCY_SIGNS.items() if sign in text)
+    return "\n".join(dict.fromkeys([*lines, *rejoined, *_numbers(with_digits), *codes]))
+
+
+def with_currency_codes(typed: str) -> str:
+    """The index holds no signs, so € is asked for as EUR. Beside a number, which says more, it is dropped."""
+    signs = f"[{''.join(_CURRENCY_SIGNS)}]"
+    alone = re.sub(rf"(?<=\d) ?{signs}|{signs} ?(?=-?\d)", " ", typed)
+    return re.sub(signs, lambda sign: f" {_CURRENCY_SIGNS[sign[0]]} ", alone)
 
 
 def typed_spellings(typed: str) -> list[str]:
@@ -63,7 +74,7 @@ def _numbers(folded: str) -> Iterator[str]:
     for spaced in _SPACED.findall(folded):
         groups = spaced.split()
         # The first or the last group may be a word that only stands next to the number.
-        yield from ("".join(some) for some in (groups, groups[1:], groups[:-1]) if len(some) > 1)
+        yield from (_joined("".join(some)) for some in (groups, groups[1:], groups[:-1]) if len(some) > 1)
     for reference in _REFERENCE.findall(folded):
         if not reference.isalnum() and _is_identifier(reference):
             yield _joined(reference)

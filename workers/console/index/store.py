@@ -28,7 +28,7 @@ from workers.console.index.tags import roots_of, tags_of
 from workers.domain.decision import Decision
 from workers.queue.connect import fleet_name
 
-FORMAT = 4
+FORMAT = 5
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
 MERGE_PAGES = 500
@@ -200,8 +200,11 @@ def rows_of(database: sqlite3.Connection, upload_id: str) -> dict[str, int]:
 
 
 def _names(decision: Decision, record: Record) -> str:
+    """What people know a document by. A value may have been typed, or taken from a list or an XML file."""
     about = [record.mail.sender, record.mail.subject] if record.mail else []
-    names = [decision.upload.key, record.origin.address if record.origin else None, *about]
+    fields = (record.fields or {}).values()
+    values = [text for field in fields for text in (field.value, field.entry.get("name"))]
+    names = [decision.upload.key, record.origin.address if record.origin else None, *about, *values]
     return unicodedata.normalize("NFC", "\n".join(filter(None, names)))
 
 

@@ -9,12 +9,13 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Literal
 
-from workers.console.index.spellings import typed_groups, typed_spellings
+from workers.console.index.spellings import typed_groups, typed_spellings, with_currency_codes
 
 TagKind = Literal[
     "is", "outcome", "label", "folder", "root", "rule", "created", "queue", "field", "container"
 ]
 MOST_WORDS = 12
+QUOTATION_MARKS = "[\u201c-\u201f\u00ab\u00bb]"  # as word processors and phones type them
 DIGITS = 15  # of a number in a tag
 LARGEST = 10**DIGITS // 2 - 1
 
@@ -76,6 +77,7 @@ def without(condition: str, *exceptions: str) -> str:
 def search_terms(typed: str) -> list[str]:
     """Each word, "phrase in quotes" or number in groups. Signs alone are not in the index."""
     printable = re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", unicodedata.normalize("NFC", typed))
+    printable = with_currency_codes(re.sub(QUOTATION_MARKS, '"', printable))
     terms: list[str] = []
     for phrase, words in re.findall(r'"([^"]*)"|([^"]+)', printable):
         terms += [f'"{" ".join(phrase.split())}"'] if phrase else typed_groups(words)

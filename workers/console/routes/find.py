@@ -1,12 +1,16 @@
-from typing import Annotated
+from http import HTTPStatus
+from typing import Annotated, Any
 
 import fastapi
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
-from pipelines.domain.errors import ScanrouteError
+from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.fields import field_types
+from workers.config.settings import Settings
+from workers.console.failures import about_parameter
+from workers.console.index.field_terms import field_condition
 from workers.console.index.terms import Status, search_terms, tagged
 from workers.console.rendering import render
 from workers.console.requester import Admin, Anyone
@@ -31,12 +35,19 @@ def find(requester: Anyone, query: Asked) -> SearchResults:
 
 
 @router.get("/documents", include_in_schema=False)
-def find_page(request: Request, requester: Anyone, query: Asked) -> Response:
+def find_page(request: Request, requester: Anyone) -> Response:
+    """What cannot be understood is shown beside its box, and nothing is listed until it is put right."""
+    asked = {**request.query_params, "field": request.query_params.getlist("field")}
+    query, problems, bad_filters = _understood(asked, requester.settings)
+    is_refused = bool(problems or bad_filters)
     return render(
         request,
         "find",
+        HTTPStatus.BAD_REQUEST if is_refused else HTTPStatus.OK,
         query=query,
-        found=find(requester, query),
+        problems=problems,
+        bad_filters=bad_filters,
+        found=None if is_refused else find(requester, query),
         harvested=bool(requester.view.rows(tagged("is", Status.HARVESTED), most=1)),
         only_signs=bool(query.q.strip()) and not search_terms(query.q),
         field_types=field_types(requester.settings.fields),
@@ -60,3 +71,22 @@ def read_in_full(requester: Admin) -> ReadingOrdered:
     if (job_queue := requester.services.job_queue()) is None:
         raise ScanrouteError("No fleet is running. Start one with `scanroute up`.")
     return ReadingOrdered(uploads=requester.services.reading.order_all(job_queue))
+
+
+def _understood(
+    asked: dict[str, Any], settings: Settings
+) -> tuple[SearchQuery, dict[str, str], dict[str, str]]:
+    """The query without its faults, a message for each faulty parameter, and one for each faulty filter."""
+    problems, bad_filters = {}, {}
+    try:
+        query = SearchQuery.model_validate(asked)
+    except ValidationError as error:
+        problems = {str(problem["loc"][0]): about_parameter(problem) for problem in error.errors()}
+        query = SearchQuery.model_validate({name: asked[name] for name in asked.keys() - problems.keys()})
+    for typed in filter(None, query.field):
+        try:
+            field_condition(settings, typed)
+        except UsageError as error:
+            bad_filters[typed] = str(error)
+    query.field = [typed for typed in query.field if typed and typed not in bad_filters]
+    return query, problems, bad_filters

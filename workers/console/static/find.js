@@ -13,4 +13,12 @@ name.onchange = offerOperators;
 one("form.search").onformdata = ({ formData }) => {
   if (value.value.trim()) formData.append("field", name.value + operator.value + value.value.trim());
 };
+
+// A filter that was not understood goes back into its boxes.
+const refused = one("#field-filter").dataset.refused.match(/^(\w+) *([<>]=?|=) *(.*)$/);
+if (refused) {
+  if ([...name.options].some((option) => option.value === refused[1])) name.value = refused[1];
+  [operator.value, value.value] = [refused[2].replace(/^[<>]$/, "$&="), refused[3]];
+  value.focus();
+}
 offerOperators();
