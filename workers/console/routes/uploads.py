@@ -1,4 +1,4 @@
-import uuid
+import base64
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 from redis import RedisError
 
 from pipelines.domain.errors import UsageError
@@ -25,7 +25,7 @@ from workers.queue.monitor import QueuedJob, QueueMonitor
 from workers.review.queues import upload_folder
 from workers.storage.stores import open_store
 
-MOST_TICKETS = 20_000
+TICKET = TypeAdapter(tuple[str, str, set[str]])
 FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 ABOUT_QUEUE = (
     "A closed queue of yours. If left out, it is the first that you are a member of; if empty, none."
@@ -62,29 +62,36 @@ async def upload(
         raise UsageError("A file of this name is taken for a system file or an unfinished copy. Rename it.")
     key = _folder(requester, _usual_queue(requester) if queue is None else queue) + name
     with requester.services.spool.scratch() as path:
-        await _receive(request, path, requester.settings.limits.megabytes)
+        await receive_body(request, path, requester.settings.limits.megabytes)
         inbox = open_store(requester.settings.inbox, requester.settings)
         submission = await run_in_threadpool(submit_file, inbox, path, key, requester.services.state)
     await run_in_threadpool(_announce, requester)
-    ticket, submissions = uuid.uuid4().hex, requester.services.submissions
-    submissions[ticket] = (requester.person.name, submission)
-    if len(submissions) > MOST_TICKETS:
-        del submissions[next(iter(submissions))]
     requester.note("uploaded", sha256=submission.sha256)
-    return UploadProgress(ticket=ticket, key=submission.key)
+    return UploadProgress(ticket=_ticket_for(submission), key=submission.key)
 
 
 @router.post("/api/uploads/progress")
 def progress(
     requester: Anyone, tickets: Annotated[list[str], Body(embed=True, max_length=200)]
 ) -> list[UploadProgress]:
-    """How far each upload has come. Tickets from before the console's last start are left out."""
-    found = ((ticket, requester.services.submissions.get(ticket)) for ticket in tickets)
+    """How far each upload has come. A ticket that is not one of yours is left out."""
+    folders = tuple(_folder(requester, queue) for queue in ("", *_closed_queues(requester)))
+    found = ((ticket, _submission_of(ticket)) for ticket in tickets)
     return [
-        _progress(requester, ticket, sent[1])
-        for ticket, sent in found
-        if sent and sent[0] == requester.person.name
+        _progress(requester, ticket, sent) for ticket, sent in found if sent and sent.key.startswith(folders)
     ]
+
+
+def _ticket_for(submission: Submission) -> str:
+    """It holds all that finds the upload again, so that any console can answer for it at any time."""
+    content = TICKET.dump_json((submission.key, submission.sha256, submission.others))
+    return base64.urlsafe_b64encode(content).decode()
+
+
+def _submission_of(ticket: str) -> Submission | None:
+    with suppress(ValueError):
+        return Submission(*TICKET.validate_json(base64.urlsafe_b64decode(ticket)))
+    return None
 
 
 def _closed_queues(requester: Requester) -> list[str]:
@@ -107,7 +114,7 @@ def _folder(requester: Requester, queue: str) -> str:
     )
 
 
-async def _receive(request: Request, path: Path, megabytes: float) -> None:
+async def receive_body(request: Request, path: Path, megabytes: float) -> None:
     too_large = HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reasons.TOO_LARGE.format(limit=megabytes))
     if int(request.headers.get("content-length", 0)) > megabytes * 1e6:
         raise too_large
@@ -126,13 +133,18 @@ def _progress(requester: Requester, ticket: str, submission: Submission) -> Uplo
     for entry in _in_flight(requester, prefix):
         if entry.job.upload.key == key and entry.job.upload.id not in submission.others:
             return UploadProgress(ticket=ticket, key=key, stage=entry.stage, held_up_by=entry.held_up_by)
+    is_erased = False
     for upload_id in index.numbers(prefix).keys() - submission.others:
         documents = everything.of_upload(upload_id)
         if documents and (documents[0].key, documents[0].sha256) != (key, submission.sha256):
             continue
         latest = requester.services.state.latest(upload_id)
-        if latest and latest.upload.key == key:
+        # An erased upload has lost its name, and is known only by the start of its id.
+        is_erased |= bool(latest and latest.erased and latest.upload.key in ("", key))
+        if latest and latest.upload.key == key and not latest.erased:
             return _outcome(requester, ticket, latest)
+    if is_erased:
+        return UploadProgress(ticket=ticket, key=key, stage="done", note="It has been erased.")
     return UploadProgress(ticket=ticket, key=key)
 
 

@@ -13,8 +13,9 @@ const STEPS = {
 const OUTCOMES = { routed: "Routed", review: "In review", rejected: "Rejected" };
 const MOST_REMEMBERED = 500;
 const unsent = [];
-// The list is shown again when the person comes back to this page.
-const sent = recall("uploads") ?? [];
+// Each file's `name`, with its `ticket` or its `failure`. It is shown again when the person comes back.
+const listed = recall("uploads") ?? [];
+const keepList = () => remember("uploads", listed.slice(-MOST_REMEMBERED));
 const followed = new Map();
 const tally = { files: 0, done: 0, failed: 0 };
 let senders = 0;
@@ -66,20 +67,17 @@ function send(file, queue, row) {
 
 async function sendAll() {
   for (senders += 1; unsent.length; ) {
-    const [file, queue, row] = unsent.shift();
-    await send(file, queue, row).then(
-      ({ ticket }) => {
-        sent.push({ ticket, name: file.name });
-        remember("uploads", sent.slice(-MOST_REMEMBERED));
-        startFollowing(ticket, row);
-      },
-      (why) => finish(row, "failed", element("span", `Not sent. ${why}`, { class: "problem" })),
-    );
+    const [file, queue, row, entry] = unsent.shift();
+    const answer = await send(file, queue, row).then(({ ticket }) => ({ ticket }), (failure) => ({ failure }));
+    showSent(Object.assign(entry, answer), row);
+    keepList();
   }
   senders -= 1;
 }
 
-function startFollowing(ticket, row) {
+function showSent({ ticket, failure }, row) {
+  const why = failure ? `Not sent. ${failure}` : "This page was left before it was sent in full. Look for it under Find, or send it again.";
+  if (!ticket) return finish(row, "failed", element("span", why, { class: "problem" }));
   followed.set(ticket, row);
   advance(row, ...STEPS.inbox);
 }
@@ -94,7 +92,8 @@ function addRow(name) {
 }
 
 function add(file) {
-  unsent.push([file, one("#queue")?.value ?? "", addRow(file.name)]);
+  listed.push({ name: file.name });
+  unsent.push([file, one("#queue")?.value ?? "", addRow(file.name), listed.at(-1)]);
   if (senders < AT_ONCE) sendAll();
 }
 
@@ -140,12 +139,14 @@ addEventListener("drop", ({ dataTransfer }) => {
   }
 });
 addEventListener("beforeunload", (event) => senders && event.preventDefault());
+addEventListener("pagehide", () => senders && keepList());
 
 one("#clear").onclick = () => {
-  remember("uploads", null);
+  listed.length = 0;
+  keepList();
   location.reload();
 };
-for (const { ticket, name } of sent) startFollowing(ticket, addRow(name));
+for (const entry of listed) showSent(entry, addRow(entry.name));
 for (;;) {
   await pause(0.6);
   if (followed.size) await follow().catch(() => {});
