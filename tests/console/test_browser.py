@@ -33,8 +33,14 @@ def test_uploads_are_followed_to_their_destination_and_a_refusal_says_why(site, 
     page.click(".result")
     expect(page.locator("h1")).to_have_text(f"urgent {MARKUP}.pdf")
     page.go_back()
+    expect(page.locator("#tally")).to_have_text("1 of 2 done, 1 not sent")
+    expect(page.locator(".upload").nth(1)).to_contain_text("The file is empty.")
     page.click(".result")
-    expect(page.locator("h1")).to_have_text(f"urgent {MARKUP}.pdf")
+    page.get_by_role("button", name="Erase", exact=True).click()
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.locator("h1")).to_have_text("This upload has been erased")
+    page.goto("/upload")
+    expect(page.locator(".upload").nth(0)).to_contain_text("It has been erased.")
 
 
 def test_a_sidecar_and_the_documents_in_an_email_are_followed_too(site, tab):
@@ -51,6 +57,17 @@ def test_a_sidecar_and_the_documents_in_an_email_are_followed_too(site, tab):
     expect(page.locator(".upload").nth(0).locator(".result")).to_have_count(2)
     page.locator(".result").first.click()
     expect(page.locator("#standing")).to_contain_text("E-mail from kim@example.org: Scans")
+
+    page.get_by_role("link", name="post.eml").click()
+    expect(page.locator("main")).to_contain_text("2 documents came in it")
+    page.get_by_role("button", name="Erase", exact=True).click()
+    page.locator("#erasing input").uncheck()
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.locator("li.address").first).to_contain_text("urgent/urgent1")
+    page.reload()
+    page.get_by_role("button", name="Erase these too").click()
+    expect(page.locator("main")).to_contain_text("No copy is left")
+    assert not [key for key, content in site.files(".").items() if b"post.eml" in content]
 
 
 def test_a_dropped_file_is_uploaded(site, tab):

@@ -20,7 +20,7 @@ QUEUES = {"Board": {"folder": "board/", "groups": "board"}}
 BAD_ADDRESSES = {
     "/documents?since=20266-01-01": "must be a day such as",
     "/documents?field=total%3Emuch": "Type one amount",
-    "/documents?q=%24": "Signs cannot be searched for",
+    "/documents?q=%25": "Signs cannot be searched for",
     "/documents?q=xylophone": "Nothing fits",
     "/documents/nonsense": "does not have the right form",
     f"/documents/{'0' * 24}": "no such document",

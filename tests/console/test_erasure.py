@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 from botocore.exceptions import ClientError
 
+from pipelines.domain.record import Outcome
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
 from tests.support.servers import eventually, s3_server
@@ -135,11 +136,12 @@ def test_an_upload_that_a_worker_may_still_write_is_not_erased(tmp_path, monkeyp
 def test_an_erasure_that_broke_off_is_finished_by_the_next(tmp_path, monkeypatch):
     site = ConsoleSite(tmp_path)
     scan, state = site.seed("quokka.pdf"), site.state
-    state.add_receipt(scan, 1)
-    state.store.erase_under("pending/")
+    site.pretend_delivered()
     with monkeypatch.context() as failing, pytest.raises(OSError):
         failing.setattr(state.store, "put", lambda *_: (tmp_path / "no such file").read_bytes())
         erasure.erase(site.settings, state, scan, "admin1", delivered=False)
+    with site.client() as client:
+        assert "is not finished" in client.get(f"/documents/{scan}/erased").text
 
     site.run("erase", "quokka.pdf", "--yes")
 
@@ -151,3 +153,26 @@ def test_a_name_that_several_uploads_have_erases_none(tmp_path):
     ids = [site.seed("scan.pdf") for _ in range(2)]
     refusal = site.run("erase", "scan.pdf", "--yes", code=2).stderr
     assert all(scan in refusal and site.state.latest(scan).records for scan in ids)
+
+
+def test_a_mail_goes_with_its_last_document_and_what_was_left_can_be_erased_by_the_mails_name(tmp_path):
+    site = ConsoleSite(tmp_path, routes=[{"to": "scanroute-data/sorted/"}])
+    mail = site.seed_container("quokka.eml")
+    first, last = (site.seed(f"quokka.eml/{name}.pdf", Outcome.ROUTED, container=mail) for name in "ab")
+    site.seed_container("quokka.eml", (first, last))
+    site.pretend_delivered()
+
+    with site.client() as client:
+        assert client.get(f"/documents/{mail.id}").headers["location"].endswith("/contents")
+        (kept,) = client.delete(f"/api/documents/{first}").json()["left"]
+        assert client.get(f"/api/documents/{first}/erased").json()["container"] == mail.id
+        assert client.get(f"/api/documents/{mail.id}/contents").json()["count"] == 1
+
+        assert client.delete(f"/api/documents/{last}?delivered=true").json() == {"left": []}
+
+        assert not any(b"quokka" in content for content in site.files("state").values())
+        report = client.get(f"/api/documents/{mail.id}/erased").json()
+        assert report == {"finished": True, "left": [kept], "unknown": {}, "container": None}
+    site.run("erase", "quokka.eml", "--delivered", "--yes")
+    assert not site.files("sorted")
+    assert "no longer known by its name" in site.run("erase", "quokka.eml", "--yes", code=2).stderr

@@ -88,9 +88,11 @@ def test_erase_reaches_a_container_from_its_document_and_the_documents_from_thei
     content = eml({"secret.pdf": bill(71), "other.pdf": bill(72)}, subject="Confidential subject")
     submitted(site, "private.eml", content)
     assert traces(content)
-    site.run("erase", "secret.pdf", "--delivered", "--yes")
+    assert "It came in private.eml" in site.run("erase", "secret.pdf", "--delivered", "--yes").stdout
     assert not traces(bill(71), content, b"secret.pdf")
     assert traces(bill(72))
+    assert "left where it is" in site.run("erase", "private.eml", "--yes").stdout
+    assert not any(name.startswith("state") for name in traces(b"private.eml"))
     site.run("erase", "private.eml", "--delivered", "--yes")
     assert not traces(bill(72), b"other.pdf", b"private.eml", b"Confidential subject")
 

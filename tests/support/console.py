@@ -25,6 +25,7 @@ from workers.domain.upload import Upload, upload_id
 from workers.queue.private_redis import free_port
 from workers.state.state import open_state
 from workers.storage.spool import Spool
+from workers.storage.stores import open_store
 
 _serial = itertools.count()
 USUAL = {
@@ -97,6 +98,7 @@ class ConsoleSite(Site):
             key=key,
             size=len(content),
             version="taken-from-the-inbox",
+            container=facts.get("container"),
             uploaded_at=datetime.now(UTC) - age - timedelta(seconds=3000 - serial),
         )
         (self.folder / "seed").write_bytes(content)
@@ -123,6 +125,15 @@ class ConsoleSite(Site):
             Decision(number=1 + (earlier.number if earlier else 0), upload=upload, members=members)
         )
         return Container(id=upload.id, source=upload.source)
+
+    def pretend_delivered(self):
+        """Leaves `state` and the destinations as a fleet would, but with empty files."""
+        state, settings = self.state, self.settings
+        state.store.erase_under("pending/")
+        for decision in state.all_latest():
+            state.add_receipt(decision.upload.id, decision.number)
+            for delivery in decision.deliveries:
+                open_store(delivery.root, settings).put(delivery.files[0].key, b"")
 
     def document(self, record_id):
         return self.http.get(f"/api/documents/{record_id}").raise_for_status().json()

@@ -24,7 +24,7 @@ def erase(
     from workers.console.access import local_name
     from workers.console.index.store import forget_erased
     from workers.erasure import service as erasure
-    from workers.intake.containers import with_members
+    from workers.erasure.remains import container_left, erased_with
     from workers.logs import log, start_logging
     from workers.queue.job_queue import JobQueue
     from workers.queue.run_folder import find_broker
@@ -37,13 +37,19 @@ def erase(
     # What was erased before is meant only where nothing else has the name.
     found = [one.upload for one in decisions if not one.erased] or [one.upload for one in decisions]
     if not found:
-        raise UsageError(f"No document has been decided under the name or id {printable(key_or_id)}")
+        raise UsageError(
+            f"No document has been decided under the name or id {printable(key_or_id)}. "
+            "One that was erased with all its delivered files is no longer known by its name."
+        )
     if len(found) > 1:
         listed = "".join(f"\n  {u.id}  {u.uploaded_at:%Y-%m-%d %H:%M}  {printable(u.key)}" for u in found)
         raise UsageError(f"Several uploads have this name. Give the id of one:{listed}")
     upload = found[0]
     if not yes:
-        typer.confirm(f"Erase {printable(upload.key)} ({upload.id}) for good?", abort=True, err=True)
+        members = sum(len(one.members) for one in decisions if one.upload == upload)
+        what = f"{printable(upload.key or key_or_id)} ({upload.id})"
+        inside = f" and all {members} files that came in it" if members else ""
+        typer.confirm(f"Erase {what}{inside} for good?", abort=True, err=True)
     start_logging("erase")
     incomplete = None
     try:
@@ -61,7 +67,12 @@ def erase(
     log.info("erased in part" if incomplete else "erased", id=upload.id, by=local_name())
     tombstone = state.latest(upload.id)
     assert tombstone
-    tombstones = list(with_members(state, tombstone))
+    if container := container_left(state, tombstone):
+        print(
+            f"It came in {printable(container.upload.key)}, whose other files stay, and with them its name."
+            f"\n`scanroute erase {container.upload.id}` erases them all."
+        )
+    tombstones = erased_with(state, tombstone)
     forget_erased(settings, tombstones)
     if broker := find_broker(settings):  # for a console on another machine
         job_queue = JobQueue(broker, settings)

@@ -18,8 +18,10 @@ from workers.console.guard import OriginGuard
 from workers.console.rendering import render
 from workers.console.routes import (
     classes,
+    containers,
     decisions,
     document,
+    erasure,
     find,
     groups,
     model,
@@ -32,7 +34,10 @@ from workers.console.routes import (
 from workers.console.services import Services
 
 SIGN_IN_SECONDS = 900
-AREAS = (uploads, find, document, pages, review, groups, decisions, classes, overview, model, sign_in)
+AREAS = (
+    *(uploads, find, document, containers, pages, erasure),
+    *(review, groups, decisions, classes, overview, model, sign_in),
+)
 ROUTERS = [area.router for area in AREAS]
 
 

@@ -38,7 +38,7 @@ class Requester:
         """As `state` has it now: the index may lag, and must not show what was erased or has moved away."""
         decision = self.services.updater.take_in(upload_id_of(record_id))
         if decision and decision.erased:
-            raise NotFound("This document has been erased, and nothing of it is kept.")
+            raise NotFound("This document has been erased.")
         for record in decision.records if decision else ():
             if decision and record.id == record_id and self.view.row_of(record_id) is not None:
                 return decision, record

@@ -1,6 +1,6 @@
 """Erases an upload's files in the destinations, and looks that they are gone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from workers.config.settings import Settings
@@ -41,7 +41,7 @@ def erase_deliveries(
         try:
             store = open_store(root, settings)
             left = _left_in(
-                store, list(dict.fromkeys(known or _search(store, folder, upload_id))), erase=wanted
+                store, list(dict.fromkeys(known or search_folder(store, folder, {upload_id}))), erase=wanted
             )
         except Exception as error:
             why = (
@@ -73,7 +73,8 @@ def _left_in(store: Store, keys: list[str], *, erase: bool) -> list[str]:
     return [f"{store.location}{key}" for key in keys if store.exists(key)]
 
 
-def _search(store: Store, folder: str, upload_id: str) -> Iterator[str]:
+def search_folder(store: Store, folder: str, upload_ids: Collection[str]) -> Iterator[str]:
+    """The keys of these uploads' files. In a bucket, also those of which only an old version is left."""
     if store.location.bucket is None:
         keys = (entry.key for entry in store.entries(folder))
     else:
@@ -81,9 +82,5 @@ def _search(store: Store, folder: str, upload_id: str) -> Iterator[str]:
 
         assert isinstance(store, S3Store)
         keys = (item["Key"] for item in store.listing("list_object_versions", "Versions", folder))
-    return (key for key in keys if f"-{upload_id}" in key.rpartition("/")[2] and _is_of(key, upload_id))
-
-
-def _is_of(key: str, upload_id: str) -> bool:
-    """A delivered file that is uploaded again has the old id in its name, and then its own."""
-    return not ID.search(key.rpartition(upload_id)[2])
+    # A delivered file that is uploaded again has the old id in its name, and then its own.
+    return (key for key in keys if (ids := ID.findall(key.rpartition("/")[2])) and ids[-1] in upload_ids)

@@ -58,6 +58,8 @@ def erase(settings: Settings, state: State, upload_id: str, by: str, *, delivere
     if latest and latest.upload.key:
         erasure.clear_containers_of(latest.upload)
     erasure.erase(upload_id)
+    if latest and latest.upload.container:
+        erasure.erase_if_emptied(latest.upload.container.id)
     if erasure.remains.failed:
         raise ErasureIncomplete(upload_id, erasure.remains.failed)
     return erasure.remains.kept
@@ -68,7 +70,7 @@ class _Erasure:
         self._settings, self._state, self._by, self._delivered = settings, state, by, delivered
         self.remains = Remains()
 
-    def erase(self, upload_id: str) -> None:
+    def erase(self, upload_id: str, *, with_members: bool = True) -> None:
         state = self._state
         self._fence(upload_id)
         decisions = list(state.decisions(upload_id))
@@ -79,11 +81,12 @@ class _Erasure:
             return
         found = erase_deliveries(self._settings, state, decisions, delivered=self._delivered)
         sidecars = self._sidecars_of(decisions)
-        note_leftovers(state, decisions[0].upload, found.folders, sidecars)
         self.remains.kept += found.kept
         self.remains.failed |= found.failed
-        for other in (*sidecars, *decisions[-1].members):
+        members = decisions[-1].members
+        for other in (*sidecars, *(members if with_members else ())):
             self.erase(other)
+        note_leftovers(state, decisions[0].upload, found.folders, sidecars, members)
         self._erase_traces(decisions)
         self._erase_bytes(decisions[-1].upload)
         # Last, since they say where everything else is. Their receipts stay, so nothing is sent again.
@@ -91,6 +94,14 @@ class _Erasure:
             key = decision_key(upload_id, decision.number)
             state.store.put(key, self._tombstone(decision).model_dump_json().encode())
             state.store.erase(key, keep_current=True)
+
+    def erase_if_emptied(self, container_id: str) -> None:
+        """A container's name goes with its last member. One that was rejected is a document of its own."""
+        container = self._state.latest(container_id)
+        if container is None or container.records:
+            return
+        if all(member and member.erased for member in map(self._state.latest, container.members)):
+            self.erase(container_id, with_members=False)
 
     def clear_containers_of(self, member: Upload) -> None:
         """They hold the member's bytes. Their other members have originals of their own."""

@@ -1,6 +1,7 @@
 """Where an erasure left delivered files, so that a later one can remove them. It holds no file name."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -25,12 +26,17 @@ def leftovers_of(state: State, upload_id: str) -> Leftovers | None:
     return Leftovers.model_validate_json(content) if content else None
 
 
-def note_leftovers(state: State, upload: Upload, folders: list[tuple[str, str]], sidecars: set[str]) -> None:
+def note_leftovers(
+    state: State, upload: Upload, folders: list[tuple[str, str]], sidecars: set[str], members: Iterable[str]
+) -> None:
+    """The hashes of its name are kept while anything of it, or of a container's members, may be left."""
+    of_members = (leftovers_of(state, member) for member in members)
+    is_needed = bool(folders) or any(note and note.name_hashes for note in of_members)
     earlier = leftovers_of(state, upload.id) or Leftovers()
     names = (upload.source, upload.key, PurePosixPath(upload.key).name) if upload.key else ()
     hashes = earlier.name_hashes or tuple(name_hash(upload.id, name) for name in names)
     note = Leftovers(
-        folders=tuple(folders), name_hashes=hashes if folders else (), sidecars=tuple(sorted(sidecars))
+        folders=tuple(folders), name_hashes=hashes if is_needed else (), sidecars=tuple(sorted(sidecars))
     )
     state.store.put(_key(upload.id), note.model_dump_json().encode())
     state.store.erase(_key(upload.id), keep_current=True)

@@ -12,11 +12,9 @@ from workers.console.choices import check_can_be_cut, field_rows, first_pages, p
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import tagged
 from workers.console.rendering import render
-from workers.console.requester import Admin, Anyone, DocumentId, Requester, Reviewer
+from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
 from workers.domain.decision import Decision, upload_id_of
 from workers.domain.job import JobKind
-from workers.erasure import service as erasure
-from workers.intake.containers import with_members
 from workers.review.history import holds, last_undoable
 from workers.review.service import NotFound
 
@@ -50,10 +48,6 @@ class DocumentDetails(BaseModel):
         return PurePosixPath(self.key).name
 
 
-class Erased(BaseModel):
-    left: list[str] = Field(description="Delivered files that were not erased")
-
-
 @router.get("/api/documents/{id}")
 def document(requester: Anyone, id: DocumentId) -> DocumentDetails:
     return _details(requester, *requester.document(id))
@@ -71,13 +65,13 @@ def document_page(request: Request, requester: Anyone, id: DocumentId) -> Respon
     try:
         decision, record = requester.document(id)
     except NotFound:
-        # It was cut anew, or it is a container.
-        upload_id = upload_id_of(id)
-        parts = requester.view.of_upload(upload_id)
-        if parts:
+        latest = requester.services.state.latest(upload_id_of(id))
+        if latest and latest.erased and requester.person.is_at_least("admin"):
+            return RedirectResponse(f"/documents/{latest.upload.id}/erased", 303)
+        if requester.view.rows(tagged("container", id), most=1):
+            return RedirectResponse(f"/documents/{id}/contents", 303)
+        if parts := requester.view.of_upload(upload_id_of(id)):  # it was cut anew
             return RedirectResponse(f"/documents/{parts[0].id}", 303)
-        if not parts and requester.view.rows(tagged("container", id), most=1):
-            return RedirectResponse(f"/documents?container={id}", 303)
         raise
     return render(
         request,
@@ -88,6 +82,7 @@ def document_page(request: Request, requester: Anyone, id: DocumentId) -> Respon
         routes=route_options(requester),
         can_be_cut=bool(first_pages(requester, decision)),
         sees_all=requester.sees_all_of(decision),
+        members=len(decision.members),
     )
 
 
@@ -108,26 +103,6 @@ def split_page(
         doubtful=[seam.page for record in decision.records for seam in record.doubtful_seams],
         back=back,
     )
-
-
-@router.delete("/api/documents/{id}")
-def erase(requester: Admin, id: DocumentId, delivered: bool = False) -> Erased:
-    """Erases every copy that scanroute keeps of the whole upload; if asked, the delivered files too.
-
-    Where a copy cannot be reached the answer is 503, with the cause. It can then be asked for again.
-    """
-    services, upload_id = requester.services, upload_id_of(id)
-    if services.state.latest(upload_id) is None:
-        raise NotFound
-    try:
-        left = erasure.erase(
-            requester.settings, services.state, upload_id, requester.person.name, delivered=delivered
-        )
-    finally:
-        if latest := services.state.latest(upload_id):
-            services.index.put(list(with_members(services.state, latest)))
-    requester.note("erased", id=upload_id)
-    return Erased(left=left)
 
 
 def _details(requester: Requester, decision: Decision, record: Record) -> DocumentDetails:

@@ -51,7 +51,8 @@ for (const picture of all("img.paper")) {
 }
 
 if (recall("message")) toast(recall("message"));
-remember("message", null);
+if (recall("failure")) complain({ message: recall("failure") });
+for (const name of ["message", "failure"]) remember(name, null);
 
 const interval = () => one("[data-refresh]")?.dataset.refresh ?? (one("#banner p") && 3);
 while (interval()) {
