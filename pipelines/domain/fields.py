@@ -57,8 +57,11 @@ class FieldValue(BaseModel):
         exclude_if=not_,
         description="Other values that it may be, if it is not sure; best first",
     )
+    learnt_from: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="The corrected or confirmed documents of this sender that it follows"
+    )
     entry: dict[str, str] = Field(
-        default_factory=dict, exclude_if=not_, description="The row of the list that the rule matched"
+        default_factory=dict, exclude_if=not_, description="Its row in the list of a party or a rule"
     )
 
 
