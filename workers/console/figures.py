@@ -27,6 +27,8 @@ class Arrivals(BaseModel):
     total: int
     automatic: int = Field(description="Routed by the model, and not changed by a person since")
     rejected: int
+    trade: int = Field(description="Invoices, orders and their like, whose fields have been read")
+    touchless: int = Field(description="Of those, routed with no person and with the four key fields sure")
 
 
 class MeasuredPrecision(BaseModel):
@@ -49,6 +51,8 @@ def arrivals(view: IndexView, period: Period, zone: tzinfo) -> list[Arrivals]:
         "total": "",
         "automatic": automatic,
         "rejected": tagged("outcome", Outcome.REJECTED),
+        "trade": tagged("is", Status.TRADE),
+        "touchless": tagged("is", Status.TOUCHLESS),
     }
     return [
         Arrivals(

@@ -11,6 +11,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.stage import Stage
+from pipelines.domain.touchless import could_be_touchless, is_touchless
 from workers.config.settings import Settings
 from workers.domain.job import Job, JobKind
 
@@ -24,6 +25,9 @@ READS = ("nothing", "own text", "part", "all")
 DOCUMENTS = Counter("scanroute_documents", "Documents delivered for the first time.", ["outcome", "label"])
 PAGES = Counter("scanroute_pages", "Pages of those documents.", ["outcome"])
 READ = Counter("scanroute_documents_read", "Those documents, by the most that was read of a page.", ["read"])
+TRADE_DOCUMENTS = Counter(
+    "scanroute_trade_documents", "Those that are trade documents whose fields were read.", ["touchless"]
+)
 REVISIONS = Counter("scanroute_revisions", "Later decisions delivered.", ["by", "outcome"])
 CORRECTIONS = Counter("scanroute_corrections", "The model's labels that a person changed.", ["was"])
 RETRIES = Counter("scanroute_retries", "Times that a stage had to run again.", ["stage", "cause"])
@@ -68,6 +72,7 @@ _versions_used: set[str] = set()
 for _series, _values in (
     (PAGES, [Outcome]),
     (READ, [READS]),
+    (TRADE_DOCUMENTS, [("true", "false")]),
     (REVISIONS, [("person", "replay"), Outcome]),
     (CORRECTIONS, [(Outcome.ROUTED, Outcome.REVIEW)]),
     (RETRIES, [Stage, RETRY_CAUSES]),
@@ -118,6 +123,8 @@ def count_delivery(record: Record, job: Job) -> None:
     DOCUMENTS.labels(record.outcome, record.label or NO_LABEL).inc()
     PAGES.labels(record.outcome).inc(record.own_pages)
     READ.labels(max((page.read for page in record.explanation), key=READS.index, default=READS[0])).inc()
+    if could_be_touchless(record):
+        TRADE_DOCUMENTS.labels("true" if is_touchless(record) else "false").inc()
     if record.confidence is not None:
         CONFIDENCE.observe(record.confidence)
     if job.kind in (JobKind.NEW, JobKind.MEMBER):

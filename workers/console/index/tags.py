@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from pipelines.domain.record import Outcome, Record, Step
+from pipelines.domain.touchless import could_be_touchless, is_touchless
 from workers.config.settings import Settings
 from workers.console.index.field_terms import field_tokens
 from workers.console.index.terms import Status, TagKind, token
@@ -48,6 +49,8 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
         yield Status.UNREADABLE
     if decision.is_unread(record):
         yield Status.UNREAD
+    if could_be_touchless(record):
+        yield from (Status.TRADE, Status.TOUCHLESS) if is_touchless(record) else (Status.TRADE,)
     steps: list[Step | Record] = [*record.history, record]
     of_the_model = [step for step in steps if not step.decided_by]
     if of_the_model and (model := of_the_model[-1]).outcome is Outcome.ROUTED:

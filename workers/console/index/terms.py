@@ -26,6 +26,8 @@ class Status(StrEnum):
     UNROUTED = "unrouted"  # a reviewer has named its class, and no route takes it
     UNREADABLE = "unreadable"  # rejected, and not by a person
     AUTOMATIC = "automatic"  # the model routed it, and no person has changed that
+    TRADE = "trade"  # counts towards the touchless share
+    TOUCHLESS = "touchless"
     UNREAD = "unread"  # its text or its fields are not read in full yet
     BY_PERSON = "by-person"
     HARVESTED = "harvested"  # out of a ZIP file or a web crawl
