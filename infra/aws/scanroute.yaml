@@ -249,6 +249,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/hashes/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/decisions/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/configs/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/stems/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
           - Effect: Allow
@@ -278,6 +279,7 @@ Resources:
             Resource:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/identity.1"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/decisions/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/configs/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
   DeliverPolicy:
@@ -304,6 +306,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/originals/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/decisions/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/configs/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/receipts/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/stems/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
@@ -347,6 +350,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/originals/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/decisions/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/configs/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/receipts/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"

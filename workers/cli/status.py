@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def status(
-    key_or_id: Annotated[str | None, typer.Argument(help="A file's name, its key or its id.")] = None,
+    key_or_id: Annotated[
+        str | None, typer.Argument(help="A file's name, key or id, or a config's version.")
+    ] = None,
     as_json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
@@ -29,7 +31,10 @@ def status(
         from workers.queue.job_queue import JobQueue
 
         job_queue = JobQueue(broker, settings)
-    answers = _of_scan(settings, job_queue, key_or_id) if key_or_id else [_of_fleet(settings, job_queue)]
+    if key_or_id:
+        answers = _of_config(settings, key_or_id) or _of_scan(settings, job_queue, key_or_id)
+    else:
+        answers = [_of_fleet(settings, job_queue)]
     if not answers:
         raise ScanrouteError(f"Nothing is known of {printable(key_or_id or '')}, in the inbox or after it.")
     for facts, lines in answers:
@@ -80,6 +85,22 @@ def _of_scan(settings: "Settings", job_queue: "JobQueue | None", text: str) -> l
                 (facts, [f"{printable(item.key)}: in the inbox, not yet taken in", *_held_up(why)])
             )
     return answers
+
+
+def _of_config(settings: "Settings", version: str) -> list[tuple[Any, list[str]]]:
+    import yaml
+
+    from workers.state.configs import kept_config
+    from workers.state.state import open_state
+
+    if (kept := kept_config(open_state(settings), version)) is None:
+        return []
+    lines = [
+        f"# Config {version}, first used {kept.first_used_at.astimezone(settings.time_zone):%Y-%m-%d %H:%M}",
+        *(f"# The list {name} had {len(rows)} rows, which --json gives" for name, rows in kept.lists.items()),
+        *yaml.safe_dump(kept.settings, allow_unicode=True, sort_keys=False).splitlines(),
+    ]
+    return [(kept.model_dump(mode="json"), list(map(printable, lines)))]
 
 
 def _held_up(why: str | None) -> list[str]:

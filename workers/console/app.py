@@ -18,6 +18,7 @@ from workers.console.guard import OriginGuard
 from workers.console.rendering import render
 from workers.console.routes import (
     classes,
+    configs,
     containers,
     decisions,
     document,
@@ -35,7 +36,7 @@ from workers.console.services import Services
 
 SIGN_IN_SECONDS = 900
 AREAS = (
-    *(uploads, find, document, containers, pages, erasure),
+    *(uploads, find, document, containers, pages, configs, erasure),
     *(review, groups, decisions, classes, overview, model, sign_in),
 )
 ROUTERS = [area.router for area in AREAS]

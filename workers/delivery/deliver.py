@@ -20,6 +20,7 @@ from workers.logs import log
 from workers.metrics import series
 from workers.queue.claim import Blocked, Claim, Wait
 from workers.queue.job_queue import JobQueue
+from workers.state.configs import keep_config
 from workers.state.originals import Originals
 from workers.state.state import State
 
@@ -138,6 +139,7 @@ class DeliveryService:
                 raise Wait("waiting for the decision to be written", 1)
             return None, False
         ours = self._decider.decide(claim)
+        keep_config(self._settings, state)
         claim.check()
         if state.add_decision(ours):
             return ours, True

@@ -12,6 +12,7 @@ from workers.config.settings import Settings
 from workers.domain.decision import Decision
 from workers.domain.job import Job, JobKind
 from workers.queue.job_queue import JobQueue
+from workers.state.configs import keep_config
 from workers.state.invoices import register_invoices
 from workers.state.originals import Originals
 from workers.state.state import State
@@ -27,6 +28,7 @@ def revise(settings: Settings, state: State, job_queue: JobQueue | None, decisio
     job = Job(upload=decision.upload, kind=JobKind.REVISION, number=decision.number)
     if any(delivery.since == decision.number for delivery in decision.deliveries):
         _keep_originals(settings, state, decision)
+    keep_config(settings, state)
     state.add_pending(job)
     if not state.add_decision(decision) and state.decision(decision.upload.id, decision.number) != decision:
         raise Superseded
