@@ -126,6 +126,15 @@ def test_variables_override_the_file_and_are_named_when_wrong(monkeypatch):
         load("")
 
 
+@pytest.mark.parametrize("text", ["{abc", "[1, 2]", "{a: b}" + "x" * 20])
+def test_a_variable_for_a_secret_is_text_whatever_it_starts_with(monkeypatch, text):
+    for name in ("MAILBOXES__POST__PASSWORD", "NOTIFY__SECRET"):
+        monkeypatch.setenv(f"SCANROUTE_{name}", text)
+    settings = load("mailboxes: {post: {url: 'imaps://a@127.0.0.1'}}")
+    secrets = (settings.mailboxes["post"].password, settings.notify.secret)
+    assert [secret.get_secret_value() for secret in secrets] == [text, text]
+
+
 @pytest.mark.parametrize(
     "line", ["broker: http://:hunter2@host", "broker: 'redis://:hunter2@host", "brokr: hunter2"]
 )

@@ -39,6 +39,14 @@ def test_the_chart_is_valid_kubernetes(tool, render, tmp_path):
     assert tool("kubernetes-validate", "--strict", tmp_path / "all.yaml").count("passed") == len(built_in)
 
 
+def test_a_large_number_in_a_values_file_keeps_its_digits(tool, tmp_path):
+    (tmp_path / "values.yaml").write_text(
+        "env: {A: 1000000, B: true, C: a&b}\nconfig: {intake: {max_waiting: 2000000}}"
+    )
+    shown = tool("helm", "template", "mail", CHART, "-f", tmp_path / "values.yaml")
+    assert all(part in shown for part in ('A, value: "1000000"', 'B, value: "true"', '"a&b"', ": 2000000"))
+
+
 def test_each_role_gets_a_config_that_scanroute_accepts_and_its_secrets_by_reference(render, tmp_path):
     chart = render("image.tag=1")
     file = ConfigFile(tmp_path / "scanroute.yaml", chart["ConfigMap", ""]["data"]["scanroute.yaml"].encode())

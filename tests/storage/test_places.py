@@ -77,6 +77,27 @@ def test_a_consumer_may_take_every_file_and_a_label_is_no_upload(settings):
     assert list(open_inbox(settings.inbox, settings).peek()) == []
 
 
+def test_a_share_that_drops_empty_attributes_can_be_emptied(tmp_path, monkeypatch):
+    def as_smb_does(path, name, value, real=os.setxattr):
+        return real(path, name, value) if value else None
+
+    monkeypatch.setattr(os, "setxattr", as_smb_does)
+    monkeypatch.chdir(tmp_path)
+    settings = load_settings()
+    for place in (settings.state, settings.review):
+        establish(place, settings)
+    assert list(Path(settings.review).iterdir()) == []
+
+
+def test_a_hidden_label_is_no_longer_needed_once_the_folder_keeps_attributes(settings, monkeypatch, tmp_path):
+    monkeypatch.undo()
+    restart()
+    establish(settings.review, settings)
+    for entry in Path(settings.review).iterdir():
+        entry.rmdir()
+    open_store(settings.review, settings).put("scan.pdf", b"1")
+
+
 def test_a_new_destination_is_not_made_under_the_mount_point_of_a_missing_one(settings, tmp_path):
     establish(f"{tmp_path}/share/old/", settings)
     with unmounted(tmp_path / "share"), pytest.raises(PlaceMissing):

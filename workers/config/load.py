@@ -4,9 +4,10 @@ import difflib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 
 from pipelines.domain.errors import UsageError
@@ -78,8 +79,24 @@ def _variables() -> Iterator[tuple[list[str], Any]]:
         keys = name.removeprefix(VARIABLE_PREFIX).lower().split("__")
         # Other SCANROUTE_ variables exist, such as those that Kubernetes makes for a service.
         if name.startswith(VARIABLE_PREFIX) and keys[0] in Settings.model_fields and text:
-            node = parse_yaml(os.fsencode(text), name) if text.startswith(("[", "{")) else None
+            is_yaml = text.startswith(("[", "{")) and not _takes_only_text(Settings, keys)
+            node = parse_yaml(os.fsencode(text), name) if is_yaml else None
             yield keys, plain(node) if node else text
+
+
+def _takes_only_text(kind: Any, keys: Sequence[str]) -> bool:
+    """Whether the setting at these keys takes no list or mapping, as a password does."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _takes_only_text(arguments[0], keys)
+    if origin in (Union, UnionType):
+        return all(_takes_only_text(one, keys) for one in arguments if one is not NoneType)
+    if not keys:
+        return kind in (str, SecretStr, Path)
+    if origin is dict:
+        return _takes_only_text(arguments[1], keys[1:])
+    field = getattr(kind, "model_fields", {}).get(keys[0])
+    return field is not None and _takes_only_text(field.annotation, keys[1:])
 
 
 def _set(values: dict[str, Any], keys: list[str], value: Any) -> None:

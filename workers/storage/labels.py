@@ -24,12 +24,19 @@ def read_label(folder: Path, name: str) -> bytes | None:
         return None
 
 
-def write_label(folder: Path, name: str, value: bytes = b"") -> None:
+def write_attribute(folder: Path, name: str, value: bytes = b"") -> bool:
+    """False where the file system keeps none."""
+    value = value or b"1"  # to SMB, writing an empty attribute means deleting it
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.setxattr(folder, f"user.scanroute.{name}", value)
-            if read_label(folder, name) == value:
-                return
+            return os.getxattr(folder, f"user.scanroute.{name}") == value
+    return False
+
+
+def write_label(folder: Path, name: str, value: bytes = b"") -> None:
+    if write_attribute(folder, name, value):
+        return
     if value:
         (folder / f"{HIDDEN}{name}").write_bytes(value)
     else:

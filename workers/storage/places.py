@@ -19,7 +19,7 @@ from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.record import Fact
 from pipelines.system.cache import cache_folder
 from workers.domain.problem import Problem, ProblemKind
-from workers.storage.labels import read_label, write_label
+from workers.storage.labels import HIDDEN, read_label, write_attribute, write_label
 from workers.storage.store import Store
 
 IDENTITY, PLACES, OWNER = "identity.1", "places/", "owner.1"
@@ -147,6 +147,7 @@ class FolderGuard:
         self._folder = Path(location)
         self._label: str | None = None
         self._unknown_until = 0.0
+        self._is_renewed = False
 
     def verify(self) -> None:
         if self._is_labelled() or time.monotonic() < self._unknown_until:
@@ -162,6 +163,11 @@ class FolderGuard:
         """Creates and labels a folder at its first use."""
         self._unknown_until = 0
         self.verify()
+        if self._label and not self._is_renewed:
+            # On Samba, release 0.2.0 left a hidden entry, which goes when somebody empties the share.
+            self._is_renewed = True
+            if (self._folder / f"{HIDDEN}{self._label}").exists():
+                write_attribute(self._folder, self._label)
         if self._label is None:
             self._check_surroundings()
             self._folder.mkdir(parents=True, exist_ok=True)

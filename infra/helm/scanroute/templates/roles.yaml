@@ -73,7 +73,8 @@ spec:
             {{- end }}
             {{- end }}
             {{- range $variable, $value := $.Values.env }}
-            - {name: {{ $variable }}, value: {{ quote $value }}}
+            {{- /* Helm reads a number as a float, and `quote` alone would make 1e+06 of 1000000. */}}
+            - {name: {{ $variable }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}}
             {{- end }}
           {{- with concat ($.Values.secrets.environment | default list) (get $.Values.secrets $role | default list) }}
           envFrom:
