@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 
 from pipelines.domain.errors import ScanrouteError, Unreadable
 
-OUT_OF_MEMORY = "Reading the file took more memory than is allowed."
+OUT_OF_MEMORY = "Reading the file took more memory than is allowed by limits.memory_megabytes."
 
 
 def serve(connection: Connection) -> None:

@@ -1,4 +1,5 @@
 import hashlib
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -53,6 +54,16 @@ def name_prefix(key: str) -> str:
 
 def upload_id(inbox: str, key: str, *identity: object) -> str:
     return name_prefix(key) + _digest(repr((inbox, key, *identity)))[:18]
+
+
+def is_whole_message(key: str, size: int) -> bool:
+    """Whether this is a mailbox's message, under the name that says its hash and size."""
+    return bool(re.fullmatch(rf"mailboxes/[^/]+/[0-9a-f]{{32}}-{size}\.eml", key))
+
+
+def message_id(key: str) -> str:
+    """A mailbox's message has the same id however often it is fetched."""
+    return upload_id("", key)
 
 
 def _digest(text: str) -> str:

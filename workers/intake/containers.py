@@ -27,6 +27,7 @@ from workers.queue.claim import Claim
 from workers.queue.job_queue import JobQueue
 from workers.state.lookup import UploadQuery, find_decisions
 from workers.state.state import State
+from workers.storage.disk import check_room
 
 if TYPE_CHECKING:
     from pipelines.flow.pipeline import Pipeline
@@ -52,20 +53,33 @@ class ContainerIntake:
             if not contents.is_container:
                 return None
             with ThreadPoolExecutor(WRITERS) as writers:
-                jobs = list(writers.map(lambda member: self._keep(claim, member), contents.members))
+                jobs = self._keep_all(claim, contents.members, writers)
         with contextlib.suppress(RedisError):  # the next sweep finds what is not admitted now
             for some in chunks(jobs):
                 self._job_queue.admit(some)
         return Unpacked(members=tuple(job.upload.id for job in jobs), refusal=contents.refusal)
 
-    def _keep(self, claim: Claim, member: Member) -> Job:
-        job = Job(upload=_upload_of(member, claim.job.upload), kind=JobKind.MEMBER, refusal=member.refusal)
-        # One that is decided may have been erased since, and must not be written again.
-        if self._state.decision(job.upload.id, 1) is None:
+    def _keep_all(self, claim: Claim, members: list[Member], writers: ThreadPoolExecutor) -> list[Job]:
+        """Raises DiskFull before it writes any, so that what does not fit leaves room for other mail."""
+        state = self._state
+
+        def job_for(member: Member) -> tuple[Job, bool]:
+            upload = _upload_of(member, claim.job.upload)
+            # One that is decided may have been erased since, and must not be written again.
+            is_new = state.decision(upload.id, 1) is None
+            return Job(upload=upload, kind=JobKind.MEMBER, refusal=member.refusal), is_new
+
+        def keep(job: Job, member: Member) -> None:
             claim.check()
-            self._state.keep_original(job.upload.id, member.path)
-            self._state.add_pending(job)
-        return job
+            state.keep_original(job.upload.id, member.path)
+            state.add_pending(job)
+
+        found = list(writers.map(job_for, members))
+        new = [(job, member) for (job, is_new), member in zip(found, members, strict=True) if is_new]
+        size = sum(job.upload.size for job, _ in new)
+        check_room(state.store.location, size, f"the {size / 1e6:.0f} MB in a container, and their delivery")
+        list(writers.map(lambda pair: keep(*pair), new))
+        return [job for job, _ in found]
 
 
 def _upload_of(member: Member, parent: Upload) -> Upload:

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pipelines.flow.state import DocumentState
-from pipelines.formats.media_types import UNKNOWN, looks_unfinished, media_type
+from pipelines.formats.endings import has_its_end
+from pipelines.formats.media_types import UNKNOWN, media_type
 from pipelines.system.files import sha256_of
 from workers.config.settings import Settings
 from workers.domain.job import Job, JobKind
-from workers.domain.upload import SIDECAR_EXTENSIONS, Upload
+from workers.domain.upload import SIDECAR_EXTENSIONS, Upload, is_whole_message
 from workers.queue.claim import Wait
 from workers.state.originals import Originals
 from workers.state.origins import origin_of
 from workers.state.state import State
-from workers.storage.disk import DiskFull, has_room
+from workers.storage.disk import check_room
 from workers.storage.spool import Spool
-from workers.storage.stores import is_folder
 
 
 class Receiver:
@@ -36,7 +36,7 @@ class Receiver:
                 overwrites = self._originals.inbox_of(upload).overwrites
                 # A file that will be refused stays in the inbox until it is in `rejected`.
                 if overwrites or not self.is_too_large(upload):
-                    self._check_room(upload)
+                    check_room(state.store.location, upload.size)
                     state.keep_original(upload.id, path)
                 if overwrites:
                     state.add_pending(job)
@@ -60,12 +60,6 @@ class Receiver:
     def is_too_large(self, upload: Upload) -> bool:
         return upload.size > self._settings.limits.megabytes * 1e6
 
-    def _check_room(self, upload: Upload) -> None:
-        """Its delivery may need as much again on the same disk, and only that frees the inbox."""
-        folder = self._settings.state
-        if is_folder(folder) and Path(folder).is_dir() and not has_room(folder, 2 * upload.size):
-            raise DiskFull(folder)
-
     def _fetch(self, job: Job, target: Path) -> None:
         upload, inbox = job.upload, self._originals.inbox_of(job.upload)
         if job.number > 1 or upload.container or not inbox.fetch(upload, target):
@@ -77,7 +71,8 @@ class Receiver:
         """A gateway may upload part of a file and then replace it with the whole."""
         patience = self._settings.intake.unfinished_seconds
         left = patience - (time.time() - upload.uploaded_at.timestamp())
-        if 0 < left < 2 * patience and looks_unfinished(path):
+        is_ours = is_whole_message(upload.key, upload.size)
+        if 0 < left < 2 * patience and not is_ours and has_its_end(path) is False:
             raise Wait("it looks unfinished, and may yet be replaced", left)
 
 

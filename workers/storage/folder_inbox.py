@@ -1,5 +1,7 @@
 import contextlib
+import itertools
 import os
+import re
 import shutil
 import stat
 import time
@@ -9,21 +11,33 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
-from pipelines.formats.media_types import looks_unfinished
+from pipelines.formats.endings import has_its_end
 from pipelines.system.clutter import is_clutter
 from workers.config.settings import Intake
-from workers.domain.upload import CLAIMED, SkippedUpload, SkipReason, Upload, upload_id
+from workers.domain.upload import (
+    CLAIMED,
+    SkippedUpload,
+    SkipReason,
+    Upload,
+    is_whole_message,
+    message_id,
+    upload_id,
+)
 from workers.storage.folder import PARTIAL, FolderStore, make_folders, walk
 from workers.storage.labels import HIDDEN
 from workers.storage.writers import is_being_written
 
 # Ends the name of a claim whose id does not depend on the inbox's path. Older claims keep their ids.
 MOVABLE = ".2"
+# A claim's folder names the file's size and time, so that a file that grows afterwards is noticed.
+FINGERPRINT = re.compile(rf"{re.escape(CLAIMED)}/\w+\.(\d+--?\d+)\.")
+# Ends the name of a claim that is delivered, but whose writer may have the file open still.
+WATCHED, WATCHED_SECONDS = ".watched", 3600
 DENIED_SECONDS = 30
 
 
 class FolderInbox:
-    """A settled file is renamed to `CLAIMED/<random>/<its path>`, where no later upload can replace it."""
+    """A settled file is renamed to `CLAIMED/<claim>/<its path>`, where no later upload can replace it."""
 
     overwrites = False
     can_remove = True
@@ -40,12 +54,17 @@ class FolderInbox:
 
     def uploads(self) -> Iterator[Upload | SkippedUpload]:
         self._store.check()
-        yield from self._claimed()
-        watched: dict[int, float] = {}
+        unsettled: dict[int, float] = {}
         denied: dict[int, float] = {}
-        for path, status in self._arrivals():
+        for path, status in itertools.chain(self._claims(), self._arrivals()):
             if skipped := self._skipped(path, status):
                 yield skipped
+                continue
+            if _is_claimed(path, status):
+                if not _is_watched(path):
+                    yield self._upload(path, status)
+                elif time.time() - status.st_ctime > WATCHED_SECONDS:
+                    self._delete(self._root / path)
                 continue
             sighting, now = hash((path, _fingerprint(status))), time.monotonic()
             since, denied_at = self._unchanged_since.get(sighting, now), self._denied_at.get(sighting)
@@ -54,27 +73,27 @@ class FolderInbox:
                 denied[sighting] = denied_at
             else:
                 try:
-                    if self._is_settled(self._root / path, status.st_size, now - since):
+                    if self._is_settled(path, status.st_size, now - since):
                         yield self._claim(path)
                         continue
                 except FileNotFoundError:  # another intake was quicker
                     continue
                 except OSError:
                     denied[sighting] = now
-            watched[sighting] = since
+            unsettled[sighting] = since
             yield SkippedUpload(
-                _readable(path), SkipReason.DENIED if sighting in denied else SkipReason.UNSETTLED
+                _key_of(path), SkipReason.DENIED if sighting in denied else SkipReason.UNSETTLED
             )
-        self._unchanged_since, self._denied_at = watched, denied
+        self._unchanged_since, self._denied_at = unsettled, denied
 
     def peek(self, *, old_versions: bool = True) -> Iterator[Upload | SkippedUpload]:
         self._store.check()
-        for path, status in self._arrivals():
-            yield self._skipped(path, status) or self._upload(path, path, status)
-        yield from self._claimed()
+        for path, status in itertools.chain(self._arrivals(), self._claims()):
+            if not (_is_claimed(path, status) and _is_watched(path)):
+                yield self._skipped(path, status) or self._upload(path, status)
 
     def fetch(self, upload: Upload, target: Path) -> bool:
-        self._check_closed(upload)
+        self._is_closed(upload)
         try:
             shutil.copyfile(self._path(upload), target)
         except FileNotFoundError:
@@ -86,28 +105,49 @@ class FolderInbox:
         self._store.verify()
         path = self._path(upload)
         # A file that grew after its claim is another upload, and the next sweep finds it.
-        if self._is_unchanged(upload):
-            self._check_closed(upload)
-            path.unlink(missing_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            if self._is_unchanged(upload):
+                if self._is_closed(upload) or self._is_complete(upload):
+                    path.unlink()
+                else:  # deleting it would lose whatever its writer adds
+                    make_folders((watched := self._watched_path(upload)).parent)
+                    path.rename(watched)
         self._prune(path.parent)
 
-    def _check_closed(self, upload: Upload) -> None:
-        """A scanner that reuses a name can open the file just before its claim."""
-        if is_being_written(self._path(upload)):
+    def erase(self, upload: Upload) -> None:
+        self.remove(upload)
+        if upload.is_claimed:
+            self._delete(self._watched_path(upload))
+
+    def _is_closed(self, upload: Upload) -> bool:
+        """Raises if it is open: a scanner that reuses a name can open the file just before its claim."""
+        if is_open := is_being_written(self._path(upload)):
             raise BlockingIOError("a program still has the upload open for writing")
+        return is_open is not None
+
+    def _is_complete(self, upload: Upload) -> bool:
+        return is_whole_message(upload.key, upload.size) or bool(has_its_end(self._path(upload)))
+
+    def _watched_path(self, upload: Upload) -> Path:
+        _, claim, path = self._path(upload).relative_to(self._root).as_posix().split("/", 2)
+        return self._root / CLAIMED / f"{claim.partition('.')[0]}.{upload.etag}{WATCHED}" / path
+
+    def _delete(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+        self._prune(path.parent)
 
     def _arrivals(self) -> Iterator[tuple[str, os.stat_result]]:
         yield from (found for found in walk(self._root, skip=CLAIMED) if not found[0].startswith(HIDDEN))
         self._store.verify()  # or a share that went away meanwhile would look empty
 
-    def _claimed(self) -> Iterator[Upload]:
+    def _claims(self) -> Iterator[tuple[str, os.stat_result]]:
         for path, status in walk(self._root / CLAIMED):
             # File managers drop their clutter into any folder that they are shown.
-            if (key := path.partition("/")[2]) and not self._skipped(key, status):
-                yield self._upload(key, f"{CLAIMED}/{path}", status)
+            if "/" in path and not self._skipped(f"{CLAIMED}/{path}", status):
+                yield f"{CLAIMED}/{path}", status
 
     def _skipped(self, path: str, status: os.stat_result) -> SkippedUpload | None:
-        key = _readable(path)
+        key = _key_of(path)
         if stat.S_ISDIR(status.st_mode):
             return SkippedUpload(key, SkipReason.DENIED)
         if key.endswith(PARTIAL) or is_clutter(key, self._settings.ignore):
@@ -116,30 +156,38 @@ class FolderInbox:
             return SkippedUpload(key, SkipReason.LINK)
         return None if stat.S_ISREG(status.st_mode) else SkippedUpload(key, SkipReason.CLUTTER)
 
-    def _is_settled(self, path: Path, size: int, unchanged_seconds: float) -> bool:
-        if unchanged_seconds < self._settings.settle_seconds or is_being_written(path):
+    def _is_settled(self, path: str, size: int, unchanged_seconds: float) -> bool:
+        if is_whole_message(path, size):
+            return True
+        if unchanged_seconds < self._settings.settle_seconds or is_being_written(self._root / path):
             return False
         patient = size <= self._most_bytes and unchanged_seconds < self._settings.unfinished_seconds
-        return not patient or not looks_unfinished(path)
+        return not patient or has_its_end(self._root / path) is not False
 
-    def _claim(self, path: str) -> Upload:
-        claimed = f"{CLAIMED}/{uuid.uuid4().hex}{MOVABLE}/{path}"
-        target = self._root / claimed
+    def _claim(self, path: str) -> Upload | SkippedUpload:
+        source = self._root / path
+        name = f"{uuid.uuid4().hex}.{_fingerprint(source.stat())}{MOVABLE}"
+        target = self._root / (claimed := f"{CLAIMED}/{name}/{_as_uploaded(path)}")
         self._store.verify()
         try:
             make_folders(target.parent)
-            (self._root / path).rename(target)
+            source.rename(target)
         finally:
             self._prune(target.parent)
-        return self._upload(path, claimed, target.stat())
+            self._prune(source.parent)
+        if _is_claimed(claimed, status := target.stat()):
+            return self._upload(claimed, status)
+        return SkippedUpload(_key_of(path), SkipReason.UNSETTLED)
 
-    def _upload(self, path: str, lies_at: str, status: os.stat_result) -> Upload:
-        key, version, fingerprint = _readable(path), quote(os.fsencode(lies_at)), _fingerprint(status)
+    def _upload(self, path: str, status: os.stat_result) -> Upload:
+        key, version, fingerprint = _key_of(path), quote(os.fsencode(path)), _fingerprint(status)
+        is_claim = path.startswith(f"{CLAIMED}/")
         # A copy keeps the old modification time; the claim, which sets ctime, is when it came to us.
-        arrived = status.st_mtime if lies_at == path else status.st_ctime
-        is_movable = lies_at != path and lies_at.split("/")[1].endswith(MOVABLE)
+        arrived = status.st_ctime if is_claim else status.st_mtime
+        is_movable = is_claim and path.split("/")[1].endswith(MOVABLE)
+        own_id = upload_id("" if is_movable else self.name, key, version, fingerprint)
         return Upload(
-            id=upload_id("" if is_movable else self.name, key, version, fingerprint),
+            id=message_id(key) if is_whole_message(key, status.st_size) else own_id,
             inbox=self.name,
             key=key,
             size=status.st_size,
@@ -169,5 +217,19 @@ def _fingerprint(status: os.stat_result) -> str:
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-def _readable(path: str) -> str:
-    return os.fsencode(path).decode(errors="replace")
+def _is_claimed(path: str, status: os.stat_result) -> bool:
+    """A file that has changed since its claim must settle again, and gets another."""
+    named = FINGERPRINT.match(path)
+    return named[1] == _fingerprint(status) if named else path.startswith(f"{CLAIMED}/")
+
+
+def _is_watched(claim: str) -> bool:
+    return claim.split("/")[1].endswith(WATCHED)
+
+
+def _as_uploaded(path: str) -> str:
+    return path.split("/", 2)[2] if path.startswith(f"{CLAIMED}/") else path
+
+
+def _key_of(path: str) -> str:
+    return os.fsencode(_as_uploaded(path)).decode(errors="replace")

@@ -29,7 +29,11 @@ class Inbox(Protocol):
     def fetch(self, upload: Upload, target: Path) -> bool:
         """Copies exactly that upload. False if it is gone or has changed."""
 
-    def remove(self, upload: Upload) -> None: ...
+    def remove(self, upload: Upload) -> None:
+        """Takes a delivered upload out. A folder may watch it for a while, in case its writer goes on."""
+
+    def erase(self, upload: Upload) -> None:
+        """Takes it out at once."""
 
 
 def open_inbox(location: str, settings: Settings) -> Inbox:

@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 
 from pipelines.system.clutter import is_clutter
 from workers.config.settings import Intake
-from workers.domain.upload import SkippedUpload, SkipReason, Upload, upload_id
+from workers.domain.upload import SkippedUpload, SkipReason, Upload, is_whole_message, message_id, upload_id
 from workers.storage.aws import error_code
 from workers.storage.s3 import CONDITION_FAILED, MISSING, S3Store, save_body
 
@@ -81,6 +81,9 @@ class S3Inbox:
             if error_code(error) not in MISSING | CONDITION_FAILED:
                 raise
 
+    def erase(self, upload: Upload) -> None:
+        self.remove(upload)
+
     def _ask_for(self, upload: Upload, call: Any) -> dict[str, Any] | None:
         # The answer is compared here, since some stores test If-Match against the newest version only.
         response = self._store.ask(call, upload.key, upload.version)
@@ -103,7 +106,9 @@ class S3Inbox:
         modified = _to_the_second(item["LastModified"])
         identity = (version,) if version not in (None, "null") else (etag, int(modified.timestamp()))
         return Upload(
-            id=upload_id(self.name, key, *identity),
+            id=message_id(key)
+            if is_whole_message(key, item["Size"])
+            else upload_id(self.name, key, *identity),
             inbox=self.name,
             key=key,
             size=item["Size"],

@@ -10,10 +10,13 @@ from pathlib import Path
 LOCAL_FILE_SYSTEMS = {"btrfs", "ext2", "ext3", "ext4", "f2fs", "overlay", "tmpfs", "xfs", "zfs"}
 
 
-def is_being_written(path: Path) -> bool:
-    """Linux refuses a read lease while any process, Samba's included, has the file open to write."""
+def is_being_written(path: Path) -> bool | None:
+    """None where the system cannot tell.
+
+    Linux refuses a read lease while any process, Samba's included, has the file open to write.
+    """
     if sys.platform != "linux" or _file_system(path) not in LOCAL_FILE_SYSTEMS:
-        return False
+        return None
     try:
         with path.open("rb") as file:
             # A broken lease is signalled, and the default signal would end this process.
@@ -22,7 +25,7 @@ def is_being_written(path: Path) -> bool:
     except BlockingIOError:
         return True
     except OSError:  # gone, or another user's
-        return False
+        return None
     return False
 
 
