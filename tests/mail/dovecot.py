@@ -18,6 +18,8 @@ from tests.support.servers import serving
 from workers.queue.private_redis import free_port
 
 PASSWORD = "hush-mailbox"
+# Folders of these names take no messages, and give none up.
+RIGHTS = "Closed owner lr\nReadOnly owner lri\n"
 CONFIG = """
 protocols = imap
 listen = 127.0.0.1
@@ -34,6 +36,14 @@ mail_location = maildir:{folder}/mail/%u
 default_internal_user = {user}
 default_internal_group = {group}
 default_login_user = {user}
+mail_plugins = acl
+protocol imap {{
+  mail_plugins = acl imap_acl
+}}
+plugin {{
+  acl = vfile:{folder}/rights:cache_secs=0
+}}
+{more}
 passdb {{
   driver = static
   args = password={password} nodelay=y
@@ -74,7 +84,7 @@ class Dovecot:
 
 
 @contextmanager
-def dovecot():
+def dovecot(more=""):
     """Every user name is a mailbox of its own. The password also serves as an OAuth token."""
     program = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
     if not program:
@@ -84,12 +94,13 @@ def dovecot():
         server = Dovecot(Path(name))
         server.folder.chmod(0o755)
         (server.folder / "mail").mkdir()
+        (server.folder / "rights").write_text(RIGHTS)
         os.chown(server.folder / "mail", user.pw_uid, user.pw_gid)
         certificate = "req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.pem -subj /CN=test"
         command = ["openssl", *certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
         subprocess.run(command, cwd=name, check=True, capture_output=True)
         names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name, "password": PASSWORD}
-        (server.folder / "dovecot.conf").write_text(CONFIG.format(**vars(server), **names))
+        (server.folder / "dovecot.conf").write_text(CONFIG.format(**vars(server), **names, more=more))
         with serving([program, "-F", "-c", f"{name}/dovecot.conf"], server.port, server.folder) as process:
             try:
                 yield server

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from pipelines.formats import media_types
 from pipelines.formats.office_converter import INSTALL_COMMAND, find_converter
-from workers.config.mailboxes import Mailbox
+from workers.config.settings import Settings
 from workers.intake.mail_server import connected
 from workers.setup.finding import Finding
+from workers.storage.stores import open_store
 
 
 def check_libreoffice() -> Iterator[Finding]:
@@ -17,11 +18,15 @@ def check_libreoffice() -> Iterator[Finding]:
         yield Finding("libreoffice", "warning", detail, f"Run `{INSTALL_COMMAND}`.")
 
 
-def check_mailbox(name: str, mailbox: Mailbox) -> Iterator[Finding]:
-    check = f"mailbox {name}"
-    with connected(name, mailbox) as server:
-        count = server.select_folder(mailbox.folder, readonly=True)[b"EXISTS"]
-        if mailbox.move_to and not server.has_capability("MOVE"):
-            yield Finding(check, "failed", "the server cannot move messages", "Remove `move_to`.")
-        else:
-            yield Finding(check, "ok", f"{count} messages in {mailbox.folder}")
+def check_mailbox(name: str, settings: Settings) -> Iterator[Finding]:
+    """Does what a poll does, but takes, marks and moves no message."""
+    check, mailbox = f"mailbox {name}", settings.mailboxes[name]
+    with connected(name, mailbox, open_store(settings.state, settings)) as server:
+        if newest := next(server.uids(), None):
+            server.fingerprint(newest)
+        moves = f", which are moved to {server.target}" if mailbox.move_to else ""
+        yield Finding(check, "ok", f"{server.count} messages in {server.folder}{moves}")
+        if not server.can_mark:
+            detail = f"{server.folder} is read-only, so messages are taken but not marked as read"
+            yield Finding(check, "warning", detail, "Let this user write in the folder.")
+        yield from (Finding(check, "warning", f"The server says: {alert}") for alert in server.alerts)

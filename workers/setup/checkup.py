@@ -44,8 +44,8 @@ def checkup(path: Path | None) -> Iterator[Finding]:
         yield from examine("backbone", partial(check_backbone, model, settings))
     yield from examine("tesseract", partial(check_tesseract, settings))
     yield from examine("libreoffice", check_libreoffice)
-    for mailbox in settings.mailboxes.items():
-        yield from examine(f"mailbox {mailbox[0]}", partial(check_mailbox, *mailbox))
+    for mailbox in settings.mailboxes:
+        yield from examine(f"mailbox {mailbox}", partial(check_mailbox, mailbox, settings))
     yield from examine("redis", partial(check_redis, settings), "Check that Redis is running, and `broker`.")
     with ThreadPoolExecutor(PLACES_AT_ONCE) as pool:
         for findings in pool.map(partial(_examine_place, settings), places(settings, labels)):
