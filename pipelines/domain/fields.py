@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from decimal import Decimal
 from operator import not_
 from typing import Annotated, Literal, Self
@@ -60,6 +61,12 @@ class FieldValue(BaseModel):
     learnt_from: tuple[str, ...] = Field(
         (), exclude_if=not_, description="The corrected or confirmed documents of this sender that it follows"
     )
+    was: str | None = Field(
+        None, exclude_if=lambda was: was is None, description="The value before a person changed it"
+    )
+    corrected_by: str | None = Field(None, exclude_if=not_, description="The person who changed it")
+    corrected_at: datetime | None = Field(None, exclude_if=not_)
+    confirmed_by: str | None = Field(None, exclude_if=not_, description="The person who found it right")
     entry: dict[str, str] = Field(
         default_factory=dict, exclude_if=not_, description="Its row in the list of a party or a rule"
     )

@@ -61,6 +61,12 @@ SENTENCES = {
     "routed_by_person": "A person chose the route '{rule}'.",
     "rejected_by_person": "A person rejected it{why}",
     "cut_by_person": "A person has cut this upload, and this part needs a class.",
+    "values_settled": "Its values are settled. Confirm its class to route it.",
+    "leaves_guarded_route": "{person} has made a change that takes it away from the rule '{rule}'. "
+    "A second person must decide it.",
+    "passes_changed_account": "{person} would send it along the rule '{rule}' with a changed bank account. "
+    "A second person must decide it.",
+    "mended": "Two cuts of this upload had crossed, so these pages were cut out again and need a class.",
     # A sentence that was stored before reasons had codes
     "other": "{why}",
 }

@@ -184,6 +184,9 @@ class Record(Fact):
     decided_at: datetime | None = None
     decided_by: str | None = Field(None, description="The person who decided; null for the model")
     routed_by_hand: bool = Field(False, description="A person chose the route, whatever its conditions")
+    kept_in: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="Closed queues that hold it, whatever its class and route"
+    )
     history: tuple[Step, ...] = ()
     text: str | None = Field(
         None, exclude_if=lambda text: text is None, description="Only from `classify` and the Python API"
@@ -215,6 +218,13 @@ class Record(Fact):
     def page_numbers(self) -> range:
         first = self.part.first_page if self.part else 1
         return range(first, first + self.own_pages)
+
+    def overlaps(self, other: "Record") -> bool:
+        """Whether two records of one upload share a page. The documents in one photo do not."""
+        if self.part and self.part.find and other.part and other.part.find:
+            return self.id == other.id
+        ours, theirs = self.page_numbers, other.page_numbers
+        return not ours or not theirs or (ours.start < theirs.stop and theirs.start < ours.stop)
 
     def quoting(self, include: Collection[str]) -> "Record":
         """The record as it may leave `state`: it quotes `words`, `fields` and `items` only if named."""

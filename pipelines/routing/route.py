@@ -37,6 +37,8 @@ class Route(Strict):
     to: OneOrMore[Template]
     # Applies also when the model is unsure.
     always: bool = False
+    # No reviewer alone may take a document away from it, or send it one with a changed bank account.
+    second_person: bool = False
     # The first three go into the record, and the others are files beside it.
     include: OneOrMore[Literal["words", "fields", "items", "text", "searchable_pdf"]] = ()
     _parties: dict[str, ListFile] = PrivateAttr(default_factory=dict)

@@ -9,6 +9,9 @@ from workers.domain.upload import Upload
 
 Content = Literal["document", "text", "searchable pdf", "index file", "record"]
 
+# The codes of the reasons for which a document waits for a second person.
+AWAITING_SECOND_PERSON = ("leaves_guarded_route", "passes_changed_account")
+
 
 class File(Fact):
     key: str
@@ -60,6 +63,7 @@ class Decision(Fact):
     # By record id, bits that differ little between pages that look alike.
     simhashes: dict[str, str] = Field(default_factory=dict, alias="likeness")
     made_by: str | None = None  # the person; none for the fleet
+    request: str | None = None  # a hash of the person's act, by which it is known if it is sent again
     undoes: int | None = None  # the number of the decision that this one takes back
 
     def record(self, record_id: str) -> Record:
