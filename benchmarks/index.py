@@ -15,13 +15,14 @@ from workers.chunks import chunks
 from workers.config.console import Console, ReviewQueue
 from workers.config.settings import Settings
 from workers.console import figures
-from workers.console.index.leases import Leases
 from workers.console.index.store import SearchIndex
 from workers.console.index.terms import Status, tagged
 from workers.console.index.view import ALWAYS, IndexView
+from workers.console.leases import Leases
 from workers.console.search import SearchQuery, search
 from workers.domain.decision import Decision, Delivery, File
 from workers.domain.upload import Upload
+from workers.queue.review_leases import LeaseTable
 
 LABELS = [f"class{number}" for number in range(16)]
 # Drawn by Zipf's law, as in real text: the first is on nearly every page.
@@ -89,7 +90,7 @@ def questions(view: IndexView, total: int) -> dict:
         "a number without its zeros": finding(q=str(total // 30)),
         "a total of at least 10,000": finding(field=["total>=10000"]),
         "similar documents": lambda: view.similar(one.upload.id, one.simhashes[one.upload.id], 6),
-        "the next three to review": lambda: Leases(view, "tab").renew(
+        "the next three to review": lambda: Leases(LeaseTable(lambda: None), view, "tab").renew(
             tagged("is", Status.WAITING), ALWAYS, count=3
         ),
         "30 days of the overview": lambda: figures.class_mix(

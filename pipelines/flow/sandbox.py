@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import Pipe
@@ -84,6 +85,12 @@ class Sandbox:
             later = [threads.submit(lambda call: self.run(function, *call), call) for call in others]
             return [self.run(function, *first), *(future.result() for future in later)]
 
+    def rest(self, after_seconds: float) -> None:
+        """Ends the children that have had no work for so long. The next call starts one again."""
+        with self._lock:
+            while self._idle and time.monotonic() - self._idle[0].idle_since > after_seconds:
+                self._idle.pop(0).stop()
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -112,6 +119,7 @@ class Sandbox:
         with self._lock:
             self._busy.remove(child)
             if child.is_reusable(self._limits) and not self._closed:
+                child.idle_since = time.monotonic()
                 self._idle.append(child)
             else:
                 child.stop()
@@ -131,7 +139,7 @@ class _Child:
                 env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             )
         self._watched = psutil.Process(self.process.pid)
-        self._usual_megabytes = 0.0
+        self.idle_since = self._usual_megabytes = 0.0
         self._functions: set[Callable[..., object]] = set()
 
     def begin(self, function: Callable[..., object], arguments: tuple[object, ...]) -> None:

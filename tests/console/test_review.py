@@ -10,8 +10,8 @@ from pipelines.domain.fields import FieldValue
 from pipelines.domain.record import Outcome, Seam
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
-from workers.console.index.leases import LEASE_SECONDS, count_down
 from workers.delivery.plan import carry_over
+from workers.queue.review_leases import LEASE_SECONDS
 
 ROUTES = [
     {"name": "twice", "when": {"duplicate": True}, "to": "duplicates/"},
@@ -260,13 +260,20 @@ def test_what_a_person_changed_does_not_count_as_routed_without_one(site):
 
 
 def test_a_lease_lasts_until_it_is_given_back_or_has_run_down(site):
+    def let_pass(seconds):
+        site.services.leases.edit(
+            lambda leases: leases.update(
+                {k: v._replace(seconds=v.seconds - seconds) for k, v in leases.items()}
+            )
+        )
+
     for name in "abc":
         site.seed(name)
     assert [lease(site, session, count=2) for session in "123"] == [["a", "b"], ["c"], []]
     lease(site, "1", count=0)
-    count_down(site.services.index, LEASE_SECONDS - 1)
+    let_pass(LEASE_SECONDS - 30)
     assert lease(site, "3") == ["a", "b"]
-    count_down(site.services.index, 1)
+    let_pass(30)
     assert lease(site, "4") == ["c"]
 
 

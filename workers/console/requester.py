@@ -10,8 +10,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pipelines.domain.record import Outcome, Record
 from workers.config.console import Role
 from workers.console.access import Forbidden, NotSignedIn, Person, local_name, with_token
-from workers.console.index.leases import Leases
 from workers.console.index.terms import Status, tagged, without
+from workers.console.leases import Leases
 from workers.console.services import Services, services_of
 from workers.console.sessions import COOKIE
 from workers.console.visibility import Visibility
@@ -54,7 +54,8 @@ class Requester:
         return len(self.view.rows_of_upload(decision.upload.id)) == len(decision.records)
 
     def leases(self, session: str) -> Leases:
-        return Leases(self.view, f"{self.person.name} {session}")
+        self.services.updater.catch_up()  # with what was decided on another console a moment ago
+        return Leases(self.services.leases, self.view, f"{self.person.name} {session}")
 
     def review(self, session: str | None = None) -> ReviewService:
         """With a review session, what an act sends back to review is leased to that session."""

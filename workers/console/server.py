@@ -1,10 +1,11 @@
-"""Runs the console: the web server, and the threads that keep its index."""
+"""Runs the console: the web server, and the threads that keep its own index and caches up to date.
+
+It holds nothing else between requests, so any number of consoles can run behind one address.
+"""
 
 import contextlib
 import signal
 import socket
-import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,9 +13,8 @@ from pipelines.domain.errors import UsageError
 from workers.config.console import Console
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
-from workers.describe import describe
-from workers.logs import log
 from workers.review.start_checks import check_console
+from workers.runtime.chores import keep_repeating
 from workers.storage.spool import Spool
 
 
@@ -29,42 +29,12 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
     import uvicorn
 
     from workers.console.app import make_app
-    from workers.console.index.leases import count_down
     from workers.console.services import Services
 
     with listener, contextlib.closing(Services(config, broker, Spool(spool))) as services:
-
-        def tidy() -> None:
-            time.sleep(5)
-            services.spool.trim()
-            services.sandbox.rest()
-            services.index.scrub()
-
-        def age_leases() -> None:
-            time.sleep(3)
-            count_down(services.index, 3)
-
-        def order_reading() -> None:
-            time.sleep(3)
-            if console.read_when_idle and (job_queue := services.job_queue()):
-                services.reading.top_up(job_queue)
-
-        def end_sessions() -> None:
-            if console.has_sign_in:
-                services.sessions.remove_expired()
-            time.sleep(3600)
-
-        updater = services.updater
-        for task in (
-            updater.follow_feed,
-            updater.list_and_rest,
-            tidy,
-            age_leases,
-            order_reading,
-            end_sessions,
-            services.learning.work_and_rest,
-        ):
-            threading.Thread(target=_repeat, args=(task,), daemon=True).start()
+        keep_repeating("follow the feed", services.updater.follow_feed)
+        keep_repeating("list decisions", services.updater.list_and_rest)
+        keep_repeating("tidy", services.tidy_and_rest)
         # No access log: an address can hold the words that somebody searched for.
         server = uvicorn.Server(
             uvicorn.Config(
@@ -97,15 +67,3 @@ def _listen(console: Console) -> socket.socket:
     # asyncio sets this only on sockets that it made. Without it, each answer's body waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _repeat(task: Callable[[], None]) -> None:
-    failures = 0
-    while threading.main_thread().is_alive():
-        try:
-            task()
-            failures = 0
-        except Exception as error:
-            failures += 1
-            time.sleep(min(2 * failures, 30))
-            log.warning("retrying", task=task.__name__, error=describe(error))

@@ -1,29 +1,42 @@
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path
 
+from anyio import CapacityLimiter
 from fastapi import Request
+from filelock import FileLock
 
+from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.result import DocumentResult
+from pipelines.flow.sandbox import Sandbox
+from pipelines.system.cores import usable_cores
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.console.fleet_status import FleetWatch
 from workers.console.idle_reading import ReadingOrders
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
+from workers.console.index.terms import Status, tagged
 from workers.console.index.updater import IndexUpdater
-from workers.console.learning import LearningTasks
-from workers.console.pictures import LazySandbox
+from workers.console.index.view import IndexView, RowRange
 from workers.console.sessions import Sessions
 from workers.domain.upload import Upload
-from workers.feedback.versions import Versions
-from workers.intake.submission import Submission
+from workers.feedback import spot_checks
 from workers.queue.job_queue import JobQueue
+from workers.queue.monitor import QueueMonitor
+from workers.queue.review_leases import LeaseTable
 from workers.review.class_names import ClassNames
 from workers.review.full_reading import read_in_full
+from workers.runtime.pipelines import Pipelines
 from workers.state.originals import Originals
 from workers.state.state import open_state
 from workers.storage.spool import Spool
+
+# An idle console ends its child processes after this long, and so stays small.
+IDLE_SECONDS = 120
+CLASSIFY_REQUESTS_A_CORE = 8
 
 
 class Services:
@@ -34,18 +47,23 @@ class Services:
         self.spool = spool
         self.state = open_state(settings)
         self.originals = Originals(settings, self.state)
-        self.versions = Versions(settings, self.state.store)
-        discard_if_stale(index_path(settings), settings)
-        self.index = SearchIndex(index_path(settings), settings)
+        # The GPU is the classify role's.
+        self.pipelines = Pipelines(settings.model_copy(update={"device": "cpu"}), self.state)
+        self.versions = self.pipelines.versions
+        with FileLock(index_path(settings).with_suffix(".lock")):  # consoles on one machine share the index
+            discard_if_stale(index_path(settings), settings)
+            self.index = SearchIndex(index_path(settings), settings)
         self.updater = IndexUpdater(self.index, self.state, self.job_queue)
         self.classes = ClassNames(settings, self.versions)
         self.sessions = Sessions(self.state.store, settings.console)
         self.reading = ReadingOrders(settings, self.index)
         self.fleet = FleetWatch(settings, self.job_queue)
-        self.sandbox = LazySandbox(settings.limits)
-        self.learning = LearningTasks(config, settings, self.state, self.versions, self.index, self.job_queue)
-        # By ticket: the sender, and what finds it again.
-        self.submissions: dict[str, tuple[str, Submission]] = {}
+        self.leases = LeaseTable(self.job_queue)
+        # Pages are drawn in a sandbox of their own, and half of the cores are left to them.
+        half_the_cores = max(1, usable_cores() // 2)
+        self.sandbox = Sandbox(settings.limits, half_the_cores)
+        self.classify_threads = CapacityLimiter(half_the_cores)
+        self.classify_requests = CapacityLimiter(CLASSIFY_REQUESTS_A_CORE * usable_cores())
         self._broker = broker
         self._job_queue_at = lru_cache(maxsize=1)(partial(JobQueue, settings=settings))
 
@@ -54,16 +72,42 @@ class Services:
         broker = self._broker()
         return self._job_queue_at(broker) if broker else None
 
+    def running_fleet(self) -> JobQueue:
+        """For what only a fleet can do."""
+        if (job_queue := self.job_queue()) is None:
+            raise ScanrouteError("No fleet is running. Start one with `scanroute up`.")
+        return job_queue
+
     def local_copy(self, upload: Upload) -> AbstractContextManager[Path]:
         return self.originals.local_copy(upload, self.spool)
 
     def read_in_full(self, upload: Upload, result: DocumentResult) -> DocumentResult:
-        with self.local_copy(upload) as path, self.sandbox.awake() as sandbox:
-            return read_in_full(sandbox, self.settings, path, result)
+        with self.local_copy(upload) as path:
+            return read_in_full(self.sandbox, self.settings, path, result)
+
+    def poor_spot_checks(self) -> tuple[int, int] | None:
+        """If the recent ones are clearly below the target: how many were right, and how many in all."""
+        view, recent = IndexView(self.index), RowRange.between(datetime.now(UTC) - spot_checks.WINDOW)
+        right, wrong = (
+            view.count(tagged("is", one), recent) for one in (Status.CHECKED_RIGHT, Status.CHECKED_WRONG)
+        )
+        is_poor = spot_checks.is_below_target(right, right + wrong, self.settings.target_precision)
+        return (right, right + wrong) if is_poor else None
+
+    def tidy_and_rest(self) -> None:
+        time.sleep(3)
+        self.spool.trim()
+        self.sandbox.rest(IDLE_SECONDS)
+        self.pipelines.rest(IDLE_SECONDS)
+        self.index.scrub()
+        if job_queue := self.job_queue():
+            QueueMonitor(job_queue).note(spot_checks_below_target=self.poor_spot_checks() is not None)
+            if self.settings.console.read_when_idle:
+                self.reading.top_up(job_queue)
 
     def close(self) -> None:
-        self.learning.trainer.close()
-        self.sandbox.rest(0)
+        self.pipelines.close()
+        self.sandbox.close()
         self.index.close()
 
 

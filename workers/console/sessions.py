@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import secrets
-import threading
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -31,11 +30,13 @@ class Sessions:
     def __init__(self, store: Store, console: Console) -> None:
         self._store = store
         self._console = console
-        self._known: dict[str, StoredSession] = {}
-        self._lock = threading.Lock()
+        self._last_read: dict[str, bytes] = {}
 
     def start(self, person: Person) -> str:
-        """Gives the secret for the cookie."""
+        """Gives the secret for the cookie. Sessions that have expired are removed now."""
+        for entry in self._store.entries(SESSIONS):
+            if entry.modified + LIFETIME < datetime.now(UTC):
+                self._erase(entry.key)
         secret = secrets.token_urlsafe(32)
         session = StoredSession(
             person=person, expires_at=datetime.now(UTC) + LIFETIME, admission=self._admission(secret, person)
@@ -44,7 +45,7 @@ class Sessions:
         return secret
 
     def person(self, secret: str) -> Person | None:
-        session = self._known.get(_key(secret)) or self._read(_key(secret))
+        session = self._read(_key(secret))
         if session is None or session.expires_at < datetime.now(UTC):
             return None
         return session.person if session.admission == self._admission(secret, session.person) else None
@@ -52,21 +53,24 @@ class Sessions:
     def end(self, secret: str) -> None:
         self._erase(_key(secret))
 
-    def remove_expired(self) -> None:
-        for entry in self._store.entries(SESSIONS):
-            if entry.modified + LIFETIME < datetime.now(UTC):
-                self._erase(entry.key)
-
     def _read(self, key: str) -> StoredSession | None:
-        with self._lock:
-            if content := self._store.read(key):
-                self._known[key] = StoredSession.model_validate_json(content)
-            return self._known.get(key)
+        """From `state` at each request, since another console may have ended it."""
+        try:
+            content = self._store.read(key)
+        except Exception:
+            # While `state` is out of reach, those who are signed in can still see the page that says so.
+            if key not in self._last_read:
+                raise
+            content = self._last_read[key]
+        if content:
+            self._last_read[key] = content
+            return StoredSession.model_validate_json(content)
+        self._last_read.pop(key, None)
+        return None
 
     def _erase(self, key: str) -> None:
-        with self._lock:
-            self._store.erase(key)
-            self._known.pop(key, None)
+        self._store.erase(key)
+        self._last_read.pop(key, None)
 
     def _admission(self, secret: str, person: Person) -> str:
         console, terms = self._console, ""

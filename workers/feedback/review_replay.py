@@ -1,7 +1,6 @@
 """Runs the documents that wait for review through a new model, a few at a time."""
 
 import contextlib
-import threading
 from collections import deque
 from collections.abc import Callable, Container, Iterable
 
@@ -19,35 +18,36 @@ TRIES = 3
 class ReviewReplay:
     def __init__(self, state: State, replay: Callable[[Decision], None]) -> None:
         self._state, self._replay = state, replay
-        self._lock = threading.Lock()
         self._version = ""
         self._uploads: deque[tuple[str, int]] = deque()  # each with its tries so far
 
     def start(self, version: str, upload_ids: Iterable[str]) -> None:
-        with self._lock:
-            self._version, self._uploads = version, deque((one, 0) for one in dict.fromkeys(upload_ids))
+        self._version, self._uploads = version, deque((one, 0) for one in dict.fromkeys(upload_ids))
 
     @property
     def is_running(self) -> bool:
         return bool(self._uploads)
 
     def advance(
-        self, in_use: str, before_reviewers: Container[str], is_closed: Callable[[Decision], bool]
+        self,
+        in_use: str,
+        before_reviewers: Container[str],
+        is_closed: Callable[[Decision], bool],
+        count: int = AT_ONCE,
     ) -> None:
-        """Call it while the fleet is idle. An upload that a reviewer has on the screen waits for its turn."""
-        with self._lock:
-            if in_use != self._version:
-                self._uploads.clear()
-            for _ in range(min(AT_ONCE, len(self._uploads))):
-                upload_id, tries = self._uploads.popleft()
-                if upload_id in before_reviewers:
-                    self._uploads.append((upload_id, tries))
-                    continue
-                decisions = list(self._state.decisions(upload_id)) if tries < TRIES else []
-                if decisions and _is_due(decisions, in_use) and not is_closed(decisions[-1]):
-                    with contextlib.suppress(OriginalGone):
-                        self._replay(decisions[-1])
-                        self._uploads.append((upload_id, tries + 1))
+        """Takes the next few. An upload that a reviewer has on the screen waits for its turn."""
+        if in_use != self._version:
+            self._uploads.clear()
+        for _ in range(min(count, len(self._uploads))):
+            upload_id, tries = self._uploads.popleft()
+            if upload_id in before_reviewers:
+                self._uploads.append((upload_id, tries))
+                continue
+            decisions = list(self._state.decisions(upload_id)) if tries < TRIES else []
+            if decisions and _is_due(decisions, in_use) and not is_closed(decisions[-1]):
+                with contextlib.suppress(OriginalGone):
+                    self._replay(decisions[-1])
+                    self._uploads.append((upload_id, tries + 1))
 
 
 def _is_due(decisions: list[Decision], version: str) -> bool:

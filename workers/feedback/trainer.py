@@ -1,4 +1,4 @@
-"""Retrains in a process of its own, at the lowest priority, so that mail and the console come first."""
+"""Retrains in a process of its own, at a low priority, so that mail comes first."""
 
 import os
 import threading
@@ -13,7 +13,8 @@ from workers.feedback.runs import INTERRUPTED, Mode, RetrainingRun, RunLog
 from workers.logs import log, start_logging
 
 LIMITS = Limits(page_seconds=24 * 3600, memory_megabytes=8192)
-LOWEST_PRIORITY = 19
+# About a tenth of a busy core. At the lowest priority, a fleet that is never idle would starve it.
+NICENESS = 10
 
 
 class BackgroundTrainer:
@@ -28,7 +29,9 @@ class BackgroundTrainer:
 
     def start(self, by: str, mode: Mode) -> None:
         """Does nothing while this one is still at work."""
-        if self._busy.acquire(blocking=False):
+        if not self.is_busy:
+            self._runs.write(RetrainingRun(by=by))
+            self._busy.acquire()
             threading.Thread(target=self._run, args=(by, mode), daemon=True).start()
 
     def close(self) -> None:
@@ -36,7 +39,6 @@ class BackgroundTrainer:
 
     def _run(self, by: str, mode: Mode) -> None:
         try:
-            self._runs.write(RetrainingRun(by=by))
             with self._process:
                 self._process.enter_context(Sandbox(LIMITS, 1)).run(_retrain, self._config, by, mode)
         except Exception as error:
@@ -49,7 +51,7 @@ class BackgroundTrainer:
 
 
 def _retrain(config: ConfigFile, by: str, mode: Mode) -> None:
-    os.nice(LOWEST_PRIORITY)
+    os.nice(NICENESS)
     from workers.feedback.retrain import retrain
 
     start_logging("retrain")

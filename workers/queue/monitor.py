@@ -138,6 +138,13 @@ class QueueMonitor:
         """True for one caller in each period."""
         return bool(self._write("SET", f"chore:{chore}", 1, "NX", "EX", every_seconds))
 
+    def leads(self, work: str, process: str, seconds: int) -> bool:
+        """True for one process, for as long as it asks again within `seconds`."""
+        key = f"leader:{work}"
+        self._write("SET", key, process, "NX", "EX", seconds)
+        is_mine = self._redis.get(self._prefix + key) == process.encode()
+        return is_mine and bool(self._write("EXPIRE", key, seconds))
+
     def _starting_with(self, key: str, start: str, most: int) -> list[bytes]:
         first = b"[" + start.encode()
         return list(self._redis.zrangebylex(self._prefix + key, first, first + b"\xff", 0, most))

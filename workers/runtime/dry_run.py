@@ -9,7 +9,7 @@ from pipelines.domain.record import Record
 from pipelines.domain.result import DocumentResult
 from pipelines.flow.local import classify_files
 from pipelines.flow.pipeline import Pipeline
-from pipelines.routing.duplicates import as_duplicate, invoice_keys
+from pipelines.routing.duplicates import compared, invoice_keys
 from workers.config.settings import Settings
 from workers.delivery.plan import destinations, route_result
 from workers.domain.upload import Upload
@@ -61,5 +61,5 @@ class DryRun:
         same_bytes = self._first_with.setdefault(f"{record.sha256} {record.page_numbers}", record)
         if same_bytes.source != record.source and record.sha256:
             return record.model_copy(update={"duplicate_of": same_bytes.id})
-        firsts = [self._first_with.setdefault(key, record) for key in invoice_keys(record)]
-        return next((as_duplicate(record, first.id) for first in firsts if first is not record), record)
+        firsts = {key: self._first_with.setdefault(key, record) for key in invoice_keys(record)}
+        return compared(record, {key: first.id for key, first in firsts.items() if first is not record})

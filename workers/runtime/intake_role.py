@@ -60,7 +60,8 @@ class IntakeRole:
         threading.Thread(target=self._repeat, args=(name, chore), daemon=True).start()
 
     def _repeat(self, name: str, chore: Callable[[], None]) -> None:
-        repeat(name, chore, self.stopping, self._settings.fleet.max_back_off_seconds)
+        longest_pause = self._settings.fleet.max_back_off_seconds
+        repeat(name, chore, self.stopping, longest_pause, series.INTAKE_FAILURES.inc)
 
     def _keep_house(self) -> None:
         housekeeping.keep_house(self._settings, self._state, self._job_queue)

@@ -1,5 +1,6 @@
 import threading
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -9,10 +10,10 @@ from workers.config.settings import Settings
 from workers.describe import describe
 from workers.feedback.versions import Versions
 from workers.logs import log
-from workers.metrics import series
 from workers.state.state import State
 
 if TYPE_CHECKING:
+    from pipelines.classifier.model import Model
     from pipelines.flow.pipeline import Pipeline
 
 # How long after a promotion or rollback a worker may still begin documents under the old model.
@@ -20,10 +21,13 @@ TRUSTED_SECONDS = 5
 
 
 class Pipelines:
-    """A worker's pipelines, one for each model version at work. They share a sandbox and a backbone."""
+    """A process's pipelines, one for each model version at work. They share a sandbox and a backbone."""
 
-    def __init__(self, settings: Settings, state: State) -> None:
-        self._settings = settings
+    def __init__(
+        self, settings: Settings, state: State, on_use: Callable[["Model"], None] = lambda _: None
+    ) -> None:
+        """`on_use` is told of the model in use, at first and whenever that changes."""
+        self._settings, self._on_use = settings, on_use
         self.versions = Versions(settings, state.store)
         self._lock = threading.RLock()
         self._base: Pipeline | None = None
@@ -36,7 +40,7 @@ class Pipelines:
         with self._lock:
             if self._current is None:
                 self._current = self._under(self.versions.in_use())
-                series.use_model(self._current.model, self._settings)
+                self._on_use(self._current.model)
                 self._asked_at = time.monotonic()
             due = time.monotonic() - self._asked_at > TRUSTED_SECONDS
             if due:
@@ -55,6 +59,10 @@ class Pipelines:
         except UsageError:  # begun under another config; the pipeline has it start afresh
             return current
 
+    def rest(self, after_seconds: float) -> None:
+        if self._base:
+            self._base.sandbox.rest(after_seconds)
+
     def close(self) -> None:
         if self._base:
             self._base.close()
@@ -67,7 +75,7 @@ class Pipelines:
             return
         if chosen is not self._current:
             self._current = chosen
-            series.use_model(chosen.model, self._settings)
+            self._on_use(chosen.model)
 
     def _load(self, version: str) -> "Pipeline":
         from pipelines.flow.pipeline import Pipeline

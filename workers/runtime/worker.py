@@ -19,8 +19,10 @@ from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.queue.reports import MachineReport, Reports
 from workers.runtime.celery_adapter import WakeUps
+from workers.runtime.chores import keep_repeating
 from workers.runtime.idle_tasks import idle_task_for, run_idle_task
 from workers.runtime.launch import Launch
+from workers.runtime.learning import Learner
 from workers.runtime.pipelines import Pipelines
 from workers.runtime.stage_runner import StageRunner
 from workers.runtime.wiring import build_stages
@@ -52,13 +54,16 @@ class Worker:
         self._job_queue = job_queue = JobQueue(launch.broker, settings)
         self._monitor = QueueMonitor(job_queue)
         self._wake_ups = WakeUps(launch.broker, settings)
-        self._pipelines = pipelines = Pipelines(settings, state)
+        self._pipelines = pipelines = Pipelines(
+            settings, state, lambda model: series.use_model(model, settings)
+        )
         stages = build_stages(settings, state, job_queue, pipelines, spool, self._threads)
         batch = (
             (settings.fleet.batch_size or pipelines.current().batch_size) if stage is Stage.CLASSIFY else 1
         )
         self._runner = StageRunner(stage, settings, job_queue, stages, batch, self._wake_ups.send)
         self._idle_task = idle_task_for(stage, settings, state, job_queue, pipelines, spool)
+        self._learner = Learner(launch, state, pipelines.versions, job_queue)
         self._reports, self._name = Reports(job_queue), f"{launch.name} {stage}"
         self._stopping = threading.Event()
         self._unanswered_since: float | None = None
@@ -67,7 +72,7 @@ class Worker:
     def run(self) -> None:
         """Returns after SIGTERM, once the documents in hand are done."""
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until Celery has put its own in place
-        with contextlib.closing(self._pipelines):
+        with contextlib.closing(self._pipelines), contextlib.closing(self._learner):
             self._pipelines.current().warm_up(self._stage)
             series.THREADS.labels(self._stage).set(self._threads)
             threading.Thread(target=self._keep_time, daemon=True).start()
@@ -75,6 +80,8 @@ class Worker:
                 threading.Thread(
                     target=run_idle_task, args=(self._idle_task, self._monitor), daemon=True
                 ).start()
+            if self._stage is Stage.CLASSIFY:
+                keep_repeating("learning", self._learner.work_and_rest)
             self._wait_for_room()
             spare = HANGING_DESTINATIONS * self._threads if self._stage is Stage.DELIVER else 0
             self._wake_ups.consume(self._stage, self._threads + spare, self._work, self._stopping.set)

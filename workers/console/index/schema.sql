@@ -25,10 +25,5 @@ CREATE VIRTUAL TABLE words USING fts5(
 CREATE TABLE simhashes (n INTEGER PRIMARY KEY, bits TEXT NOT NULL);
 CREATE TABLE labels (label TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- `seconds` are counted down while the console runs. `wanted_by` is a session that has nothing to review.
-CREATE TABLE leases (
-    id TEXT PRIMARY KEY, session TEXT NOT NULL, seconds REAL NOT NULL, wanted_by TEXT
-) WITHOUT ROWID;
-
 -- A row for each erased upload whose words may still be in the file.
 CREATE TABLE unscrubbed (n INTEGER PRIMARY KEY AUTOINCREMENT);

@@ -5,7 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
+
+from redis import RedisError
 
 from workers.chunks import chunks
 from workers.console.index.store import SearchIndex
@@ -24,14 +27,30 @@ class IndexUpdater:
         self._index, self._state, self._job_queue = index, state, job_queue
         self._readers = ThreadPoolExecutor(READERS)
         self._position: bytes | None = None
+        self._following = threading.Lock()
         self._gap = threading.Event()
         self.caught_up = threading.Event()
 
     def follow_feed(self) -> None:
+        with self._following:
+            is_behind = self._read_feed()
+        time.sleep(0 if is_behind else FEED_SECONDS if self._position else 1)
+
+    def catch_up(self) -> None:
+        """For a request that must not lag. Where the feed fails, it goes on with the index as it is."""
+        if self._following.acquire(timeout=1):
+            try:
+                with suppress(RedisError):
+                    if self._position:
+                        self._read_feed()
+            finally:
+                self._following.release()
+
+    def _read_feed(self) -> bool:
+        """True if there is more to read."""
         position, self._position = self._position, None  # any failure below is a gap
         if (job_queue := self._job_queue()) is None:
-            time.sleep(1)
-            return
+            return False
         redis: Any = job_queue.redis
         feed = f"{job_queue.prefix}feed"
         # Our last entry is read again: where it is gone, the feed was trimmed or wiped.
@@ -43,8 +62,7 @@ class IndexUpdater:
         else:
             self._position = redis.xadd(feed, {"id": ""})
             self._gap.set()
-        if len(entries) < 1000:
-            time.sleep(FEED_SECONDS)
+        return len(entries) == 1000
 
     def list_and_rest(self) -> None:
         self._gap.clear()

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ValidationError
 
-from pipelines.domain.errors import ScanrouteError, UsageError
+from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import field_types
 from workers.config.settings import Settings
 from workers.console.failures import about_parameter
@@ -68,8 +68,7 @@ def export(requester: Anyone, query: Asked) -> Response:
 @router.post("/api/read")
 def read_in_full(requester: Admin) -> ReadingOrdered:
     """Has idle workers read all that is not read in full, also what is too old to be read unasked."""
-    if (job_queue := requester.services.job_queue()) is None:
-        raise ScanrouteError("No fleet is running. Start one with `scanroute up`.")
+    job_queue = requester.services.running_fleet()
     return ReadingOrdered(uploads=requester.services.reading.order_all(job_queue))
 
 

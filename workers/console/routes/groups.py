@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from pipelines.domain.record import Outcome
-from workers.console.index.leases import lease_holders
 from workers.console.index.summary import DocumentSummary
 from workers.console.rendering import render
 from workers.console.requester import Reviewer
@@ -33,7 +32,7 @@ def groups(requester: Reviewer, chosen: Chosen) -> list[ReviewGroup]:
     from workers.feedback.review_groups import group_results
 
     services, chosen = requester.services, chosen.model_copy(update={"spot": False})
-    holders, own = lease_holders(services.index), f"{requester.person.name} "
+    holders, own = services.leases.holders(), f"{requester.person.name} "
     rows = requester.view.rows(chosen.condition(requester), most=GROUPED, oldest_first=True)
     ids = [one for one in requester.view.ids(rows) if holders.get(one, own).startswith(own)]
     uploads = dict.fromkeys(map(upload_id_of, ids))

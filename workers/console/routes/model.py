@@ -1,9 +1,12 @@
+from collections.abc import Container
+from contextlib import suppress
 from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel, Field
+from redis import RedisError
 
 from workers.console.index.terms import Status, tagged
 from workers.console.rendering import render
@@ -11,6 +14,8 @@ from workers.console.requester import Admin, Requester, Reviewer
 from workers.console.routes.classes import reviewers_classes
 from workers.feedback import wording
 from workers.feedback.cards import CandidateEvaluation
+from workers.feedback.runs import RunLog
+from workers.runtime.learning import LearningRequests
 
 router = APIRouter(tags=["Model"])
 
@@ -46,13 +51,13 @@ class Models(BaseModel):
 
 @router.get("/api/model")
 def models(requester: Reviewer) -> Models:
-    versions = requester.services.versions
+    versions, requests = requester.services.versions, _open_requests(requester)
 
     def shown(labels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(label for label in labels if not requester.visibility.is_secret(label))
 
     return Models(
-        training=_training(requester),
+        training=TrainingStatus(running=True) if "retrain" in requests else _last_training(requester),
         in_use=versions.in_use(),
         base=versions.base.version,
         base_labels=shown(versions.base.labels),
@@ -66,7 +71,7 @@ def models(requester: Reviewer) -> Models:
         ],
         decided=requester.view.count(tagged("is", Status.BY_PERSON)),
         rolled_back=versions.is_rolled_back(),
-        replaying=requester.services.learning.replay.is_running,
+        replaying="replay" in requests,
     )
 
 
@@ -77,7 +82,7 @@ def model_page(request: Request, requester: Reviewer) -> Response:
         "model",
         models=models(requester),
         classes=reviewers_classes(requester),
-        poor_checks=requester.services.learning.spot_checks_below_target(),
+        poor_checks=requester.services.poor_spot_checks(),
         wording=wording,
     )
 
@@ -85,7 +90,9 @@ def model_page(request: Request, requester: Reviewer) -> Response:
 @router.post("/api/model/retrain", status_code=HTTPStatus.ACCEPTED)
 def retrain(requester: Admin, force: bool = False) -> TrainingStatus:
     """Trains a candidate, and promotes it if it is no worse or `force` is set. `GET /api/model` says more."""
-    requester.services.learning.trainer.start(requester.person.name, "forced" if force else "manual")
+    if not _last_training(requester).running:
+        requests = LearningRequests(requester.services.running_fleet())
+        requests.retrain(requester.person.name, "forced" if force else "manual")
     return TrainingStatus(running=True)
 
 
@@ -98,16 +105,21 @@ def use(requester: Admin, version: Annotated[str, Body(embed=True, max_length=64
 
 @router.post("/api/model/replay", status_code=HTTPStatus.ACCEPTED)
 def replay_review(requester: Admin) -> None:
-    """Runs the documents that wait for review through the model in use, while the fleet is idle."""
-    requester.services.learning.replay_review()
+    """Runs the documents that wait for review through the model in use. New mail goes first."""
+    LearningRequests(requester.services.running_fleet()).replay_review()
     requester.note("review replayed")
 
 
-def _training(requester: Requester) -> TrainingStatus:
-    learning, in_use = requester.services.learning, requester.services.versions.in_use()
-    if learning.trainer.is_busy:
-        return TrainingStatus(running=True)
-    if (run := learning.runs.last()) is None:
+def _open_requests(requester: Requester) -> Container[str]:
+    with suppress(RedisError):
+        if job_queue := requester.services.job_queue():
+            return LearningRequests(job_queue).open()
+    return ()
+
+
+def _last_training(requester: Requester) -> TrainingStatus:
+    services, in_use = requester.services, requester.services.versions.in_use()
+    if (run := RunLog(services.versions, services.state.store).last()) is None:
         return TrainingStatus()
     result = run.result
     evaluation = result.comparison if result and not result.promoted and result.version == in_use else None

@@ -15,7 +15,6 @@ from pipelines.domain.text import PageText
 from pipelines.fields.clickable import ClickableWord, clickable_words
 from pipelines.flow.finds import own_file
 from pipelines.flow.page_text import read_page
-from pipelines.flow.sandbox import Sandbox
 from pipelines.formats.cutting import cut_pages
 from workers.console.pictures import draw
 from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
@@ -32,16 +31,18 @@ def page(
     requester: Anyone, id: DocumentId, number: int, size: Literal["small", "large", "zoom"] = "large"
 ) -> Response:
     """One page as a JPEG, upright. Pages are numbered through the whole upload."""
-    with _opened(requester, *_with_page(requester, id, number)) as (sandbox, path):
-        picture = sandbox.run(draw, path, number, LONG_SIDES[size], requester.settings.limits)
+    with _opened(requester, *_with_page(requester, id, number)) as path:
+        picture = requester.services.sandbox.run(
+            draw, path, number, LONG_SIDES[size], requester.settings.limits
+        )
     return Response(picture, media_type="image/jpeg")
 
 
 @router.get("/api/documents/{id}/pages/{number}/text")
 def page_text(requester: Reviewer, id: DocumentId, number: int) -> PageText:
     """Reads one page now, and gives each line and word with its place."""
-    with _opened(requester, *_with_page(requester, id, number)) as (sandbox, path):
-        return read_page(sandbox, requester.settings, path, number)
+    with _opened(requester, *_with_page(requester, id, number)) as path:
+        return read_page(requester.services.sandbox, requester.settings, path, number)
 
 
 @router.get("/api/documents/{id}/pages/{number}/words", include_in_schema=False)
@@ -67,11 +68,11 @@ def own_pages(requester: Anyone, id: DocumentId) -> Response:
     requester.note("downloaded", id=id)
     name, first, last = PurePosixPath(decision.upload.key), record.part.first_page, record.part.last_page
     with (
-        _opened(requester, decision.upload, record) as (sandbox, path),
+        _opened(requester, decision.upload, record) as path,
         requester.services.spool.scratch() as part,
     ):
         seconds = requester.settings.limits.page_seconds + last - first
-        sandbox.run(cut_pages, path, first, last, part, seconds=seconds)
+        requester.services.sandbox.run(cut_pages, path, first, last, part, seconds=seconds)
         return _download(
             part, f"{name.stem}-{record.part.number}{PurePosixPath(record.destinations[0]).suffix}"
         )
@@ -86,13 +87,12 @@ def _with_page(requester: Requester, id: str, number: int) -> tuple[Upload, Reco
 
 
 @contextmanager
-def _opened(requester: Requester, upload: Upload, record: Record) -> Iterator[tuple[Sandbox, Path]]:
+def _opened(requester: Requester, upload: Upload, record: Record) -> Iterator[Path]:
     with (
         requester.services.local_copy(upload) as whole,
-        requester.services.sandbox.awake() as sandbox,
-        own_file(whole, record, sandbox, requester.settings.limits) as path,
+        own_file(whole, record, requester.services.sandbox, requester.settings.limits) as path,
     ):
-        yield sandbox, path
+        yield path
 
 
 def _download(path: Path, name: str) -> Response:
