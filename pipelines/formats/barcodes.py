@@ -1,5 +1,6 @@
 """QR codes and barcodes. Searching for the latter is slow, so it is done only where bars are seen."""
 
+import re
 from collections.abc import Callable
 
 import cv2
@@ -16,6 +17,8 @@ _CELL = 10
 _SMALLEST_BARCODE = np.ones((2, 8), np.uint8)  # in cells: about 4 by 14 mm
 # Mean change from one pixel to the next across the bars, and the most along them as a share of that.
 _LEAST_ACROSS, _MOST_ALONG = 16, 0.4
+_PAYMENT_CHARSET = re.compile(rb"(?:BCD|SPC)\r?\n\d+\r?\n([1-8])\r?\n")
+_EPC_CHARSETS = ("utf-8", *(f"iso-8859-{part}" for part in (1, 2, 4, 5, 7, 10, 15)))  # from 1, by EPC069-12
 
 # For each row of the page, or each column, whether it crosses bars.
 Bands = NDArray[np.bool]
@@ -28,8 +31,14 @@ def barcode_values(pixels: Pixels, finer: Callable[[], Pixels]) -> tuple[str, ..
     if (found or rows.any() or columns.any()) and not any(code.valid for code in found):
         found = _search(finer(), rows, columns)
     # A payment code has several lines; other control characters have no place in a record.
-    values = ("".join(c for c in code.text if c.isprintable() or c == "\n") for code in found if code.valid)
+    values = ("".join(c for c in _text(code) if c.isprintable() or c == "\n") for code in found if code.valid)
     return tuple(dict.fromkeys(values))
+
+
+def _text(code: Barcode) -> str:
+    """A payment code's third line names its character set, which the decoder would only guess."""
+    named = _PAYMENT_CHARSET.match(code.bytes)
+    return str(code.bytes.decode(_EPC_CHARSETS[int(named[1]) - 1], "replace") if named else code.text)
 
 
 def _barred_lines(pixels: Pixels) -> tuple[Bands, Bands]:

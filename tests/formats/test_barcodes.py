@@ -65,3 +65,15 @@ def test_the_command_prints_the_sheet_for_the_configured_value(tmp_path, monkeyp
     (tmp_path / "scanroute.yaml").write_text("separators: [NEXT-DOC]")
     assert CliRunner().invoke(app, ["separator"]).exit_code == 0
     assert read_pages(tmp_path / "separator.pdf")[0].barcodes == ("NEXT-DOC",)
+
+
+@pytest.mark.parametrize(
+    ("number", "charset", "name"),
+    [(1, "utf-8", "Łódź Müller"), (3, "iso-8859-2", "Łódź Sp. z o.o."), (6, "iso-8859-7", "Αθήνα")],
+)
+def test_a_payment_code_is_read_in_the_character_set_that_it_names(read, number, charset, name):
+    text = f"BCD\n002\n{number}\nSCT\n\n{name}\nDE89370400440532013000\nEUR12.50"
+    code = zxingcpp.create_barcode(text.encode(charset), zxingcpp.BarcodeFormat.QRCode)
+    page = text_page()
+    page.paste(Image.fromarray(np.array(code.to_image(scale=5))), (500, 800))
+    assert read(encoded(page, "PNG"))[0].barcodes == (text,)
