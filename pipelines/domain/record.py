@@ -93,19 +93,32 @@ class Container(Fact):
     source: str
 
 
+LeftOutKind = Literal["picture", "invitation", "contact card", "signature", "transport data"]
+
+
+class LeftOut(Fact):
+    """A file in an e-mail that became no document."""
+
+    name: str
+    kind: LeftOutKind
+
+
 class Mail(Fact):
-    """The e-mail that a document came in, or is."""
+    """The e-mail that a document came in, or is. The last four keys also cover the mails that forward it."""
 
     sender: str | None = None
-    # Quotes the document, so it leaves `state` only where the route asks.
-    subject: str | None = None
+    sender_name: str | None = Field(None, exclude_if=not_, description="Only under `include: [words]`")
+    subject: str | None = Field(None, description="Only under `include: [words]`")
     mailbox: str | None = None
     sent_at: datetime | None = None
-    accounts: tuple[str, ...] = Field(
-        (),
-        exclude_if=not_,
-        description="The bank accounts that its text names; only under `include: [fields]`",
+    forwarded_as: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="Each forwarder and subject. Only under `include: [words]`"
     )
+    note: str | None = Field(None, exclude_if=not_, description="A body that is no document of its own")
+    accounts: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="IBANs in the subject or body. Only under `include: [fields]`"
+    )
+    left_out: tuple[LeftOut, ...] = Field((), exclude_if=not_)
 
 
 class RuleMatch(Fact):
@@ -233,7 +246,8 @@ class Record(Fact):
         of_the_mail: dict[str, object] = {}
         if "words" not in include:
             hidden["explanation"] = tuple(page.model_copy(update={"words": ()}) for page in self.explanation)
-            of_the_mail["subject"], of_the_match["words"] = None, ()
+            of_the_mail = {"sender_name": None, "subject": None, "forwarded_as": ()}
+            of_the_match["words"] = ()
         if "fields" not in include:
             hidden["fields"], of_the_match["path_values"] = None, {}
             hidden["accounts"] = of_the_mail["accounts"] = ()
@@ -247,8 +261,9 @@ class Record(Fact):
         return self.model_copy(update=hidden | {"matched": matched, "mail": mail})
 
     def without_words(self) -> "Record":
-        """The record with nothing in it that quotes the document."""
-        return self.quoting(())
+        """The record with nothing in it that quotes the document, for where the document does not go."""
+        mail = self.mail and self.mail.model_copy(update={"note": None})
+        return self.model_copy(update={"mail": mail}).quoting(())
 
     def masked(self, text: str) -> str:
         """An address or a message, fit for a log: each value that a path took is its placeholder again."""

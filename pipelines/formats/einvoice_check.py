@@ -4,16 +4,15 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
-from stdnum import iban
-
 from pipelines.formats import reasons
 from pipelines.formats.einvoice import EInvoice
-
-_IBAN_START = re.compile(r"(?<![A-Z0-9])(?=([A-Z]{2} ?\d\d(?:[ \xa0]?[A-Z0-9]){11,30}))")
+from pipelines.formats.ibans import ibans_in
 
 
 def disagreement(invoice: EInvoice, text: str, printed: Mapping[str, str]) -> str | None:
     """The reason for a review, if any. `printed` has the fields that were read from `text` for sure."""
+    if invoice.doubt:
+        return invoice.doubt
     checks = {"number": _number_agrees, "total": _total_agrees, "IBAN": _iban_agrees}
     wrong = [
         name for name, agrees in checks.items() if invoice.is_hybrid and not agrees(invoice, text, printed)
@@ -44,9 +43,4 @@ def _iban_agrees(invoice: EInvoice, text: str, printed: Mapping[str, str]) -> bo
     """A letterhead may list more accounts than the XML, or none. The one to be paid must be among them."""
     if not invoice.ibans or invoice.ibans[0] in "".join(text.upper().split()):
         return True
-    others = (
-        candidate[:length]
-        for candidate in map(iban.compact, _IBAN_START.findall(text))
-        for length in range(15, len(candidate) + 1)
-    )
-    return not any(iban.is_valid(other, check_country=False) for other in others)
+    return not ibans_in(text)

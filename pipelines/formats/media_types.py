@@ -1,5 +1,6 @@
 """What a file is, by its content alone. Imports nothing heavy, so that intake can ask."""
 
+import codecs
 import os
 import re
 import zipfile
@@ -8,6 +9,7 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from pipelines.formats import tiff
+from pipelines.formats.signed import is_signed_data
 
 PDF = "application/pdf"
 TIFF = "image/tiff"
@@ -25,6 +27,9 @@ TNEF = "application/vnd.ms-tnef"
 ZIP = "application/zip"
 RTF = "application/rtf"
 XML = "application/xml"  # an e-invoice or another business document; any other XML is UNKNOWN
+SIGNED = "application/pkcs7-mime"  # any file inside its signature
+TEXT = "text/plain"  # and CSV
+HTML = "text/html"
 OLE = "application/x-ole-storage"  # of Microsoft's, but encrypted or too damaged to tell what it is
 UNKNOWN = "application/octet-stream"
 
@@ -47,7 +52,6 @@ _IN_OLE = {
 _OPEN_DOCUMENTS = [_OPEN_DOCUMENT + kind for kind in ("text", "spreadsheet", "presentation", "graphics")]
 
 MAIL = frozenset({EML, MSG, TNEF})
-CONTAINERS = MAIL | {ZIP}
 OFFICE = frozenset({RTF, *_IN_ZIP.values(), *_IN_OLE.values(), *_OPEN_DOCUMENTS}) - {MSG, OLE}
 TNEF_SIGNATURE = b"\x78\x9f\x3e\x22"
 
@@ -79,6 +83,12 @@ _SIGNATURES = {
     RTF: rb"\{\\rtf",
     UNKNOWN: rb".{257}ustar",
 }
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
+# Scripts, JSON, PostScript, keys, calendars and contact cards.
+_NOT_FOR_PEOPLE = re.compile(rb'#!|@echo|\[?\s*\{\s*"|%!|-----BEGIN|BEGIN:V', re.IGNORECASE)
+_HTML_TAG = re.compile(rb"<(!doctype html|html|body|table|div|p|br|h1)[\s>]", re.IGNORECASE)
+# Less is more likely an error message that was saved in place of a file. A table needs half as many.
+_FEWEST_WORDS = 8
 _PDF_HEADER = re.compile(rb".{0,1024}%PDF-", re.DOTALL)
 _ZIP_END = b"PK\x05\x06"
 # An Office file has far fewer entries. Reading a larger directory is left to the sandbox.
@@ -98,7 +108,7 @@ def media_type(path: Path) -> str:
 
 def is_born_digital(kind: str) -> bool:
     """Whether the pages are only a rendering of the file, which therefore cannot be cut into parts."""
-    return kind in MAIL or kind in OFFICE or kind == XML
+    return kind in MAIL or kind in OFFICE or kind in (XML, SIGNED, TEXT, HTML)
 
 
 def zip_directory_size(path: Path) -> int:
@@ -150,12 +160,28 @@ def _type_of(head: bytes) -> str:
     for kind, start in _SIGNATURES.items():
         if re.match(start, head, re.DOTALL):
             return kind
+    if is_signed_data(head):
+        return SIGNED
     if _MAIL_HEADERS.match(head):
         return EML
     # Viewers accept stray bytes before a PDF's header, so an archive or a mail must be ruled out first.
     if _PDF_HEADER.match(head):
         return PDF
-    return XML if _BUSINESS_NAMESPACES.match(_root_element(head)) else UNKNOWN
+    return XML if _BUSINESS_NAMESPACES.match(_root_element(head)) else _type_of_text(head)
+
+
+def _type_of_text(head: bytes) -> str:
+    """Only the ASCII in it counts, so its character set need not be known."""
+    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = (
+        head.decode("utf-16", "ignore").encode() if is_wide else head.removeprefix(codecs.BOM_UTF8)
+    ).strip()
+    if _CONTROL.search(text) or _NOT_FOR_PEOPLE.match(text):
+        return UNKNOWN
+    if text.startswith(b"<"):
+        return HTML if _HTML_TAG.search(text) else UNKNOWN
+    words = set(re.findall(rb"[\w\x80-\xff]{1,30}", text))
+    return TEXT if len(words) >= (_FEWEST_WORDS // 2 if b"\n" in text else _FEWEST_WORDS) else UNKNOWN
 
 
 def _root_element(head: bytes) -> str:

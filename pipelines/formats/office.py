@@ -6,8 +6,9 @@ from pathlib import Path
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import media_types, reasons
-from pipelines.formats.office_converter import INSTALL_COMMAND, convert, find_converter, scratch_folder
+from pipelines.formats.office_converter import INSTALL_COMMAND, convert, find_converter
 from pipelines.formats.pdf import PdfFile
+from pipelines.formats.scratch import scratch_folder
 from pipelines.formats.source import PageSource
 from pipelines.formats.typeset import TypesetPages, paragraphs
 from pipelines.system.files import sha256_of

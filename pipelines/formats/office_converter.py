@@ -4,9 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -14,6 +12,7 @@ import psutil
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
+from pipelines.formats.scratch import afterwards, scratch_folder
 
 INSTALL_COMMAND = (
     "brew install --cask libreoffice"
@@ -76,32 +75,12 @@ def convert(program: str, path: Path, limits: Limits) -> bytes:
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             ) as process,
-            _afterwards('kill -9 "-$1"', str(process.pid)),
+            afterwards('kill -9 "-$1"', str(process.pid)),
         ):
             _wait_within_limits(process, limits)
         if not (folder / "document.pdf").exists():
             raise Unreadable(reasons.NOT_CONVERTED)
         return (folder / "document.pdf").read_bytes()
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    folder = tempfile.mkdtemp(prefix="scanroute-office-")
-    with _afterwards('rm -rf "$1" || { sleep 1; rm -rf "$1"; }', folder):
-        yield Path(folder)
-
-
-@contextmanager
-def _afterwards(command: str, argument: str) -> Iterator[None]:
-    """Runs a shell command when the block ends, even if that is because this process was killed."""
-    with subprocess.Popen(
-        ["/bin/sh", "-c", f"read _; {command}", "sh", argument],
-        stdin=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={"PATH": os.defpath},
-        start_new_session=True,
-    ):
-        yield
 
 
 def _wait_within_limits(process: subprocess.Popen[bytes], limits: Limits) -> None:

@@ -5,8 +5,8 @@ CUT_SHORT = "The file is cut short (truncated): scan or send it again."
 PASSWORD = "The file needs a password: save it without one and send it again."
 LOCKED = "The file needs a password or certificate that only its own viewer has."
 NOT_A_DOCUMENT = (
-    "The file is not a document that can be read: it is no PDF, image, e-mail, Office file, e-invoice or ZIP "
-    "file. Save it as a PDF and send it again."
+    "The file is not a document that can be read: it is of a kind that is not supported, such as a program "
+    "or a video. Save it as a PDF and send it again."
 )
 DAMAGED = (
     "The file is not a document that can be opened: it is damaged, or in an encoding that is not supported."
@@ -31,7 +31,8 @@ UNKNOWN_COMPRESSION = (
     "The ZIP file is packed by a method that cannot be read. Unpack it, and upload what it holds."
 )
 READ_IN_PART = (
-    "Only {read:,} of its {files:,} files could be taken out, and have outcomes of their own. {why}"
+    "Only {read:,} of its {files:,} files could be taken out, and have outcomes of their own. "
+    "Not taken out: {names}. {why}"
 )
 _UNPACK_BY_HAND = " Unpack it and upload its files, or raise the limit."
 TOO_DEEP = "The file is nested more than {limit} containers deep (limits.container_depth)." + _UNPACK_BY_HAND
@@ -52,7 +53,14 @@ NO_CONVERTER = (
 
 DAMAGED_XML = "The XML file is damaged or cut short. Ask the sender for it again."
 XML_WITH_DOCTYPE = "The XML file declares entities, which no e-invoice may. Ask the sender for a valid one."
-OTHER_XML = "This XML document is neither a UBL nor a CII invoice, so a person should look at it."
+OTHER_XML = "This XML document is no invoice of a kind that can be read, so a person should look at it."
+TEST_INVOICE = "This e-invoice says that it is only a test, so a person should look at it."
+INCOMPLETE_INVOICE = (
+    "This e-invoice's XML lacks what every invoice must have ({what}). Ask the sender for it again."
+)
+SEVERAL_INVOICES = (
+    "This file holds {count:,} invoices. Put it into the inbox, where each gets its own outcome."
+)
 XML_DISAGREES = (
     "The e-invoice's XML and its printed page disagree on the {what}. Ask the sender which is right before "
     "you pay."

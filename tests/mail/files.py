@@ -1,5 +1,7 @@
 """Mail, archives, Office files and e-invoices, built as their usual programs write them."""
 
+import datetime
+import functools
 import io
 import struct
 import zipfile
@@ -7,7 +9,11 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 import pikepdf
-from PIL import Image
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+from PIL import Image, ImageDraw
 
 from tests.support.pages import pdf_bytes, pdf_of, written
 
@@ -18,9 +24,10 @@ def pdf(*lines):
     return pdf_bytes(pdf_of(written(lines)), deterministic_id=True)
 
 
-def picture(width, height):
-    file = io.BytesIO()
-    Image.new("L", (width, height), 200).save(file, "PNG")
+def picture(width, height, *lines):
+    file, image = io.BytesIO(), Image.new("L", (width, height), 200)
+    ImageDraw.Draw(image).multiline_text((5, 5), "\n".join(lines), 0, font_size=14)
+    image.save(file, "PNG")
     return file.getvalue()
 
 
@@ -42,6 +49,18 @@ def forwarded(inner, sender="clerk@example.org"):
         f'From: {sender}\r\nContent-Type: multipart/mixed; boundary="{len(inner)}"\r\n\r\n--{len(inner)}\r\n'
     )
     return f"{head}Content-Type: message/rfc822\r\n\r\n".encode() + inner + b"\r\n--%d--\r\n" % len(inner)
+
+
+@functools.cache
+def signer():
+    key, name = rsa.generate_private_key(65537, 2048), x509.Name.from_rfc4514_string("CN=test")
+    days = (datetime.datetime(year, 1, 1, tzinfo=datetime.UTC) for year in (2020, 2090))
+    return x509.CertificateBuilder(name, name, key.public_key(), 1, *days).sign(key, hashes.SHA256()), key
+
+
+def signed(content, encoding=Encoding.DER, *options):
+    builder = pkcs7.PKCS7SignatureBuilder().set_data(content).add_signer(*signer(), hashes.SHA256())
+    return builder.sign(encoding, [pkcs7.PKCS7Options.Binary, *options])
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED, locked=()):

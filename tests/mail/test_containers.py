@@ -1,10 +1,6 @@
-import datetime
 import zipfile
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +8,7 @@ from hypothesis import strategies as st
 from pipelines.domain.errors import Unreadable
 from pipelines.formats.containers.cover_note import is_cover_note
 from tests.mail import files
-from tests.mail.files import compound_file, eml, forwarded, message, outlook, pdf, picture, zipped
+from tests.mail.files import compound_file, eml, forwarded, message, outlook, pdf, picture, signed, zipped
 
 BILL, LETTER = pdf("Invoice 1"), pdf("Dear all")
 TWO = {"Rechnung März.pdf": BILL, "letter.pdf": LETTER}
@@ -59,7 +55,7 @@ def test_a_mail_forwarded_in_outlook_gives_its_attachments_and_its_body(unpacked
     assert COMPLAINT in text_of(body.path.read_bytes())
 
 
-def test_inline_documents_count_but_logos_invitations_and_signatures_do_not(files_in):
+def test_inline_documents_count_but_logos_invitations_and_signatures_do_not(unpacked):
     mail, photo = message(), picture(1200, 1600)
     mail.add_alternative('See attached <img src="cid:logo"><img src="cid:wide"><img src="cid:scan">', "html")
     for name, content in {"logo": picture(500, 400), "wide": picture(1800, 400), "scan": photo}.items():
@@ -67,9 +63,56 @@ def test_inline_documents_count_but_logos_invitations_and_signatures_do_not(file
     mail.add_attachment(BILL, "application", "pdf", disposition="inline")
     mail.add_attachment(picture(32, 32), "image", "png", filename="icon.png")
     mail.add_attachment("BEGIN:VCALENDAR", "calendar")
-    mail.add_attachment(b"x", "application", "octet-stream", filename="smime.p7s")
+    signature = signed(b"x", Encoding.DER, pkcs7.PKCS7Options.DetachedSignature)
+    mail.add_attachment(signature, "application", "octet-stream", filename="smime.p7s")
     mail.add_attachment("<html><body> </body></html>", "html", filename="ATT00001.htm")
-    assert files_in(mail.as_bytes()) == {"scan.png": photo, "attachment.pdf": BILL}
+    members = unpacked(mail.as_bytes()).members
+    assert {one.name: one.path.read_bytes() for one in members} == {"scan.png": photo, "attachment.pdf": BILL}
+    assert [(file.name, file.kind) for file in members[0].mail.left_out] == [
+        *((f"{name}.png", "picture") for name in ("logo", "wide", "icon")),
+        ("", "invitation"),
+        ("smime.p7s", "signature"),
+    ]
+
+
+@pytest.mark.parametrize("size", [(2550, 1050), (1800, 400), (420, 60)])
+@pytest.mark.parametrize("in_body", [True, False])
+def test_a_picture_with_writing_is_a_document_whatever_its_name_and_shape(files_in, size, in_body):
+    mail, scan = message(), picture(*size, COMPLAINT, COMPLAINT)
+    mail.add_alternative(f"See attached {'<img src=cid:a>' * in_body}", "html")
+    mail.add_attachment(scan, "image", "png", cid="<a>", filename="image001.png")
+    assert files_in(mail.as_bytes()) == {"image001.png": scan}
+
+
+def test_no_name_makes_a_document_an_accessory(files_in):
+    named = dict.fromkeys(["a.ics", "smime.p7s", "signature.asc", "ATT00001.txt"], BILL)
+    assert files_in(eml(named)) == named
+
+
+def test_cover_notes_and_accounts_travel_with_the_attachments_through_every_forward(unpacked):
+    note = f"Please find attached our invoice.\nRegards\nIBAN {files.IBAN}"
+    inner = eml({"bills.zip": zipped(TWO)}, body=note, sender="Ann Lee <ann@example.com>")
+    outer = eml({"a.eml": inner}, body="See attached.", sender="clerk@example.org", subject="Fwd: for Bob")
+    mails = {member.mail for member in unpacked(outer).members}
+    assert [(mail.sender_name, mail.note, mail.accounts, mail.forwarded_as) for mail in mails] == [
+        ("Ann Lee", f"See attached.\n\n{note}", (files.IBAN,), ("clerk@example.org Fwd: for Bob",))
+    ]
+
+
+def test_a_body_that_is_a_document_tells_the_attachments_only_its_accounts(unpacked):
+    bill, body = unpacked(
+        eml({"a.pdf": BILL}, body="Pay into gb82 west 1234 5698\n7654 32 from now.")
+    ).members
+    assert (bill.mail.note, bill.mail.accounts, body.name) == (
+        None,
+        (files.OTHER_IBAN,),
+        "post (message).eml",
+    )
+
+
+def test_a_body_beside_winmail_dat_keeps_the_words_of_both(files_in, text_of):
+    content = eml({"winmail.dat": files.tnef(TWO, COMPLAINT.encode())}, body="Call me.")
+    assert {"Call", "machine"} <= set(text_of(files_in(content)["post (message).eml"]).split())
 
 
 @pytest.mark.parametrize("content", [eml(body=COMPLAINT), compound_file(outlook({}, body=COMPLAINT))])
@@ -123,6 +166,10 @@ def test_a_cover_note_is_known(body):
         "Hi, we are moving on Monday.",
         "Anbei die Rechnung.\nGruß\nPS: Termin verschoben",
         "Thanks!\nThe delivery on Friday should go to the second gate this time.",
+        "We will take legal action unless the attached invoice is paid by Friday.",
+        "Settle the attached invoice or we go to court.",
+        "Please transfer the attached invoice to our bank in Vilnius.",
+        "Bitte überweisen Sie die beigefügte Rechnung auf unser Konto in Vilnius.",
         "Storno!",
         "Please pay",
         "Hi, call me",
@@ -135,29 +182,26 @@ def test_a_body_with_anything_else_is_no_cover_note(body):
     assert not is_cover_note(body)
 
 
-@pytest.fixture(scope="module")
-def signer():
-    key, name = rsa.generate_private_key(65537, 2048), x509.Name.from_rfc4514_string("CN=test")
-    days = (datetime.datetime(year, 1, 1, tzinfo=datetime.UTC) for year in (2020, 2090))
-    return x509.CertificateBuilder(name, name, key.public_key(), 1, *days).sign(key, hashes.SHA256()), key
-
-
-def signed(content, signer, encoding, *options):
-    builder = pkcs7.PKCS7SignatureBuilder().set_data(content).add_signer(*signer, hashes.SHA256())
-    return builder.sign(encoding, [pkcs7.PKCS7Options.Binary, *options])
-
-
-def test_signed_mail_gives_its_documents_however_it_is_wrapped(files_in, signer):
-    clear = signed(eml(TWO), signer, Encoding.SMIME, pkcs7.PKCS7Options.DetachedSignature)
+def test_signed_mail_gives_its_documents_however_it_is_wrapped(files_in):
+    clear = signed(eml(TWO), Encoding.SMIME, pkcs7.PKCS7Options.DetachedSignature)
     opaque = message()
-    opaque.set_content(signed(eml(TWO), signer, Encoding.DER), "application", "pkcs7-mime")
+    opaque.set_content(signed(eml(TWO), Encoding.DER), "application", "pkcs7-mime")
     assert files_in(b"From: a@example.com\r\n" + clear) == files_in(opaque.as_bytes()) == TWO
-    assert files_in(eml({"a.pdf.p7m": signed(BILL, signer, Encoding.DER)})) == {"a.pdf": BILL}
 
 
-def test_encrypted_mail_is_refused_with_the_next_step(unpacked, signer):
+def test_a_signed_attachment_keeps_its_signature_and_shows_its_pages(files_in, text_of):
+    content = signed(pdf(*[COMPLAINT] * 6))
+    assert files_in(eml({"a.pdf.p7m": content})) == {"a.pdf.p7m": content}
+    assert COMPLAINT in text_of(content)
+    assert files_in(signed(zipped(TWO))) == TWO
+
+
+def test_encrypted_mail_is_refused_with_the_next_step(unpacked):
     smime = (
-        pkcs7.PKCS7EnvelopeBuilder().set_data(eml(TWO)).add_recipient(signer[0]).encrypt(Encoding.SMIME, [])
+        pkcs7.PKCS7EnvelopeBuilder()
+        .set_data(eml(TWO))
+        .add_recipient(files.signer()[0])
+        .encrypt(Encoding.SMIME, [])
     )
     pgp = (
         b'From: a@example.com\nContent-Type: multipart/encrypted; boundary="x"\n\n--x\n\nVersion: 1\n--x--\n'
@@ -184,6 +228,7 @@ def test_a_zip_that_can_be_read_in_part_gives_that_part_and_is_refused_too(unpac
     contents = unpacked(zipped(TWO, locked=["letter.pdf"]))
     assert [member.path.read_bytes() for member in contents.members] == [BILL]
     assert contents.refusal.startswith("Only 1 of its 2 files")
+    assert "Not taken out: letter.pdf." in contents.refusal
 
 
 @pytest.mark.parametrize("kind", ["eml", "winmail.dat", "zip"])
@@ -222,8 +267,7 @@ def test_an_entry_that_is_larger_than_it_declares_is_not_written_out(unpacked):
 
 def test_a_pdf_with_attachments_is_one_document_and_a_portfolio_keeps_pages_of_its_own(unpacked, files_in):
     assert not unpacked(files.with_files(BILL, TWO)).is_container
-    letter = pdf(*[COMPLAINT] * 6)
-    assert set(files_in(files.with_files(letter, TWO, portfolio=True))) == {*TWO, "post (cover).pdf"}
+    assert set(files_in(files.with_files(pdf(COMPLAINT), TWO, portfolio=True))) == {*TWO, "post (cover).pdf"}
 
 
 @given(st.lists(st.text("ab./\\\n ", min_size=1) | st.just("x" * 400 + ".pdf"), min_size=1, max_size=5))

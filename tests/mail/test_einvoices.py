@@ -1,6 +1,7 @@
 import pytest
 
 from pipelines.domain.errors import Unreadable
+from pipelines.domain.items import LineItem, TaxLine
 from pipelines.domain.options import Limits
 from pipelines.formats.document import open_document
 from pipelines.formats.einvoice import read_einvoice
@@ -37,6 +38,106 @@ FORMS = {
 def test_class_and_fields_come_from_the_xml(saved, form):
     invoice = read_einvoice(saved(FORMS[form]))
     assert (invoice.label, invoice.values) == ("invoice", VALUES)
+
+
+def with_details(content):
+    """Adds a line that is priced by the hundred and has an allowance, a net amount and a tax rate."""
+    if b"CrossIndustry" not in content:
+        allowance = "<AllowanceCharge><ChargeIndicator>{}</ChargeIndicator><AllowanceChargeReason>{}"
+        allowance += "</AllowanceChargeReason><Amount>50</Amount></AllowanceCharge>"
+        added = {
+            "</Item>": f"<InvoicedQuantity>8000.00</InvoicedQuantity>{allowance.format('false', 'Loyalty')}"
+            "<LineExtensionAmount>950</LineExtensionAmount>"
+            "<Price><PriceAmount>12.5</PriceAmount><BaseQuantity>100</BaseQuantity></Price>",
+            "</OrderReference>": allowance.format("true", "Freight"),
+            "<LegalMonetaryTotal>": "<TaxExclusiveAmount>1000</TaxExclusiveAmount>",
+            "<TaxTotal>": "<TaxSubtotal><TaxableAmount>1000</TaxableAmount><TaxAmount>190</TaxAmount>"
+            "<TaxCategory><Percent>19.00</Percent></TaxCategory></TaxSubtotal>",
+        }
+    else:
+        allowance = (
+            "<SpecifiedTradeAllowanceCharge><ChargeIndicator><Indicator>{}</Indicator></ChargeIndicator>"
+        )
+        allowance += "<ActualAmount>50</ActualAmount><Reason>{}</Reason></SpecifiedTradeAllowanceCharge>"
+        added = {
+            "</SpecifiedTradeProduct>": "<SpecifiedLineTradeAgreement><NetPriceProductTradePrice>"
+            "<ChargeAmount>12.5</ChargeAmount><BasisQuantity>100</BasisQuantity></NetPriceProductTradePrice>"
+            "</SpecifiedLineTradeAgreement><SpecifiedLineTradeDelivery><BilledQuantity>8000.00</BilledQuantity>"
+            "</SpecifiedLineTradeDelivery>"
+            f"<SpecifiedLineTradeSettlement>{allowance.format('false', 'Loyalty')}"
+            "<SpecifiedTradeSettlementLineMonetarySummation><LineTotalAmount>950</LineTotalAmount>"
+            "</SpecifiedTradeSettlementLineMonetarySummation></SpecifiedLineTradeSettlement>",
+            "</InvoiceCurrencyCode>": allowance.format("true", "Freight")
+            + "<ApplicableTradeTax><CalculatedAmount>190</CalculatedAmount><BasisAmount>1000</BasisAmount>"
+            "<RateApplicablePercent>19.00</RateApplicablePercent></ApplicableTradeTax>",
+            "</GrandTotalAmount>": "<TaxBasisTotalAmount>1000</TaxBasisTotalAmount>",
+        }
+    for mark, more in added.items():
+        content = content.replace(mark.encode(), (mark + more).encode())
+    return content
+
+
+@pytest.mark.parametrize("form", ["CII", "UBL"])
+def test_items_taxes_a_price_by_the_hundred_and_allowances_are_read_and_shown(saved, text_of, form):
+    content = with_details(FORMS[form])
+    invoice, text = read_einvoice(saved(content)), text_of(content)
+    assert invoice.values["net"] == "1000.00"
+    assert invoice.table == (
+        (LineItem(description="Stretchfolie", quantity="8000", unit_price="0.125", amount="950.00"),),
+        True,
+        (TaxLine(rate="19", base="1000.00", amount="190.00"),),
+    )
+    for shown in ("12.50", "per 100", "Allowance (Loyalty) 50.00", "Charge (Freight) 50.00 EUR"):
+        assert shown in text
+
+
+def test_a_draft_of_zugferd_1_gives_its_values(saved):
+    content = cii().decode()
+    for new, old in {
+        "CrossIndustryInvoice:100": "CBFBUY:5",
+        "CrossIndustryInvoice": "Invoice",
+        "ExchangedDocument": "HeaderExchangedDocument",
+        "r:SupplyChain": "r:SpecifiedSupplyChain",
+        "HeaderTrade": "SupplyChainTrade",
+        "HeaderMonetary": "Monetary",
+        '<DateTimeString format="102">': "",
+        "</DateTimeString>": "",
+    }.items():
+        content = content.replace(new, old)
+    assert read_einvoice(saved(content.encode())).values == VALUES
+
+
+def test_peppols_word_for_no_order_is_no_order_number(saved):
+    assert "order_number" not in read_einvoice(saved(ubl().replace(b"PO-7", b"NA"))).values
+
+
+TEST = cii().replace(
+    b"<r:ExchangedDocument>",
+    b"<r:ExchangedDocumentContext><TestIndicator><Indicator>true</Indicator></TestIndicator>"
+    b"</r:ExchangedDocumentContext><r:ExchangedDocument>",
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (b'<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"/>', "lacks"),
+        (cii(total="much"), "(total)"),
+        (cii(code=220), "no invoice"),
+        (ubl().replace(b"</DueDate>", b"</DueDate><InvoiceTypeCode>310</InvoiceTypeCode>"), "no invoice"),
+        (TEST, "only a test"),
+    ],
+    ids=["empty", "no total", "order", "offer", "test"],
+)
+def test_xml_that_does_not_show_itself_an_invoice_goes_to_a_person(saved, content, why):
+    assert read_einvoice(saved(content)) is None
+    with open_document(saved(content), Limits()) as document:
+        assert why in document.caution
+
+
+def test_a_pdf_whose_xml_is_only_a_test_goes_to_a_person(saved):
+    invoice = read_einvoice(saved(with_files(pdf("Invoice"), {"factur-x.xml": TEST})))
+    assert "only a test" in disagreement(invoice, "RE-4711 1190.00", {})
 
 
 @pytest.mark.parametrize("content", [cii(code=381), ubl("CreditNote"), cii(code=384, total="-595")])

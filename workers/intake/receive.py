@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipelines.flow.state import DocumentState
 from pipelines.formats.endings import has_its_end
-from pipelines.formats.media_types import UNKNOWN, media_type
+from pipelines.formats.media_types import TEXT, UNKNOWN, media_type
 from pipelines.system.files import sha256_of
 from workers.config.settings import Settings
 from workers.domain.job import Job, JobKind
@@ -77,5 +77,5 @@ class Receiver:
 
 
 def is_sidecar(upload: Upload, path: Path) -> bool:
-    """An XML or CSV file that is no document in its own right, as an e-invoice is."""
-    return upload.extension in SIDECAR_EXTENSIONS and media_type(path) == UNKNOWN
+    """An XML or CSV file that may describe a scan. An e-invoice never does."""
+    return upload.extension in SIDECAR_EXTENSIONS and media_type(path) in (UNKNOWN, TEXT)

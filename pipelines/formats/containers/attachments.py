@@ -1,49 +1,75 @@
-"""Which attachments are no documents: logos, signatures, invitations and the like."""
+"""Which files in a mail are no documents: logos, signatures, invitations and the like. Names do not count."""
 
 import io
 import re
 
+import cv2
+import numpy as np
 from PIL import Image
 
-from pipelines.formats.containers.message import Attachment
+from pipelines.domain.errors import Unreadable
+from pipelines.domain.record import LeftOut, LeftOutKind
+from pipelines.formats.containers.message import Attachment, one_line
+from pipelines.formats.signed import is_signed_data, signed_content
 
-_ACCESSORY_TYPES = re.compile(
-    r"text/(calendar|x-vcalendar|(x-)?vcard|directory|rfc822-headers)|message/delivery-status"
-    r"|application/(ics|(x-)?pkcs7-signature|pgp-signature|pgp-keys|applefile)"
-)
-_ACCESSORY_NAMES = re.compile(r".*\.(ics|vcs|vcf|p7s)|signature\.asc|oledata\.mso|image\d+\.[ew]mz", re.I)
-# Apple Mail and Exchange turn the empty text between two attachments into files like ATT00001.htm.
-_FILLER_NAME = re.compile(r"ATT\d+\.(txt|html?)", re.I)
-_EMPTY_MARKUP = re.compile(rb"(<[^<>]*>|\s|&nbsp;)*+")
-_OUTLOOK_PICTURE = re.compile(r"image\d{3}\.\w+|Outlook-.*", re.I)
+_BY_START: dict[LeftOutKind, bytes] = {
+    "invitation": rb"BEGIN:VCALENDAR",
+    "contact card": rb"BEGIN:VCARD",
+    "signature": rb"-----BEGIN PGP (SIGNATURE|PUBLIC KEY)",
+    # A Mac's resource fork, and the envelopes of Italy's certified mail and of its invoice exchange.
+    "transport data": rb"\0\x05\x16\x07|(<\?[^>]*>\s*)*<(\w+:)?(postacert|MetadatiInvioFile|FileMetadati)\b",
+}
 
 # The smallest photo that a phone offers to send in a legible size is 480 by 640.
 _PIXELS_OF_A_PAGE = 300_000
 _PIXELS_OF_AN_ICON = 90_000
 _BANNER_WIDTH = 2.2  # in heights
+_WIDEST_BANNER, _TALLEST_BANNER = 4000, 500
+_MOST_LETTERS_OF_A_LOGO = 50
 
 
-def is_accessory(attachment: Attachment) -> bool:
-    content = attachment.content
-    if _FILLER_NAME.fullmatch(attachment.name) and isinstance(content, bytes):
-        return bool(_EMPTY_MARKUP.fullmatch(content))
-    return bool(
-        _ACCESSORY_TYPES.fullmatch(attachment.media_type) or _ACCESSORY_NAMES.fullmatch(attachment.name)
-    )
-
-
-def is_decoration(attachment: Attachment, html: str) -> bool:
-    """A picture in the body must be as large as a page. An attached one need only be more than an icon."""
+def left_out(attachment: Attachment, html: str) -> LeftOut | None:
+    """What the record says of this file, or None if it is a document. `html` is the mail's body."""
     if not isinstance(attachment.content, bytes):
-        return False
+        return None
     in_body = bool(attachment.content_id) and f"cid:{attachment.content_id}" in html
+    kind = _kind_of(attachment.content, attachment.media_type, in_body)
+    return LeftOut(name=one_line(attachment.name)[:150], kind=kind) if kind else None
+
+
+def _kind_of(content: bytes, media_type: str, in_body: bool) -> LeftOutKind | None:
+    start = content[:1024].removeprefix(b"\xef\xbb\xbf").lstrip()
+    for kind, pattern in _BY_START.items():
+        if re.match(pattern, start, re.IGNORECASE):
+            return kind
+    if is_signed_data(start) and not _holds_a_file(content):
+        return "signature"
+    return "picture" if _is_logo(content, media_type, in_body) else None
+
+
+def _holds_a_file(signature: bytes) -> bool:
     try:
-        with Image.open(
-            io.BytesIO(attachment.content), formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"]
-        ) as picture:
+        return bool(signed_content(signature))
+    except Unreadable:  # it may, and is rejected with a reason
+        return True
+
+
+def _is_logo(content: bytes, media_type: str, in_body: bool) -> bool:
+    """It has next to no writing, and is an icon or, if the body shows it, a banner or less than a page."""
+    try:
+        with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"]) as picture:
             width, height = picture.size
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return in_body and attachment.media_type == "image/svg+xml"
-    if in_body or _OUTLOOK_PICTURE.fullmatch(attachment.name):
-        return width * height < _PIXELS_OF_A_PAGE or width > _BANNER_WIDTH * height
-    return width * height < _PIXELS_OF_AN_ICON
+            is_banner = height <= _TALLEST_BANNER and _BANNER_WIDTH * height < width <= _WIDEST_BANNER
+            is_small = width * height < (_PIXELS_OF_A_PAGE if in_body else _PIXELS_OF_AN_ICON)
+            return (is_small or (in_body and is_banner)) and _letters(picture) <= _MOST_LETTERS_OF_A_LOGO
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return in_body and media_type == "image/svg+xml"
+
+
+def _letters(picture: Image.Image) -> int:
+    """Counts the marks that are as tall as small print or taller, whether they are dark or light."""
+    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    _, light = cv2.threshold(np.array(on_white.convert("L")), 0, 1, cv2.THRESH_OTSU)
+    ink = 1 - light if light.mean() > 0.5 else light
+    heights = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_HEIGHT]
+    return int(np.count_nonzero(heights >= 5))

@@ -1,7 +1,7 @@
 """Whether a mail's body only points to its attachments.
 
-A body that is taken for a cover note is not delivered, so every doubt counts against that. English, German,
-French, Spanish, Italian and Dutch are known; a body in any other language is always kept.
+Such a body travels in their records, and any other is a document that is classified and routed. English,
+German, French, Spanish, Italian and Dutch are known; a body in any other language is always a document.
 """
 
 import re
@@ -58,11 +58,31 @@ _SMALL_PRINT = _any_of(
 _NEWS = _any_of(
     r"chang|new (bank|account|address)|cancel|disput|complain|overdue|urgent|wrong|incorrect|damaged|refund",
     r"(do not|don't) pay|terminat|ignore|disregard|instead|replaces|but\b|however|because|p\.?s\b",
-    r"approved|genehmigt|freigegeben|bezahlt",
+    r"approved|genehmigt|freigegeben|bezahlt|(un)?paid|legal|unless|otherwise|sonst\b",
     r"ändert|änderung|neue\w* (bank|konto|iban|adresse|anschrift)|kündig|storn|widerspr|reklam|beschwer",
     r"überfällig|dringend|falsch|beschädigt|ersetzt|aber\b|jedoch|weil\b|nouve|annul|résili|cambi|nuev|nuov|gewijzigd",
 )
 
+# The words of "please find attached the invoice for May". A sentence that needs others says more.
+_USUAL_WORDS = frozenset(
+    """
+    please kindly find see open attached attachment attachments enclosed herewith here is are as requested
+    discussed agreed promised we us you me it they have has send sending sent am be can will the a an our
+    your my this these that copy of for from to in on with by and no nr ref number dated latest monthly
+    records file files reference information attention review perusal mail email format pdf order month last
+    up note anbei anhang anlage anlagen angehängt beigefügt beiliegend erhalten finden senden übersenden
+    schicken siehe sie wir ihnen ich sende der die das den dem des ein eine einen unser unsere unseren
+    unserer ihr ihre ihren ihrer meine im als für vom von zu zur zum mit und wie gewünscht besprochen
+    vereinbart bitte dieser aktuelle veuillez trouver trouverez vous nous prions je prie ci joint jointe
+    jointes pièce pièces en le la les un une notre votre nos vos de du pour et ce comme convenu adjunto
+    adjunta adjuntos adjuntamos encontrará enviamos remitimos se el los las una su sus nuestra nuestro del
+    al para correspondiente allegato allegata alleghiamo inviamo trasmettiamo trova troverà si vi il lo
+    nostra nostro vostra vostro di della per bijlage bijgaand vindt treft ontvangt sturen wij aan het onze
+    uw van voor
+    """.split()  # noqa: SIM905
+)
+_MOST_LETTERS = 5000
+_MOST_OTHER_WORDS = 2  # enough to say what is attached, as in "signed contract"
 _MOST_WORDS_OF_A_POINTER = 20
 _MOST_WORDS_OF_A_GREETING = 6
 _MOST_WORDS_OF_A_SIGNATURE_LINE = 6
@@ -70,6 +90,8 @@ _MOST_WORDS_OF_A_NAME = 2
 
 
 def is_cover_note(text: str) -> bool:
+    if len(text) > _MOST_LETTERS:
+        return False
     signed = False
     for line in _WRAP.sub(" ", text.replace("\r", "")).splitlines():
         for sentence in _SENTENCE_END.split(_ADDRESS.sub("", line)):
@@ -94,8 +116,21 @@ def _says_nothing(sentence: str, words: int, *, signed: bool) -> bool:
         return True
     if words <= _MOST_WORDS_OF_A_GREETING and _GREETING.match(sentence) and not _RUNS_ON.search(sentence):
         return True
-    is_formula = any(kind.search(sentence) for kind in (_POINTER, _COURTESY, _COPIER))
-    return is_formula and words <= _MOST_WORDS_OF_A_POINTER
+    is_formula = _only_points(sentence) or _COURTESY.search(sentence) or _COPIER.search(sentence)
+    return bool(is_formula) and words <= _MOST_WORDS_OF_A_POINTER
+
+
+def _only_points(sentence: str) -> bool:
+    """Besides the usual words and names, it has one short phrase for what is attached."""
+    words = _WORD.findall(sentence)
+    others = [
+        place
+        for place, word in enumerate(words)
+        if word.lower() not in _USUAL_WORDS and not (place and word.istitle())
+    ]
+    is_one_phrase = not others or (others[0] > 0 and others[-1] - others[0] < _MOST_OTHER_WORDS)
+    names = sum(word.istitle() for word in words[1:] if word.lower() not in _USUAL_WORDS)
+    return bool(_POINTER.search(sentence)) and is_one_phrase and names <= _MOST_WORDS_OF_A_SIGNATURE_LINE
 
 
 def _is_unspaced_script(sentence: str) -> bool:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from asn1crypto.cms import ContentInfo
-
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import media_types, reasons
 from pipelines.formats.containers.message import Attachment, Message
 from pipelines.formats.containers.mime import read_mime
+from pipelines.formats.signed import is_signed_data, signed_content
 
 _SIGNED_OR_ENCRYPTED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 
@@ -53,8 +52,9 @@ def unwrapped(message: Message, limits: Limits, depth: int = 0) -> Message:
         message.attachments += inner.attachments
         message.cut_short |= inner.cut_short
         # Outlook sends the body twice: as plain text, and inside winmail.dat.
-        if len(inner.text.split()) > len(message.text.split()):
-            message.bodies = inner.bodies
+        outer_words, inner_words = set(message.text.split()), set(inner.text.split())
+        if not inner_words <= outer_words:
+            message.bodies = inner.bodies + ([] if outer_words <= inner_words else message.bodies)
     if any(body.content.lstrip().startswith("-----BEGIN PGP MESSAGE") for body in message.bodies):
         raise Unreadable(reasons.ENCRYPTED_MAIL)
     return message
@@ -83,12 +83,9 @@ def _wrapped_in(attachment: Attachment, limits: Limits) -> Message | None:
         raise Unreadable(reasons.ENCRYPTED_MAIL)
     if attachment.media_type == "multipart/signed":  # how a .msg file keeps a signed mail
         return read_mime(content, limits)
-    if attachment.media_type not in _SIGNED_OR_ENCRYPTED and not name.endswith(".p7m"):
+    # Any other signed attachment is a file of its own, which is delivered with its signature.
+    if name != "smime.p7m" and (name or attachment.media_type not in _SIGNED_OR_ENCRYPTED):
         return None
-    envelope = ContentInfo.load(content)
-    if envelope["content_type"].native != "signed_data":
+    if not is_signed_data(content):
         raise Unreadable(reasons.ENCRYPTED_MAIL)
-    signed = envelope["content"]["encap_content_info"]["content"].native or b""
-    if _hides_the_mail(attachment):
-        return read_mime(signed, limits)
-    return Message(attachments=[Attachment(attachment.name[: -len(".p7m")], signed)])
+    return read_mime(signed_content(content), limits)

@@ -1,11 +1,12 @@
 """An e-mail, whichever format it came in."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import format_datetime, parseaddr
+from email.utils import format_datetime, formataddr
 
 import html_text
 
@@ -13,6 +14,7 @@ from pipelines.domain.record import Mail
 
 # Headers are written as they were read. Parsing them again would drop an address that is not well formed.
 _VERBATIM = SMTP.clone(header_factory=lambda _, value: SMTP.header_factory("subject", value))
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 @dataclass
@@ -30,12 +32,13 @@ class Body:
 
     @property
     def text(self) -> str:
-        return html_text.extract_text(self.content) if self.is_html else self.content
+        return _visible_text(self.content) if self.is_html else self.content
 
 
 @dataclass
 class Message:
-    sender: str = ""
+    sender: str = ""  # the address
+    sender_name: str = ""
     to: str = ""
     subject: str = ""
     sent_at: datetime | None = None
@@ -48,16 +51,24 @@ class Message:
         return "\n\n".join(filter(None, (body.text.strip() for body in self.bodies)))
 
     @property
+    def shown_sender(self) -> str:
+        return (
+            f"{self.sender_name} <{self.sender}>"
+            if self.sender and self.sender_name
+            else self.sender or self.sender_name
+        )
+
+    @property
     def headers(self) -> dict[str, str]:
         """Those that a reader sees, each on one line."""
         date = format_datetime(self.sent_at) if self.sent_at else ""
-        shown = {"From": self.sender, "To": self.to, "Date": date, "Subject": self.subject}
+        shown = {"From": self.shown_sender, "To": self.to, "Date": date, "Subject": self.subject}
         return {name: one_line(value) for name, value in shown.items() if value.strip()}
 
     def mail(self) -> Mail:
-        address = parseaddr(one_line(self.sender))[1].lower()
         return Mail(
-            sender=address if "@" in address else None,
+            sender=one_line(self.sender).lower() or None,
+            sender_name=one_line(self.sender_name) or None,
             subject=one_line(self.subject) or None,
             sent_at=self.sent_at,
         )
@@ -66,9 +77,8 @@ class Message:
         """The mail without its attachments. The same mail always gives the same bytes."""
         eml = EmailMessage(SMTP)
         for name, value in self.headers.items():
-            eml.set_raw(
-                name, _VERBATIM.header_factory(name, value).fold(policy=SMTP).partition(":")[2].strip()
-            )
+            folded = _VERBATIM.header_factory(name, value).fold(policy=SMTP).partition(":")[2].strip()
+            eml.set_raw(name, self._raw_sender() if name == "From" else folded)
         for body in self.bodies or [Body("")]:
             add = eml.add_attachment if "Content-Type" in eml else eml.set_content
             add(body.content, subtype="html" if body.is_html else "plain", cte="base64", disposition="inline")
@@ -84,6 +94,19 @@ class Message:
         if eml.is_multipart():
             eml.set_boundary("=_" + hashlib.sha256(self.text.encode()).hexdigest()[:32])
         return eml.as_bytes()
+
+    def _raw_sender(self) -> str:
+        """Only the name may be encoded. An address that is not ASCII is written as UTF-8 (RFC 6532)."""
+        name = formataddr((one_line(self.sender_name), "")).removesuffix("<>")
+        return f"{name}<{one_line(self.sender).encode().decode('ascii', 'surrogateescape')}>"
+
+
+def _visible_text(html: str) -> str:
+    tree = html_text.parse_html(html)
+    for element in tree.findall(".//*"):
+        if element.get("hidden") is not None or _NOT_DISPLAYED.search(element.get("style", "")):
+            element.drop_tree()
+    return html_text.extract_text(tree)
 
 
 def one_line(text: str) -> str:

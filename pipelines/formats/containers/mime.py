@@ -1,21 +1,27 @@
 """Internet mail (.eml), read with the standard library."""
 
+import codecs
 import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email import errors, message_from_bytes, policy
+from datetime import UTC
+from email import errors, message_from_bytes, message_from_string, policy
 from email.message import EmailMessage
-from email.utils import parsedate_to_datetime
+from email.utils import getaddresses, parsedate_to_datetime
 from pathlib import Path
 from typing import Any, cast
 
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
+from pipelines.formats.charsets import decoded
 from pipelines.formats.containers.message import Attachment, Body, Message
 
-_PLAIN_TEXT = ("text/plain", "message/delivery-status", "message/disposition-notification")
+_PLAIN_TEXT = ("message/delivery-status", "message/disposition-notification", "text/rfc822-headers")
+# Exchange gives such names to the text that follows an attachment.
+_REST_OF_THE_BODY = re.compile(r"ATT\d+\.(txt|html?)", re.IGNORECASE)
+_UUENCODED = re.compile(rb"^begin [0-7]{3,4} ([^\r\n]+)\r?\n(?:[ -`]*\r?\n)++end\b", re.MULTILINE)
 # The standard library's reader takes every line that starts with "From " for one, even in a body.
 _MBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[!-9;-~]+:)", re.MULTILINE)
 
@@ -41,9 +47,11 @@ def read_mime(content: bytes, limits: Limits) -> Message:
         return _Part(policy)
 
     root = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), new_part, policy=policy.default)
-    message = Message(_header(root, "From"), _header(root, "To"), _header(root, "Subject"))
-    with suppress(ValueError):
-        message.sent_at = parsedate_to_datetime(_header(root, "Date"))
+    message = Message(to=_header(root, "To"), subject=_header(root, "Subject"))
+    message.sender_name, message.sender = _sender(_raw_header(root, "From"))
+    with suppress(ValueError, OverflowError):
+        sent_at = parsedate_to_datetime(_header(root, "Date"))
+        message.sent_at = sent_at.replace(tzinfo=sent_at.tzinfo or UTC)  # -0000 is UTC
     for found in _contents(root):
         if isinstance(found, Body):
             message.bodies.append(found)
@@ -62,9 +70,28 @@ def messages_in_mbox(path: Path) -> list[bytes]:
     return messages if len(messages) > 1 else []
 
 
+def sender_in(headers: str) -> str:
+    """The address in a mail's headers."""
+    return _sender(str(message_from_string(headers).get("From", "")))[1]
+
+
+def _sender(raw: str) -> tuple[str, str]:
+    """The name and the address. They are parsed before they are decoded (RFC 2047, 6.2)."""
+    pairs = getaddresses([" ".join(raw.split())])
+    name, address = next((pair for pair in reversed(pairs) if "@" in pair[1]), (raw, ""))
+    return _text(name), address.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _header(part: EmailMessage, name: str) -> str:
+    return _text(_raw_header(part, name))
+
+
+def _raw_header(part: EmailMessage, name: str) -> str:
+    return next((str(value) for key, value in part.raw_items() if key.lower() == name.lower()), "")
+
+
+def _text(raw: str) -> str:
     """Decoded as free text, since the strict parsers of addresses fail on some that people send."""
-    raw = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
     return str(policy.default.header_fetch_parse("subject", raw))
 
 
@@ -73,7 +100,7 @@ def _contents(part: EmailMessage) -> Iterator[Body | Attachment]:
     if kind == "multipart/encrypted":
         raise Unreadable(reasons.ENCRYPTED_MAIL)
     if not part.is_multipart():
-        yield _leaf(part)
+        yield from _leaf(part)
         return
     children = [list(_contents(child)) for child in cast(list[EmailMessage], part.get_payload())]
     # Of the alternatives, a mail program shows the last. Files can hang under any of them.
@@ -85,20 +112,19 @@ def _contents(part: EmailMessage) -> Iterator[Body | Attachment]:
         yield from (found for found in child if not (is_hidden and isinstance(found, Body)))
 
 
-def _leaf(part: EmailMessage) -> Body | Attachment:
+def _leaf(part: EmailMessage) -> Iterator[Body | Attachment]:
     kind, name = part.get_content_type(), part.get_filename() or ""
+    if encoding := part["Content-Transfer-Encoding"]:
+        # The decoder compares the whole header, with any space or comment in it.
+        part.replace_header("Content-Transfer-Encoding", encoding.cte)
     content = cast(bytes, part.get_payload(decode=True) or b"")
-    if kind.startswith("multipart/"):  # its boundary is missing, so its files cannot be told apart
-        raise Unreadable(reasons.DAMAGED_CONTAINER)
-    is_shown = not part.is_attachment() and (not name or name.lower().endswith((".txt", ".htm", ".html")))
-    if kind in ("text/plain", "text/html") and is_shown:
-        return Body(decoded(content, part.get_content_charset()), is_html=kind == "text/html")
-    return Attachment(name, content, kind, _header(part, "Content-ID").strip("<> "))
-
-
-def decoded(content: bytes, charset: str | None) -> str:
-    """Text in its declared character set. Where that is ASCII, missing or unknown, it is UTF-8 today."""
-    if charset and charset != "us-ascii":
-        with suppress(LookupError):
-            return content.decode(charset, "replace")
-    return content.decode("utf-8", "replace")
+    if kind.startswith("multipart/") and content.strip():
+        raise Unreadable(reasons.DAMAGED_CONTAINER)  # with no boundary, its files cannot be told apart
+    is_body = _REST_OF_THE_BODY.fullmatch(name) or not (name or part.is_attachment())
+    if kind in ("text/plain", "text/html") and is_body:
+        yield Body(decoded(_UUENCODED.sub(b"", content), part.get_content_charset()), kind == "text/html")
+        for file in _UUENCODED.finditer(content):
+            lines = file[0].replace(b"\r", b"") + b"\n"
+            yield Attachment(decoded(file[1], part.get_content_charset()), codecs.decode(lines, "uu"))
+    elif content or name:
+        yield Attachment(name, content, kind, _header(part, "Content-ID").strip("<> "))

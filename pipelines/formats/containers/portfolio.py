@@ -2,6 +2,7 @@
 
 import io
 import mmap
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 # The cover that a portfolio's maker adds only tells the reader to get another viewer.
 _MOST_WORDS_OF_A_COVER = 50
+_VIEWER = re.compile(r"acrobat|adobe|foxit|viewer|reader", re.IGNORECASE)
 
 
 def may_hold_files(path: Path) -> bool:
@@ -49,6 +51,6 @@ def own_pages(pdf: "pikepdf.Pdf") -> bytes | None:
         pages.pages.extend(pdf.pages)
         pages.save(content, deterministic_id=True)
     with closing(pypdfium2.PdfDocument(content.getvalue())) as document:
-        words = len(document[0].get_textpage().get_text_range().split())
-        is_cover = len(document) == 1 and 0 < words <= _MOST_WORDS_OF_A_COVER
+        text = document[0].get_textpage().get_text_range()
+        is_cover = len(document) == 1 and len(text.split()) <= _MOST_WORDS_OF_A_COVER and _VIEWER.search(text)
     return None if is_cover else content.getvalue()

@@ -10,6 +10,9 @@ from pipelines.formats import media_types, reasons
 from pipelines.formats.containers.portfolio import may_hold_files
 from pipelines.system.clutter import CLUTTER
 
+# An XML file can hold several invoices, and a signature can hold anything.
+_MAY_HOLD_FILES = media_types.MAIL | {media_types.ZIP, media_types.XML, media_types.SIGNED}
+
 
 @dataclass(frozen=True)
 class Member:
@@ -34,7 +37,7 @@ class Contents:
 
 def may_be_container(path: Path) -> bool:
     kind = media_types.media_type(path)
-    return may_hold_files(path) if kind == media_types.PDF else kind in media_types.CONTAINERS
+    return may_hold_files(path) if kind == media_types.PDF else kind in _MAY_HOLD_FILES
 
 
 def unpack(path: Path, name: str, folder: Path, limits: Limits, clutter: Sequence[str] = CLUTTER) -> Contents:

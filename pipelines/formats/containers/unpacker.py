@@ -3,7 +3,6 @@
 import itertools
 import mimetypes
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -13,16 +12,21 @@ from pipelines.domain.options import Limits
 from pipelines.domain.record import MAIL_BODY_SUFFIX, Mail
 from pipelines.formats import media_types, reasons
 from pipelines.formats.containers import portfolio, zip_file
-from pipelines.formats.containers.attachments import is_accessory, is_decoration
+from pipelines.formats.containers.attachments import left_out
 from pipelines.formats.containers.cover_note import is_cover_note
 from pipelines.formats.containers.mail import blaming_the_container, read_mail, unwrapped
 from pipelines.formats.containers.message import Attachment, Message, one_line
 from pipelines.formats.containers.mime import messages_in_mbox
 from pipelines.formats.containers.unpack import Contents, Member, may_be_container
+from pipelines.formats.einvoice_batches import invoices_in
+from pipelines.formats.ibans import ibans_in
+from pipelines.formats.signed import without_signature
 from pipelines.system.clutter import is_clutter
 
 _NAME_BYTES = 150
 _MOST_FOLDERS = 8
+_MOST_NAMED = 5
+_MOST_LISTED = 50  # accounts and left-out files, which each record repeats
 # Generous for one entry's line in a ZIP's directory, which holds its path.
 _DIRECTORY_BYTES_AN_ENTRY = 1000
 
@@ -45,6 +49,13 @@ class Unpacker:
                     contents = self._of_portfolio(path, name, depth)
                 elif kind == media_types.ZIP:
                     contents = self._of_zip(path, depth)
+                elif kind == media_types.SIGNED:
+                    with without_signature(path) as inner:
+                        if media_types.media_type(inner) != media_types.XML:
+                            return self.contents_of(inner, name, depth)
+                        contents = self._of_batch(inner, path, name, depth)
+                elif kind == media_types.XML:
+                    contents = self._of_batch(path, path, name, depth)
                 elif messages := messages_in_mbox(path):
                     contents = self._of_mbox(messages, name, depth)
                 else:
@@ -58,11 +69,13 @@ class Unpacker:
         members = []
         for member in _uniquely_named(contents.members):
             inner = self.contents_of(member.path, member.name, depth + 1)
-            mail = member.mail or (inner.mail if inner.mail and inner.mail.sender else contents.mail)
+            around = _within(contents.mail, member.mail)
             for found in inner.members:
-                own = found.mail if found.mail and found.mail.sender else mail
-                members.append(replace(found, name=f"{member.name}/{found.name}", mail=own))
+                name = f"{member.name}/{found.name}"
+                members.append(replace(found, name=name, mail=_within(around, found.mail)))
             if inner.refusal or not inner.members:
+                is_body = member.name.endswith(MAIL_BODY_SUFFIX) and around
+                mail = around if is_body else _within(around, inner.mail)
                 members.append(replace(member, mail=mail, refusal=inner.refusal))
         return replace(contents, members=members)
 
@@ -76,18 +89,18 @@ class Unpacker:
             raise Unreadable(reasons.UNPACKS_TOO_LARGE.format(limit=limits.container_megabytes))
         self._entries, self._bytes = self._entries + entries, self._bytes + size
 
-    def _member(self, name: str, content: bytes, depth: int, mail: Mail | None = None) -> Member:
+    def _member(self, name: str, content: bytes, depth: int) -> Member:
         self._admit(1, len(content), depth)
         path = next(self._paths)
         path.write_bytes(content)
-        return Member(name, path, mail)
+        return Member(name, path)
 
     def _of_zip(self, path: Path, depth: int) -> Contents:
         most = self._limits.container_entries
         if media_types.zip_directory_size(path) > most * _DIRECTORY_BYTES_AN_ENTRY:
             raise Unreadable(reasons.TOO_MANY_ENTRIES.format(limit=most))
-        contents = Contents()
-        with zipfile.ZipFile(path) as archive:
+        contents, failed = Contents(), []
+        with zip_file.open_zip(path) as archive:
             entries = [e for e in archive.infolist() if not is_clutter(zip_file.entry_name(e), self._clutter)]
             if not entries:
                 raise Unreadable(reasons.EMPTY_CONTAINER)
@@ -100,11 +113,13 @@ class Unpacker:
                     zip_file.extract(archive, entry, target)
                 except Unreadable as error:
                     contents.refusal = contents.refusal or str(error)
+                    failed.append(_shortened(one_line(zip_file.entry_name(entry))))
                 else:
                     contents.members.append(Member(zip_file.entry_name(entry), target))
         if contents.members and contents.refusal:
             counts = {"read": len(contents.members), "files": len(entries)}
-            contents.refusal = reasons.READ_IN_PART.format(**counts, why=contents.refusal)
+            names = ", ".join(failed[:_MOST_NAMED]) + (" and others" if len(failed) > _MOST_NAMED else "")
+            contents.refusal = reasons.READ_IN_PART.format(**counts, names=names, why=contents.refusal)
         return contents
 
     def _of_portfolio(self, path: Path, name: str, depth: int) -> Contents:
@@ -124,37 +139,38 @@ class Unpacker:
                 contents.members.append(self._member(f"{_stem(name)} (cover).pdf", pages, depth))
             return contents
 
+    def _of_batch(self, xml: Path, original: Path, name: str, depth: int) -> Contents:
+        invoices = enumerate(invoices_in(xml.read_bytes(), original.read_bytes()), 1)
+        stem = _stem(name).removesuffix(".xml")
+        return Contents([self._member(f"{stem} ({number}).xml", one, depth) for number, one in invoices])
+
     def _of_mbox(self, messages: list[bytes], name: str, depth: int) -> Contents:
         names = (f"{_stem(name)} ({number}).eml" for number in itertools.count(1))
         return Contents([self._member(next(names), message, depth) for message in messages])
 
-    def _of_mail(self, message: Message, name: str, depth: int) -> Contents:
-        contents = Contents(mail=message.mail(), members=list(self._in_mail(message, name, depth)))
-        if message.cut_short and contents.members:
-            contents.refusal = reasons.MAIL_CUT_SHORT
-        return contents
-
-    def _in_mail(
-        self, message: Message, name: str, depth: int, *, has_own_bytes: bool = True
-    ) -> list[Member]:
-        """Nothing for a mail that is only its body, where the file itself can be delivered."""
+    def _of_mail(self, message: Message, name: str, depth: int, *, has_own_bytes: bool = True) -> Contents:
+        """No members for a mail that is only its body, where the file itself can be delivered."""
         text, html = message.text, "".join(body.content for body in message.bodies if body.is_html)
-        files, pictures = list[Attachment](), list[Attachment]()
-        for attachment in message.attachments:
-            if not is_accessory(attachment):
-                (pictures if is_decoration(attachment, html) else files).append(attachment)
-        if not text and not files:  # then a picture of any size is what the sender meant to send
-            files, pictures = pictures, []
+        judged = [(file, left_out(file, html)) for file in message.attachments]
+        if not text and all(why for _, why in judged):  # then any picture is what the sender meant to send
+            judged = [(file, why if why and why.kind != "picture" else None) for file, why in judged]
+        mail = message.mail().model_copy(
+            update={"accounts": ibans_in(f"{message.subject}\n{text}")[:_MOST_LISTED]}
+        )
+        files = [file for file, why in judged if not why]
         if not files and has_own_bytes:
-            return []
+            return Contents(mail=mail)
         members = [member for file in files for member in self._of_attachment(file, depth)]
         # Where no attachment can be read, even "see attached" tells a clerk whom to ask.
         all_unknown = all(media_types.media_type(member.path) == media_types.UNKNOWN for member in members)
         has_own_picture = "data:image/" in html
+        mail = mail.model_copy(update={"left_out": tuple(why for _, why in judged if why)[:_MOST_LISTED]})
         if not members or has_own_picture or (text and (all_unknown or not is_cover_note(text))):
-            body = message.body_as_eml([picture for picture in pictures if picture.content_id])
-            members.append(self._member(_stem(name) + MAIL_BODY_SUFFIX, body, depth))
-        return members
+            pictures = [file for file, why in judged if why and why.kind == "picture" and file.content_id]
+            members.append(self._member(_stem(name) + MAIL_BODY_SUFFIX, message.body_as_eml(pictures), depth))
+        elif text:
+            mail = mail.model_copy(update={"note": "\n".join(map(one_line, text.splitlines()))})
+        return Contents(members, mail, reasons.MAIL_CUT_SHORT if message.cut_short else None)
 
     def _of_attachment(self, attachment: Attachment, depth: int) -> list[Member]:
         if isinstance(attachment.content, bytes):
@@ -165,11 +181,27 @@ class Unpacker:
             return [member]
         self._admit(0, 0, depth + 1)
         forwarded = unwrapped(attachment.content, self._limits)
-        mail = forwarded.mail() if forwarded.mail().sender else None
+        inner = self._of_mail(forwarded, "forwarded.eml", depth + 1, has_own_bytes=False)
         return [
-            replace(member, name=f"forwarded/{member.name}", mail=member.mail or mail)
-            for member in self._in_mail(forwarded, "forwarded.eml", depth + 1, has_own_bytes=False)
+            replace(member, name=f"forwarded/{member.name}", mail=_within(inner.mail, member.mail))
+            for member in inner.members
         ]
+
+
+def _within(outer: Mail | None, inner: Mail | None) -> Mail | None:
+    """The innermost mail that has a sender, with all that the outer one says about it."""
+    if not (outer and inner):
+        return outer or inner
+    first, other = (inner, outer) if inner.sender else (outer, inner)
+    said = " ".join(filter(None, (other.sender_name, other.sender, other.subject)))
+    return first.model_copy(
+        update={
+            "forwarded_as": (*filter(None, [said]), *inner.forwarded_as),
+            "note": "\n\n".join(filter(None, (outer.note, inner.note))) or None,
+            "accounts": tuple(dict.fromkeys(outer.accounts + inner.accounts)),
+            "left_out": outer.left_out + inner.left_out,
+        }
+    )
 
 
 def _stem(name: str) -> str:
