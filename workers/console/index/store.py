@@ -201,7 +201,8 @@ def rows_of(database: sqlite3.Connection, upload_id: str) -> dict[str, int]:
 
 def _names(decision: Decision, record: Record) -> str:
     """What people know a document by. A value may have been typed, or taken from a list or an XML file."""
-    about = [record.mail.sender, record.mail.subject] if record.mail else []
+    mail = record.mail
+    about = [mail.sender, mail.sender_name, mail.subject, *mail.forwarded_as, mail.note] if mail else []
     fields = (record.fields or {}).values()
     values = [text for field in fields for text in (field.value, field.entry.get("name"))]
     names = [decision.upload.key, record.origin.address if record.origin else None, *about, *values]
