@@ -53,6 +53,7 @@ SENTENCES = {
     "route_changed": "Its route has changed since it was first delivered.",
     "destination_retired": "Its destination was retired before it could be delivered.",
     # Failures
+    "mail_refused": "It could not be mailed to {to}: {why}.",
     "stage_failed": "The {stage} stage failed on this file {times} times ({error}). " + _TRY_AGAIN,
     "worker_died": "Its worker died or hung {times} times while working on this file alone. " + _TRY_AGAIN,
     "files_not_made": "The files that its route asks for could not be made.",

@@ -16,6 +16,7 @@ from pipelines.domain.strict import OneOrMore, Strict
 from pipelines.domain.tables import Row
 from pipelines.domain.taxonomy.taxonomy import Taxonomy
 from pipelines.routing.conditions import Location, When
+from pipelines.routing.mailto import check_mailto, is_mail
 from pipelines.routing.name_matching import look_up
 from pipelines.routing.templates import (
     BUCKET,
@@ -26,7 +27,7 @@ from pipelines.routing.templates import (
     root_of,
 )
 
-Template = Annotated[str, AfterValidator(check_template)]
+Template = Annotated[str, AfterValidator(lambda to: check_mailto(to) if is_mail(to) else check_template(to))]
 # These say where and how the work runs. Every other option can change a result.
 NOT_DECIDING = {"model", "backbone", "device", "limits", "lists"}
 
@@ -74,6 +75,11 @@ class Route(Strict):
         }
         rows |= {name: checks[name].row for name in checks if self.when.fields[name].listed_in}
         return {name: row for name, row in rows.items() if row}
+
+    @property
+    def stores(self) -> dict[int, str]:
+        """Those of its destinations that are buckets or folders, by their place in `to`."""
+        return {position: to for position, to in enumerate(self.to) if not is_mail(to)}
 
     @property
     def placeholders(self) -> list[str]:

@@ -31,11 +31,14 @@ def resume(destination: Destination = None, config: ConfigOption = None) -> None
 
 
 def _open(config: "Path | None", destination: str | None) -> tuple["LocationList", str | None]:
+    from pipelines.routing.mailto import MAILTO
     from workers.config.load import load_settings
     from workers.state.pauses import paused_destinations
     from workers.state.state import open_state
 
-    location = parse_location(destination) if destination else None
+    location = destination and (
+        destination if destination.startswith(MAILTO) else parse_location(destination)
+    )
     return paused_destinations(open_state(load_settings(config)).store), location
 
 

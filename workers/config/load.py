@@ -16,6 +16,7 @@ from workers.config.file import ConfigFile, KeyPath, parse_yaml, plain
 from workers.config.marks import mark_problems
 from workers.config.overlaps import overlaps
 from workers.config.settings import Settings
+from workers.config.smtp import mail_problems
 
 VARIABLE_PREFIX = "SCANROUTE_"
 PLACES = ("inbox", "state", "review", "rejected")
@@ -47,6 +48,7 @@ def settings_from(file: ConfigFile, **overrides: Any) -> Settings:
     if problems := [
         *overlaps(settings),
         *mark_problems(settings),
+        *mail_problems(settings.routes, settings.smtp, settings.mailboxes),
         *field_problems(settings.routes, settings),
     ]:
         raise _refusal(file, problems)

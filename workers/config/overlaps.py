@@ -21,7 +21,7 @@ def overlaps(settings: Settings, labels: Sequence[str] = ()) -> Iterator[tuple[K
 def _reached_by_a_field(settings: Settings, labels: Sequence[str]) -> Iterator[tuple[KeyPath, str]]:
     """A document chooses its fields' values, and could name one of our own folders."""
     for index, route in enumerate(settings.routes):
-        for position, template in enumerate(route.to):
+        for position, template in route.stores.items():
             roots = {root_of(template, label) for label in route.when.labels_taken(labels) or ["label"]}
             for name in ("inbox", "state", "review", "rejected") if field_placeholders(template) else ():
                 own = settings.location_of(getattr(settings, name))
@@ -36,7 +36,7 @@ def inside(location: Location, settings: Settings, labels: Sequence[str] = ()) -
         if location.contains(settings.location_of(getattr(settings, name))):
             yield (name,)
     for index, route in enumerate(settings.routes):
-        for position, template in enumerate(route.to):
+        for position, template in route.stores.items():
             examples = (
                 render(template, label, date.min) for label in route.when.labels_taken(labels) or ["label"]
             )

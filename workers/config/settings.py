@@ -27,6 +27,7 @@ from pipelines.system.clutter import CLUTTER
 from workers.config.broker import BrokerAddress
 from workers.config.console import Console
 from workers.config.mailboxes import Mailboxes
+from workers.config.smtp import Smtp
 from workers.domain.location import Location
 
 
@@ -121,6 +122,7 @@ class Settings(Options):
     mailboxes: Mailboxes = Field(default_factory=dict)
     fleet: Fleet = Fleet()
     notify: Notify = Notify()
+    smtp: Smtp | None = None
     metrics: Metrics = Metrics()
     console: Console = Console()
     learning: Learning = Learning()
@@ -148,7 +150,7 @@ class Settings(Options):
         routed = (
             str(self.location_of(root_of(template, label)))
             for route in self.routes
-            for template in route.to
+            for template in route.stores.values()
             for label in route.when.labels_taken(labels)
         )
         return list(dict.fromkeys((self.review, self.rejected, *routed)))

@@ -72,7 +72,9 @@ class Breaker:
             raise
         except Exception as error:
             failure = self._failures[folder] = _Failure(
-                str(error) if isinstance(error, PlaceMissing) else f"{root}: {_without_key(error, key)}"
+                str(error)
+                if isinstance(error, PlaceMissing)
+                else f"{root.rstrip(':')}: {_without_key(error, key)}"
             )
             series.DESTINATION_FAILURES.labels(root).inc()
             raise DestinationFailing(failure.why) from error

@@ -1,5 +1,6 @@
 """The deliver stage. The order of its writes is what keeps a document from being lost or doubled."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import Enum, auto
 
@@ -11,8 +12,9 @@ from workers.delivery import notify
 from workers.delivery.contents import FileContents
 from workers.delivery.decide import Decider
 from workers.delivery.destinations import Destinations, Retired
+from workers.delivery.mailer import Undeliverable
 from workers.delivery.plan import RoutedResult, plan
-from workers.delivery.revise import hurry, replay, revise
+from workers.delivery.revise import Superseded, hurry, replay, revise
 from workers.delivery.writer import DeliveryWriter
 from workers.domain.decision import Decision
 from workers.domain.job import Job, JobKind
@@ -168,6 +170,9 @@ class DeliveryService:
         except Retired:
             replay(self._settings, state, self._job_queue, decision)
             raise
+        except Undeliverable as refusal:
+            self._send_to_review(decision, refusal)
+            raise Blocked("its mail was refused, so it is on its way to review", 1) from None
         finally:
             # Also with the lease lost: this worker alone knows that it may have acted out of turn.
             if writer.acted and state.decision(decision.upload.id, decision.number + 1):
@@ -177,6 +182,18 @@ class DeliveryService:
         # Written after the look above, so a worker that dies before that leaves its job unfinished.
         if state.add_receipt(decision.upload.id, decision.number):
             _report(claim.job, decision)
+
+    def _send_to_review(self, decision: Decision, refusal: Undeliverable) -> None:
+        result = decision.result(refusal.delivery.record_id)
+        to = result.record.masked(refusal.delivery.recipient)
+        reasons = (Reason.of("mail_refused", to=to, why=refusal), *result.record.reasons)
+        waiting = {"outcome": Outcome.REVIEW, "reasons": reasons, "rule": None, "matched": None}
+        record = result.record.model_copy(update=waiting | {"decided_by": None, "routed_by_hand": False})
+        held = RoutedResult(result.model_copy(update={"record": record, "held": True}))
+        keep = [other.id for other in decision.records if other.id != record.id]
+        with suppress(Superseded):  # a later decision has replaced this one anyway
+            next_one = plan(self._settings, decision.upload, [held], decision, keep=keep)
+            revise(self._settings, self._state, self._job_queue, next_one)
 
     def _clear_away(self, job: Job, *, is_new: bool) -> None:
         """Removes what would bring the job back: the upload in the inbox, and then the pending job."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pipelines.domain.errors import ScanrouteError
+from pipelines.routing.mailto import MAILTO
 from pipelines.routing.templates import root_of
 from workers.config.settings import Settings
 from workers.delivery.breaker import Breaker
@@ -27,6 +28,7 @@ class Destinations:
         self._pauses = paused_destinations(state)
         self._retired = retired_destinations(state)
         self._breaker = breaker
+        self.smtp = settings.smtp
 
     def is_retired(self, root: str) -> bool:
         return self._retired.covering(root) is not None
@@ -53,6 +55,12 @@ class Destinations:
             yield open_store(root, self._settings)
 
     @contextmanager
+    def mailing(self, claim: Claim, key: str) -> Iterator[None]:
+        self.check_open(MAILTO, key)
+        with self._breaker.guarding(MAILTO, key), claim.writing_to(MAILTO):
+            yield
+
+    @contextmanager
     def notifying(self, claim: Claim) -> Iterator[None]:
         with self._breaker.guarding("notify"), claim.writing_to("notify"):
             yield
@@ -63,7 +71,7 @@ class Destinations:
         patterns = (
             re.escape(str(settings.location_of(root_of(to, ANY))))
             for route in settings.routes
-            for to in route.to
+            for to in route.stores.values()
         )
         routed = any(re.fullmatch(pattern.replace(ANY, ".+"), root) for pattern in patterns)
         return routed or root in (settings.review, settings.rejected)

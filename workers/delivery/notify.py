@@ -11,7 +11,7 @@ from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.record import Record
 from workers.config.settings import Notify
 from workers.delivery.writer import outdated
-from workers.domain.decision import Decision
+from workers.domain.decision import Decision, shown_address
 from workers.state.state import State
 
 Message = dict[str, object]
@@ -50,7 +50,8 @@ def _messages(state: State, decision: Decision) -> Iterator[tuple[Message, Messa
     upload_id = decision.upload.id
     earlier = state.decisions_before(decision)
     told = max((d.number for d in earlier if state.has_receipt(upload_id, d.number, RECEIPT)), default=0)
-    gone = [root + file.key for root, file in outdated(earlier, decision) if file.content == "document"]
+    withdrawn = outdated(earlier, decision)
+    gone = [shown_address(root, file.key) for root, file in withdrawn if file.content == "document"]
     gone += [] if told else _replaced_by_members(state, decision)
     for record in decision.records:
         if record.revision > told:

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import cache, cached_property
 
+from pipelines.routing.mailto import MAILTO
 from workers.delivery.breaker import DestinationFailing
 from workers.delivery.contents import FileContents
 from workers.delivery.destinations import Destinations, Retired
+from workers.delivery.mailer import Mailer
 from workers.domain.decision import Decision, Delivery, File
 from workers.queue.claim import Claim, Wait
 from workers.state.state import State
@@ -34,28 +36,33 @@ class DeliveryWriter:
         self._has_receipt = cache(lambda number: state.has_receipt(decision.upload.id, number))
         # Whether anything was written or withdrawn, or may have been.
         self.acted = False
+        self._mailer = Mailer(state, destinations, contents, claim, decision, self._act)
 
     def carry_out(self) -> None:
+        """Raises Undeliverable. Mail goes first, so that less must be withdrawn after a refusal."""
         obstacles: dict[str, Exception] = {}
-        for delivery in self._decision.deliveries:
-            if delivery.root in obstacles or (
-                self._was_sent(delivery) and not self._may_be_disturbed(delivery)
-            ):
+        for delivery in sorted(self._decision.deliveries, key=lambda one: not one.is_mail):
+            place = delivery.recipient if delivery.is_mail else delivery.root
+            if place in obstacles or (self._was_sent(delivery) and not self._may_be_disturbed(delivery)):
                 continue
             try:
-                self._send(delivery)
+                if delivery.is_mail:
+                    self._mailer.send(delivery, self._earlier)
+                else:
+                    self._send(delivery)
             except (DestinationFailing, Wait) as obstacle:  # the other destinations need not wait
-                obstacles[delivery.root] = obstacle
+                obstacles[place] = obstacle
         if obstacles:
             raise min(
                 obstacles.values(), key=lambda one: (not isinstance(one, Retired), isinstance(one, Wait))
             )
         for root, file in outdated(self._earlier, self._decision):
-            if self._destinations.is_retired(root):
+            if root == MAILTO or self._destinations.is_retired(root):
                 continue
             with self._destinations.writing(self._claim, root, file.key) as store:
                 self._act()
                 store.delete(file.key)
+        self._mailer.send_notices(self._earlier)
 
     @cached_property
     def _earlier(self) -> list[Decision]:
@@ -71,10 +78,14 @@ class DeliveryWriter:
 
     def _may_be_disturbed(self, delivery: Delivery) -> bool:
         """A worker on the job's own, older decision can have rewritten or withdrawn a name used before."""
-        return delivery.since > self._claim.job.number and any(
-            not set(delivery.addresses).isdisjoint(old.addresses)
-            for decision in self._earlier[: delivery.since - 1]
-            for old in decision.deliveries
+        return (
+            not delivery.is_mail
+            and delivery.since > self._claim.job.number
+            and any(
+                not set(delivery.addresses).isdisjoint(old.addresses)
+                for decision in self._earlier[: delivery.since - 1]
+                for old in decision.deliveries
+            )
         )
 
     def _send(self, delivery: Delivery) -> None:

@@ -5,6 +5,7 @@ from pydantic import Field
 
 from pipelines.domain.record import Fact, Outcome, Record
 from pipelines.domain.result import DocumentResult
+from pipelines.routing.mailto import MAILTO
 from workers.domain.upload import Upload
 
 Content = Literal["document", "text", "searchable pdf", "index file", "record"]
@@ -40,6 +41,24 @@ class Delivery(Fact):
     @property
     def addresses(self) -> list[str]:
         return [self.root + file.key for file in self.files]
+
+    @property
+    def has_document(self) -> bool:
+        return any(file.content == "document" for file in self.files)
+
+    @property
+    def is_mail(self) -> bool:
+        """Then it is one message, and each key is the recipient, a slash and the name of an attachment."""
+        return self.root == MAILTO
+
+    @property
+    def recipient(self) -> str:
+        return self.files[0].key.partition("/")[0]
+
+
+def shown_address(root: str, key: str) -> str:
+    """Where a delivered file is, as records and notifications say it."""
+    return root + (key.partition("/")[0] if root == MAILTO else key)
 
 
 class Decision(Fact):

@@ -22,6 +22,8 @@ class Location:
         if not separator:
             if scheme.lower().startswith(("s3:", "arn:")):
                 raise ValueError("write a bucket as s3://bucket/prefix/")
+            if scheme.lower().startswith("mailto:"):
+                raise ValueError("only a route can send mail; name a folder or s3://bucket/prefix/")
             return cls(None, os.path.realpath(base / Path(scheme).expanduser()).rstrip("/") + "/")
         if scheme.lower() != "s3":
             raise ValueError(f"{scheme}:// is not supported; name a folder or s3://bucket/prefix/")

@@ -31,6 +31,10 @@ def erase_deliveries(
     keys: dict[tuple[str, str], list[str]] = {folder: [] for folder in (earlier.folders if earlier else ())}
     for decision in decisions:
         for delivery in decision.deliveries:
+            if delivery.is_mail:  # nothing can erase a message that was sent
+                if (mailbox := delivery.root + delivery.recipient) not in remains.kept:
+                    remains.kept.append(mailbox)
+                continue
             matched = decision.record(delivery.record_id).matched
             for file in delivery.files:
                 # A folder that is named after one of the document's fields is not noted.

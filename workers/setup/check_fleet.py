@@ -53,7 +53,9 @@ def _check_former_destinations(settings: Settings) -> Iterator[Finding]:
     for upload_id in ids:
         decisions = list(state.decisions(upload_id))
         if decisions and not state.is_delivered(decisions[-1]):
-            bound.update({delivery.root for decision in decisions for delivery in decision.deliveries})
+            bound.update(
+                {one.root for decision in decisions for one in decision.deliveries if not one.is_mail}
+            )
     for root, count in bound.items():
         if root not in current and not retired.covering(root):
             try:

@@ -1,10 +1,13 @@
-"""What `doctor` checks for Office files and mailboxes."""
+"""What `doctor` checks for Office files, mailboxes and the SMTP server."""
 
+import re
 from collections.abc import Iterator
 
 from pipelines.formats import media_types
 from pipelines.formats.office_converter import INSTALL_COMMAND, find_converter
+from pipelines.routing.mailto import ADDRESS, MAILTO, is_mail
 from workers.config.settings import Settings
+from workers.delivery.smtp import MailRefused, smtp_session
 from workers.intake.mail_server import connected
 from workers.setup.finding import Finding
 from workers.storage.stores import open_store
@@ -30,3 +33,19 @@ def check_mailbox(name: str, settings: Settings) -> Iterator[Finding]:
             detail = f"{server.folder} is read-only, so messages are taken but not marked as read"
             yield Finding(check, "warning", detail, "Let this user write in the folder.")
         yield from (Finding(check, "warning", f"The server says: {alert}") for alert in server.alerts)
+
+
+def check_smtp(settings: Settings) -> Iterator[Finding]:
+    """Signs in and names each fixed recipient, but sends nothing."""
+    if not settings.smtp:
+        return
+    templates = " ".join(
+        to.removeprefix(MAILTO) for route in settings.routes for to in route.to if is_mail(to)
+    )
+    with smtp_session(settings.smtp) as session:
+        yield Finding("smtp", "ok", f"connected to {settings.smtp.url}")
+        for address in dict.fromkeys(filter(ADDRESS.fullmatch, re.split("[,; ]", templates))):
+            try:
+                session.offer(address)
+            except MailRefused as refusal:
+                yield Finding("smtp", "failed", f"{address}: {refusal}", "Its documents would go to review.")

@@ -12,7 +12,7 @@ from workers.config.load import check_labels, settings_from
 from workers.config.settings import Settings
 from workers.setup.check_fleet import check_fleet
 from workers.setup.check_machine import check_backbone, check_port, check_redis, check_tesseract
-from workers.setup.check_mail import check_libreoffice, check_mailbox
+from workers.setup.check_mail import check_libreoffice, check_mailbox, check_smtp
 from workers.setup.check_places import check_event_queue, check_notify_queue, check_place, name_of
 from workers.setup.finding import Finding, examine, failure
 from workers.setup.places import known_labels, model_in_use, places
@@ -46,6 +46,7 @@ def checkup(path: Path | None) -> Iterator[Finding]:
     yield from examine("libreoffice", check_libreoffice)
     for mailbox in settings.mailboxes:
         yield from examine(f"mailbox {mailbox}", partial(check_mailbox, mailbox, settings))
+    yield from examine("smtp", partial(check_smtp, settings), "Check `smtp`, and that the server is running.")
     yield from examine("redis", partial(check_redis, settings), "Check that Redis is running, and `broker`.")
     with ThreadPoolExecutor(PLACES_AT_ONCE) as pool:
         for findings in pool.map(partial(_examine_place, settings), places(settings, labels)):

@@ -34,6 +34,8 @@ class DestinationCheck:
         return next((doubt for record_id, doubt in doubts.items() if record_id not in believed), None)
 
     def _doubt(self, decision: Decision, delivery: Delivery) -> str | None:
+        if delivery.is_mail:
+            return None
         root = delivery.root
         if self._retired.covering(root):
             return f"delivered to {root}, which has been retired"

@@ -65,7 +65,7 @@ class Originals:
         else:
             sha256 = decision.records[0].sha256 if decision and decision.records else None
         for delivery in decision.deliveries if decision else ():
-            for file in delivery.files:
+            for file in () if delivery.is_mail else delivery.files:
                 if upload.id == (delivery.record_id if file.content == "document" else file.upload_id):
                     yield partial(self._fetch_delivered, delivery.root, file.key, sha256)
 

@@ -54,7 +54,7 @@ def is_folder(location: str) -> bool:
 
 def destination_folders(settings: Settings) -> list[str]:
     """The fixed root of each destination that is a folder."""
-    templates = (template for route in settings.routes for template in route.to if is_folder(template))
+    templates = (to for route in settings.routes for to in route.stores.values() if is_folder(to))
     roots = (str(settings.location_of(root_of(template))) for template in templates)
     return list(filter(is_folder, dict.fromkeys((settings.review, settings.rejected, *roots))))
 

@@ -73,9 +73,9 @@ def own_pages(requester: Anyone, id: DocumentId) -> Response:
     ):
         seconds = requester.settings.limits.page_seconds + last - first
         requester.services.sandbox.run(cut_pages, path, first, last, part, seconds=seconds)
-        return _download(
-            part, f"{name.stem}-{record.part.number}{PurePosixPath(record.destinations[0]).suffix}"
-        )
+        files = (file for one in decision.deliveries if one.record_id == record.id for file in one.files)
+        delivered = next(PurePosixPath(file.key) for file in files if file.content == "document")
+        return _download(part, f"{name.stem}-{record.part.number}{delivered.suffix}")
 
 
 def _with_page(requester: Requester, id: str, number: int) -> tuple[Upload, Record]:

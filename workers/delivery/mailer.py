@@ -1,0 +1,131 @@
+"""Delivers to `mailto:` destinations. A message cannot be taken back, so each has receipts of its own."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pipelines.routing.mailto import MAILTO, NO_ADDRESS
+from workers.config.smtp import Smtp
+from workers.delivery.breaker import DestinationFailing
+from workers.delivery.contents import FileContents
+from workers.delivery.destinations import Destinations
+from workers.delivery.mail_message import Attachment, document_mail, withdrawal_notice
+from workers.delivery.smtp import MailRefused, smtp_session
+from workers.domain.decision import Decision, Delivery
+from workers.queue.claim import Claim
+from workers.state.state import State
+
+# What base64 and its line ends make of a file's size.
+GROWTH = 78 / 57
+
+
+class Undeliverable(Exception):
+    """The document needs a person, since its mail can never be sent."""
+
+    def __init__(self, delivery: Delivery, why: str) -> None:
+        super().__init__(why)
+        self.delivery = delivery
+
+
+class Mailer:
+    """One attempt at one decision. `act` is called before anything is sent."""
+
+    def __init__(
+        self,
+        state: State,
+        destinations: Destinations,
+        contents: FileContents,
+        claim: Claim,
+        decision: Decision,
+        act: Callable[[], None],
+    ) -> None:
+        self._state, self._destinations, self._contents = state, destinations, contents
+        self._claim, self._decision, self._act = claim, decision, act
+
+    def send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
+        """Raises Undeliverable."""
+        try:
+            self._send(delivery, earlier)
+        except MailRefused as refusal:
+            self._note(delivery, "refused")
+            raise Undeliverable(delivery, str(refusal)) from None
+        self._state.add_receipt(self._decision.upload.id, delivery.since, delivery)
+
+    def _send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
+        if delivery.recipient == NO_ADDRESS:
+            raise MailRefused("the list gives no valid address for it")
+        self._destinations.check_open(MAILTO, delivery.files[0].key)
+        _, replaces = self._in_mailboxes(earlier).get(delivery.addresses[-1], (None, None))
+        message = document_mail(self._smtp, self._decision, delivery, self._attachments(delivery), replaces)
+        self._post(delivery, message, before_data=lambda: self._note(delivery, "offered"))
+
+    def send_notices(self, earlier: Sequence[Decision]) -> None:
+        """To each address that may have got a document that is no longer for it."""
+        wanted = {delivery.addresses[-1] for delivery in self._decision.deliveries}
+        for address, (decision, old) in self._in_mailboxes(earlier).items():
+            if address not in wanted:
+                with suppress(MailRefused):  # the mailbox is gone, so nobody is left to tell
+                    self._post(old, withdrawal_notice(self._smtp, decision, old), before_data=lambda: None)
+                self._note(old, "withdrawn")
+
+    @property
+    def _smtp(self) -> Smtp:
+        if smtp := self._destinations.smtp:
+            return smtp
+        raise DestinationFailing("mail waits to be sent, but this worker's config has no `smtp`")
+
+    def _attachments(self, delivery: Delivery) -> list[Attachment]:
+        """People read this mail, so the record goes with it only where the route asks for values."""
+        attachments, size = [], 0.0
+        for file in (file for file in delivery.files if file.content != "record" or delivery.quotes):
+            with self._contents.of(self._decision, delivery, file) as (body, media_type):
+                size += GROWTH * (body.stat().st_size if isinstance(body, Path) else len(body))
+                if size > 1e6 * (most := self._smtp.max_megabytes):
+                    raise MailRefused(f"the message would be larger than `smtp.max_megabytes`, {most:g} MB")
+                content = body.read_bytes() if isinstance(body, Path) else body
+                attachments.append(Attachment(file.key.rpartition("/")[2], content, media_type))
+        return attachments
+
+    def _post(self, delivery: Delivery, message: bytes, before_data: Callable[[], None]) -> None:
+        refusal = None
+        with (
+            self._destinations.mailing(self._claim, delivery.files[0].key),
+            smtp_session(self._smtp) as session,
+        ):
+            self._act()
+            try:
+                session.send(delivery.recipient, message, before_data)
+            except MailRefused as error:  # the server is sound, so it does not count as failing
+                refusal = error
+        if refusal:
+            raise refusal
+
+    def _in_mailboxes(self, earlier: Sequence[Decision]) -> dict[str, tuple[Decision, Delivery]]:
+        """By address and file: the last message that may have arrived, unless a notice has followed it."""
+        sent = {
+            delivery.addresses[-1]: (decision, delivery)
+            for decision in earlier
+            for delivery in decision.deliveries
+            if delivery.is_mail and delivery.has_document and delivery.since == decision.number
+            if self._may_have_arrived(delivery)
+        }
+        return {address: last for address, last in sent.items() if not self._has_note(last[1], "withdrawn")}
+
+    def _may_have_arrived(self, delivery: Delivery) -> bool:
+        """Also when its worker died before the server answered."""
+        return self._state.has_receipt(self._decision.upload.id, delivery.since, delivery) or (
+            self._has_note(delivery, "offered") and not self._has_note(delivery, "refused")
+        )
+
+    def _note(self, delivery: Delivery, event: str) -> None:
+        self._state.add_receipt(self._decision.upload.id, delivery.since, _receipt_name(delivery, event))
+
+    def _has_note(self, delivery: Delivery, event: str) -> bool:
+        return self._state.has_receipt(
+            self._decision.upload.id, delivery.since, _receipt_name(delivery, event)
+        )
+
+
+def _receipt_name(delivery: Delivery, event: str) -> str:
+    return f"{event}-{hashlib.sha256(delivery.addresses[-1].encode()).hexdigest()[:16]}"
