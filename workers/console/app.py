@@ -1,3 +1,4 @@
+import hmac
 import secrets
 from http import HTTPStatus
 from importlib.metadata import version
@@ -12,12 +13,14 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 
+from workers.config.console import Console
 from workers.console.access import NotSignedIn
 from workers.console.failures import TITLES, explain, is_passing
 from workers.console.guard import OriginGuard
 from workers.console.rendering import render
 from workers.console.routes import (
     classes,
+    classify,
     configs,
     containers,
     decisions,
@@ -36,7 +39,7 @@ from workers.console.services import Services
 
 SIGN_IN_SECONDS = 900
 AREAS = (
-    *(uploads, find, document, containers, pages, configs, erasure),
+    *(uploads, classify, find, document, containers, pages, configs, erasure),
     *(review, groups, decisions, classes, overview, model, sign_in),
 )
 ROUTERS = [area.router for area in AREAS]
@@ -64,7 +67,7 @@ def make_app(services: Services) -> FastAPI:
     # This cookie lasts only for the way to the sign-in provider and back.
     app.add_middleware(
         SessionMiddleware,
-        secret_key=secrets.token_hex(32),
+        secret_key=_cookie_key(console),
         session_cookie="scanroute-sign-in",
         max_age=SIGN_IN_SECONDS,
         https_only=bool(console.url and console.url.scheme == "https"),
@@ -73,11 +76,19 @@ def make_app(services: Services) -> FastAPI:
     return app
 
 
+def _cookie_key(console: Console) -> str:
+    """The same in every console, since the provider may send a person back to any of them."""
+    secret = console.oidc and console.oidc.client_secret
+    if not secret:
+        return secrets.token_hex(32)
+    return hmac.new(secret.get_secret_value().encode(), b"sign-in cookie", "sha256").hexdigest()
+
+
 def _answer_failure(request: Request, error: Exception) -> Response:
     status, message = explain(error)
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
-        if is_passing(error):
+        if is_passing(error) or status == HTTPStatus.TOO_MANY_REQUESTS:
             headers["Retry-After"] = "2"
         return JSONResponse({"detail": message}, status, headers)
     if isinstance(error, NotSignedIn):

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from pipelines.domain.errors import ScanrouteError, Unreadable, UsageError
 from workers.console.access import Forbidden, NotSignedIn
@@ -55,6 +56,8 @@ def explain(error: Exception) -> tuple[HTTPStatus, str]:
         return next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error)
     if isinstance(error, HTTPException):
         return HTTPStatus(error.status_code), error.detail
+    if isinstance(error, ClientDisconnect):
+        return HTTPStatus.BAD_REQUEST, "The connection ended before the file had arrived."
     if isinstance(error, RequestValidationError):
         return HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(map(about_parameter, error.errors()))
     log.error("request failed", error=describe(error))

@@ -50,6 +50,8 @@ def hurry(job_queue: JobQueue | None, job: Job) -> None:
         with contextlib.suppress(RedisError):
             # A person is waiting for a revision, so it gets in even when the job queue is full.
             job_queue.admit([job], most=sys.maxsize if job.is_only_delivery else None)
+            if job.kind is JobKind.REVISION:  # for the other consoles, which would wait for its delivery
+                job_queue.announce(job.upload.id, job.number)
 
 
 def _keep_originals(settings: Settings, state: State, decision: Decision) -> None:

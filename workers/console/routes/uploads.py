@@ -56,13 +56,13 @@ async def upload(
 ) -> UploadProgress:
     """Puts the request's body into the inbox under this name."""
     name = name.replace("\\", "/").rpartition("/")[2]
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise UsageError("Send the file itself as the body, as `curl --data-binary @scan.pdf` does.")
     if is_clutter(name, requester.settings.intake.ignore):
         raise UsageError("A file of this name is taken for a system file or an unfinished copy. Rename it.")
     key = _folder(requester, _usual_queue(requester) if queue is None else queue) + name
     with requester.services.spool.scratch() as path:
         await receive_body(request, path, requester.settings.limits.megabytes)
+        if not path.stat().st_size:
+            raise UsageError(reasons.EMPTY)
         inbox = open_store(requester.settings.inbox, requester.settings)
         submission = await run_in_threadpool(submit_file, inbox, path, key, requester.services.state)
     await run_in_threadpool(_announce, requester)
@@ -115,6 +115,8 @@ def _folder(requester: Requester, queue: str) -> str:
 
 
 async def receive_body(request: Request, path: Path, megabytes: float) -> None:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise UsageError("Send the file itself as the body, as `curl --data-binary @scan.pdf` does.")
     too_large = HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reasons.TOO_LARGE.format(limit=megabytes))
     if int(request.headers.get("content-length", 0)) > megabytes * 1e6:
         raise too_large
@@ -123,8 +125,6 @@ async def receive_body(request: Request, path: Path, megabytes: float) -> None:
             file.write(chunk)
             if file.tell() > megabytes * 1e6:
                 raise too_large
-        if not file.tell():
-            raise UsageError(reasons.EMPTY)
 
 
 def _progress(requester: Requester, ticket: str, submission: Submission) -> UploadProgress:
