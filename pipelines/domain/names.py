@@ -62,6 +62,12 @@ def parse_name(text: str) -> Name:
     return Name(_shapes(words), None)
 
 
+@lru_cache(maxsize=20_000)
+def name_word(word: str) -> str:
+    """One printed word as it stands in a name's key."""
+    return _shape(plain(word))
+
+
 def mend_legal_form(name: str) -> str:
     """In many fonts OCR cannot tell the l of "S.r.l." from a capital I."""
     return re.sub(r"\b([Ss]\.(?:[aà]\.)?r\.)[I1]\b", r"\1l", name)

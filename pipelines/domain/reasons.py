@@ -39,7 +39,7 @@ SENTENCES = {
     "sidecar_of_stack": "This sidecar describes batch {scan}, which was split into several documents.",
     "sidecar_alone": "This file is not a document, and no scan of the same name came with it.",
     # The sender
-    "known_sender": "It has the sender and layout of {documents} confirmed as {label}.",
+    "known_sender": "It has the sender and layout of {earlier}, which was confirmed as {label}.",
     "unlisted_account": "{where} asks for payment to {asked}, which is not the supplier's: "
     "the list has {listed}.",
     "self_billing": "This is self-billing: a customer has written it for what you supplied. "

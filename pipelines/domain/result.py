@@ -1,4 +1,5 @@
 from pipelines.domain.record import Fact, Record
+from pipelines.domain.text import PageText
 
 
 class DocumentResult(Fact):
@@ -10,6 +11,7 @@ class DocumentResult(Fact):
     fully_read: bool = False  # the text is that of every page, whole
     simhash: str = ""  # of the page that speaks for it
     held: bool = False  # needs a person for another reason than its label, so no route may take it
+    pages: dict[int, PageText] = {}  # noqa: RUF012 - those that the fields were read from, if they were asked for
 
     @property
     def has_text_and_fields(self) -> bool:

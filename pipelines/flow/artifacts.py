@@ -115,7 +115,7 @@ class CachedDocument:
                 self.drop("features", page)
             for by_page in (state.predictions, state.sure_parents, state.seams, state.barcodes, state.marks):
                 by_page.pop(page, None)
-        for numbers in (state.with_text, state.read_in_full, state.blank):
+        for numbers in (state.with_text, state.read_in_full, state.recognised, state.blank):
             numbers.difference_update(pages)
 
     def results(self) -> list[DocumentResult]:

@@ -10,6 +10,7 @@ from pipelines.flow.artifacts import CachedDocument, PageReadings
 from pipelines.flow.parts import unsplit_page_count
 from pipelines.flow.policy import Policy
 from pipelines.flow.sandboxed import pack, unpack
+from pipelines.senders.recognition import may_change_class
 from pipelines.vision.spec import VisionModel
 
 
@@ -33,4 +34,6 @@ def predict(
     state.predictions[page] = prediction
     if parent := sure_parent(prediction, model.labels, options):
         state.sure_parents[page] = parent
+    if not prediction.wants and may_change_class(policy.senders(), read.text, prediction):
+        state.recognised.add(page)
     return prediction

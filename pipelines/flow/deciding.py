@@ -1,20 +1,16 @@
 """Turns each part that needs no more work into a result."""
 
-from typing import Any
-
-from pipelines.domain.fields import FieldValue
-from pipelines.domain.options import Options
-from pipelines.domain.reasons import Reason
-from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
-from pipelines.fields.reader import pages_to_read, read_fields
+from pipelines.fields.reader import pages_to_read
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import as_find
 from pipelines.flow.parts import Span, spans
 from pipelines.flow.planner import tasks_for, wants_fields
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
+from pipelines.flow.values import with_values
 from pipelines.flow.voting import conclude
+from pipelines.senders.screening import unless_self_billed
 
 
 def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
@@ -24,8 +20,8 @@ def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
             break
         result = _with_text(conclude(state, span, policy.options), upload, span)
         if wants_fields(state, span, policy):
-            result = _with_fields(result, upload, span, policy.options)
-        upload.put_result(span.pages, result)
+            result = _with_fields(result, upload, span, policy)
+        upload.put_result(span.pages, unless_self_billed(result))
         state.last_doubtful_cut = next((seam for seam in span.doubtful_cuts if seam.page > span.last), None)
 
 
@@ -40,36 +36,13 @@ def _with_text(result: DocumentResult, upload: CachedDocument, span: Span) -> Do
 
 
 def _with_fields(
-    result: DocumentResult, upload: CachedDocument, span: Span, options: Options
+    result: DocumentResult, upload: CachedDocument, span: Span, policy: Policy
 ) -> DocumentResult:
     state = upload.state
     pages = {page: text for page in pages_to_read(span.content) if (text := upload.readings(page).whole)}
     barcodes = {page: state.barcodes[page] for page in span.content if page in state.barcodes}
-    fields = read_fields(pages, barcodes, options.fields, result.record)
-    record = result.record.model_copy(update={"fields": fields})
-    result = result.model_copy(update={"record": record})
-    return _with_einvoice(result, state.einvoice) if state.einvoice else result
-
-
-def _with_einvoice(result: DocumentResult, attributes: dict[str, Any]) -> DocumentResult:
-    """The XML's values replace the printed ones. Where the two disagree, a person decides."""
-    from pipelines.formats.einvoice import EInvoice
-    from pipelines.formats.einvoice_check import disagreement
-
-    invoice, printed = EInvoice(**attributes), result.record.fields or {}
-    stated = {
-        name: FieldValue(value=value, sure=True, confidence=1, source="xml")
-        for name, value in invoice.values.items()
-    }
-    facts: dict[str, object] = {"fields": printed | stated}
-    reason = disagreement(
-        invoice, result.text, {name: read.value for name, read in printed.items() if read.sure}
-    )
-    if reason:
-        facts |= {"outcome": Outcome.REVIEW, "reasons": (Reason.of("xml_disagrees", why=reason),)}
-    return result.model_copy(
-        update={"record": result.record.model_copy(update=facts), "held": result.held or bool(reason)}
-    )
+    result = with_values(result, pages, barcodes, policy.options, policy.senders(), state.einvoice)
+    return result.model_copy(update={"pages": pages}) if "pages" in policy.include else result
 
 
 def completed(result: DocumentResult, state: DocumentState) -> DocumentResult:

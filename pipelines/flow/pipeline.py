@@ -32,6 +32,7 @@ from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.formats.containers.unpack import Contents, may_be_container, unpack
 from pipelines.formats.cutting import cut_pages
 from pipelines.routing.route import Route
+from pipelines.senders.memory import SenderMemory, load_confirmed
 from pipelines.splitting.model import SeamModel, shipped_seam_model
 from pipelines.system.clutter import CLUTTER
 from pipelines.system.cores import usable_cores
@@ -46,7 +47,8 @@ if TYPE_CHECKING:
 class Pipeline:
     """Safe to use from many threads, as long as each upload is with one of them at a time.
 
-    `include` names what is wanted of every document, whatever its route: "text", "fields", "items".
+    `include` names what is wanted of every document, whatever its route: "text", "fields", "items", "pages".
+    `senders` gives the confirmed documents; without it, they are those in the model's folder.
     `processes` is the number of sandbox children, and `threads` the number that the backbone may use.
     """
 
@@ -58,11 +60,13 @@ class Pipeline:
         *,
         include: Collection[str] = (),
         seam_model: SeamModel | None = None,
+        senders: Callable[[], SenderMemory] | None = None,
         processes: int | None = None,
         threads: int = 1,
     ) -> None:
         self.options, self.model, self.routes = options, model, routes
-        self.policy = Policy(options, routes, frozenset(include), seam_model or shipped_seam_model())
+        senders = senders or on_first_use(lambda: SenderMemory(load_confirmed(model.folder)))
+        self.policy = Policy(options, routes, frozenset(include), seam_model or shipped_seam_model(), senders)
         self.processes = processes or usable_cores()
         self.sandbox = Sandbox(options.limits, self.processes)
         # Workers that only decode or read never load it.

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from pipelines.domain.record import Record
+from pipelines.domain.record import Outcome, Record
 from pipelines.domain.stage import Stage
 from pipelines.fields.reader import pages_to_read
 from pipelines.flow.parts import Span, spans
@@ -13,6 +13,7 @@ from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.voting import conclude, pages_to_classify
 from pipelines.routing.choice import needs_fields, needs_text
+from pipelines.routing.payee import may_ask_for_payment
 
 # The most pages of one upload that are worked on, and so lie in its artifact cache, at a time.
 WINDOW = 16
@@ -59,7 +60,9 @@ def tasks_for(state: DocumentState, span: Span, policy: Policy) -> dict[int, Pag
 
 
 def wants_fields(state: DocumentState, span: Span, policy: Policy) -> bool:
-    if state.einvoice or "fields" in policy.include:
+    if state.einvoice or "fields" in policy.include or _is_recognised(state, span):
+        return True
+    if "issuer" in policy.options.parties and _may_ask_for_payment(_record(state, span, policy)):
         return True
     return bool(policy.routes) and needs_fields(policy.routes, _record(state, span, policy), state.key)
 
@@ -68,7 +71,18 @@ def _wants_text(state: DocumentState, span: Span, policy: Policy) -> bool:
     # What an e-invoice prints is compared with its XML.
     if state.einvoice or policy.options.text_check == "always" or "text" in policy.include:
         return True
+    if _is_recognised(state, span) and any(route.needs_text for route in policy.routes):
+        return True
     return bool(policy.routes) and needs_text(policy.routes, _record(state, span, policy), state.key)
+
+
+def _is_recognised(state: DocumentState, span: Span) -> bool:
+    """Then its class may yet change, and with it the route."""
+    return not state.recognised.isdisjoint(span.content[:1])
+
+
+def _may_ask_for_payment(record: Record) -> bool:
+    return record.outcome is not Outcome.ROUTED or may_ask_for_payment(record.label)
 
 
 def _record(state: DocumentState, span: Span, policy: Policy) -> Record:

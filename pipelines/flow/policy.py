@@ -1,13 +1,14 @@
 """The settings that the planner and the stages go by."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipelines.domain.options import Options
 from pipelines.flow.state import VERSION
 from pipelines.routing.route import Route, config_version
+from pipelines.senders.memory import SenderMemory
 from pipelines.splitting.model import SeamModel, shipped_seam_model
 
 
@@ -17,6 +18,8 @@ class Policy:
     routes: Sequence[Route] = ()
     include: frozenset[str] = frozenset()  # wanted of every document, whatever its route: "text", "fields"
     seam_model: SeamModel = field(default_factory=shipped_seam_model)
+    # It may change at any time, so the planner never asks it.
+    senders: Callable[[], SenderMemory] = SenderMemory
 
     @cached_property
     def fingerprint(self) -> str:

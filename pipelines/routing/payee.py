@@ -11,7 +11,7 @@ from pipelines.domain.lists import accounts_of
 from pipelines.domain.names import parse_name
 from pipelines.domain.options import Options
 from pipelines.domain.reasons import Reason
-from pipelines.domain.record import Record
+from pipelines.domain.record import Outcome, Record
 from pipelines.routing.duplicates import is_invoice
 from pipelines.routing.name_matching import look_up, rows_called
 
@@ -56,11 +56,17 @@ def listed_accounts(record: Record, options: Options) -> list[str]:
 def unlisted_accounts(record: Record, options: Options) -> list[str]:
     """None where the list has no account for the issuer."""
     listed = set(map(account_key, listed_accounts(record, options)))
-    if not listed or not may_ask_for_payment(record.label):
+    # An unsure class may be wrong, and a route that always applies would take the document.
+    is_unsure = record.outcome is not Outcome.ROUTED and not record.decided_by
+    if not listed or not (is_unsure or may_ask_for_payment(record.label)):
         return []
     companies = options.party_lists.get("recipient")
     own = companies.current.by_account if companies else {}
     return [one for one in _asked(record) if account_key(one) not in own and not _is_listed(one, listed)]
+
+
+def is_listed_account(account: str, record: Record, options: Options) -> bool:
+    return account_key(account) in map(account_key, listed_accounts(record, options))
 
 
 def _asked(record: Record) -> Iterator[str]:

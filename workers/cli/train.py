@@ -12,7 +12,9 @@ from workers.cli.showing import printable
 if TYPE_CHECKING:
     from pipelines.classifier.terms import TextSpec
     from pipelines.domain.options import Options
+    from pipelines.senders.known_values import KnownValues
     from pipelines.training.examine import Examined
+    from pipelines.training.senders import SenderTraining
     from pipelines.training.train import Training
     from pipelines.vision.spec import VisionSpec
 
@@ -31,11 +33,15 @@ GeneratedOption = Annotated[
 
 
 def train(
-    folders: Annotated[
-        list[str],
-        typer.Argument(metavar="DIR...", help="A folder or s3:// prefix, with one below it for each class."),
-    ],
     out: Annotated[Path, typer.Option(help="The model's folder.")],
+    folders: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="DIR...", help="A folder or s3:// prefix, with one below it for each class."),
+    ] = None,
+    fields: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="Learn senders from a CSV or JSON Lines file of known values."),
+    ] = None,
     vision: VisionOption = "swin",
     text: TextOption = "tfidf",
     wavelet: WaveletOption = "haar",
@@ -47,24 +53,33 @@ def train(
     epochs: Annotated[int, typer.Option(min=1, help="Of fine-tuning, and of the LSTM of `strips`.")] = 8,
     config: ConfigOption = None,
 ) -> None:
-    """Train a model on your own classes."""
+    """Train a model on your own classes, your senders, or both."""
     from dataclasses import replace
 
     from pipelines.domain.errors import UsageError
+    from pipelines.senders.known_values import read_known_values
     from pipelines.training import train as training
     from pipelines.vision.spec import MARKS, STRIPS
     from workers.config.load import load_settings
     from workers.training.sources import labelled_in, local_file
 
     settings = load_settings(config)
+    if not folders and not fields:
+        raise UsageError("Name a folder of classes, a table with --fields, or both.")
+    if fields and vision == MARKS:
+        raise UsageError("A model of marks cannot learn senders.")
+    folders, table = folders or [], read_known_values(fields, settings.fields) if fields else None
     recipe = training.Recipe.named(vision, text, settings, wavelet=wavelet, level=level, generated=generated)
     if vision == MARKS and any("://" in folder for folder in folders):
         raise UsageError("Marks need their files in a folder on this machine.")
-    files = labelled_in(folders, settings)
+    files = labelled_in(folders, settings) if folders else []
     try:
         out.mkdir(parents=True, exist_ok=True)  # now, and not after an hour's work
     except OSError as error:
         raise UsageError(f"{out} cannot be made a folder: {error.strerror}.") from error
+    if table and not folders:
+        _train_senders(table, out, settings)
+        return
     if vision == MARKS:
         from pipelines.training.marks import train_marks
 
@@ -82,6 +97,41 @@ def train(
         done = training.train(files, out, recipe, examine_with_progress)
     for line in _summary(done, settings):
         typer.echo(printable(line))
+    if table:
+        _train_senders(table, out, settings)
+
+
+def _train_senders(table: "KnownValues", out: Path, options: "Options") -> None:
+    """On the model that is in `out` already, or else on the config's, or else on the starter."""
+    from pipelines.classifier.folder import CARD_FILE, configured_model
+    from pipelines.training.senders import train_senders
+    from pipelines.vision.backbones import prepare_backbone
+
+    model = configured_model(options, out if (out / CARD_FILE).exists() else None)
+    prepare_backbone(model.vision, options)
+    done = train_senders(table.documents, model, options, out, tracked)
+    for line in _senders_summary(done, table, model.labels, out):
+        typer.echo(printable(line))
+
+
+def _senders_summary(
+    done: "SenderTraining", table: "KnownValues", labels: Sequence[str], out: Path
+) -> Iterator[str]:
+    for file, reason in done.skipped:
+        yield f"Skipped {file}: {reason}"
+    for document in done.learnt:
+        if unprinted := document.unprinted:
+            yield f"Not found in {document.id}: {', '.join(unprinted)}."
+    if table.unused_columns:
+        yield f"These columns are no fields, and were not used: {', '.join(table.unused_columns)}."
+    if done.superseded:
+        yield f"{done.superseded} rows were not needed, since their senders have enough newer ones."
+    if unlabelled := sum(document.label is None for document in done.learnt):
+        yield f"The class of {unlabelled} documents is in doubt. Give it in a column called `label`."
+    if unknown := sorted({document.label for document in done.learnt if document.label} - set(labels)):
+        yield f"To name these in a route, add them under `classes` in the config: {', '.join(unknown)}."
+    senders = {document.issuer for document in done.learnt if document.issuer}
+    yield f"Learnt from {len(done.learnt)} documents of {len(senders)} named senders: {out}"
 
 
 def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:

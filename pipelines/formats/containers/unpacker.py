@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from pipelines.domain.accounts import accounts_in
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.domain.record import MAIL_BODY_SUFFIX, Mail
@@ -19,7 +20,6 @@ from pipelines.formats.containers.message import Attachment, Message, one_line
 from pipelines.formats.containers.mime import messages_in_mbox
 from pipelines.formats.containers.unpack import Contents, Member, may_be_container
 from pipelines.formats.einvoice_batches import invoices_in
-from pipelines.formats.ibans import ibans_in
 from pipelines.formats.signed import without_signature
 from pipelines.system.clutter import is_clutter
 
@@ -155,7 +155,7 @@ class Unpacker:
         if not text and all(why for _, why in judged):  # then any picture is what the sender meant to send
             judged = [(file, why if why and why.kind != "picture" else None) for file, why in judged]
         mail = message.mail().model_copy(
-            update={"accounts": ibans_in(f"{message.subject}\n{text}")[:_MOST_LISTED]}
+            update={"accounts": accounts_in(f"{message.subject}\n{text}")[:_MOST_LISTED]}
         )
         files = [file for file, why in judged if not why]
         if not files and has_own_bytes:

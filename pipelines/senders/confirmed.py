@@ -1,0 +1,155 @@
+"""What is kept of a document whose class or values a person, or a table, has given."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from typing import Literal
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from pipelines.analysis.document import DocumentLayout
+from pipelines.domain.fields import Fields, FieldType, comparable
+from pipelines.domain.folding import plain
+from pipelines.domain.record import Record
+from pipelines.senders import readings
+from pipelines.senders.readings import Printed
+from pipelines.senders.slots import LOOK_ALIKES, Slot, SlotFinder
+
+# Long numbers are those of telephones, registers and accounts, which tell senders apart.
+TERM = re.compile(r"[^\W\d_]{3,}|\d{5,}")
+# Of a longer text or list, the two ends are kept.
+MOST_TERMS, MOST_SLOTS = 240, 6
+IDENTIFIERS = ("vat_id", "iban")
+
+
+class ConfirmedValue(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    value: str  # empty if the document has none
+    given: bool  # by a person or a table; otherwise it was read surely, and a person let it stand
+    # What the general model read, and whether it was sure.
+    read: str = ""
+    read_surely: bool = False
+    # Where the value is printed or, if there is none, what was mistaken for it.
+    slots: tuple[Slot, ...] = ()
+
+    def was_read(self, kind: FieldType) -> bool:
+        spellings = (self.value, *(slot.text for slot in self.slots if kind == "name"))
+        return comparable(self.read, kind) in {comparable(spelling, kind) for spelling in spellings}
+
+
+class ConfirmedDocument(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, ser_json_bytes="base64", val_json_bytes="base64")
+
+    format: Literal[1] = 1
+    id: str  # a record's, or a file's name
+    confirmed_at: datetime
+    label: str | None
+    # What the model took it for, and the kind that its title names.
+    guess: str | None = None
+    title: str | None = None
+    packed_terms: bytes
+    values: dict[str, ConfirmedValue]
+
+    @property
+    def terms(self) -> NDArray[np.uint32]:
+        return np.frombuffer(self.packed_terms, "<u4")
+
+    @property
+    def issuer(self) -> str:
+        return self.values["issuer"].value if "issuer" in self.values else ""
+
+    @property
+    def unprinted(self) -> list[str]:
+        """The fields whose values are not on its pages."""
+        given = {name: one for name, one in self.values.items() if one.value and name != "currency"}
+        return [name for name, one in given.items() if not one.slots]
+
+
+def terms_of(text: str) -> NDArray[np.uint32]:
+    """Hashes of its words and long numbers, each once, in the order in which they first come."""
+    terms = dict.fromkeys(TERM.findall(plain(text).translate(LOOK_ALIKES)))
+    return np.array([crc32(term.encode(errors="replace")) for term in terms], "<u4")
+
+
+def title_of(record: Record) -> str | None:
+    return record.explanation[0].title if record.explanation else None
+
+
+def confirm(
+    document: DocumentLayout,
+    read: Record,
+    types: Mapping[str, FieldType],
+    *,
+    name: str,
+    at: datetime,
+    label: str | None,
+    given: Mapping[str, str],
+    accepted: Mapping[str, str] | None = None,
+) -> ConfirmedDocument:
+    """`read` is what the general model made of the document. `accepted` values were seen and not changed."""
+    finder, fields = SlotFinder(document), read.fields or {}
+    identifiers = {name: fields[name].value for name in IDENTIFIERS if name in fields and fields[name].sure}
+    values = identifiers | {**(accepted or {}), **given}
+    ends = dict.fromkeys(document.pages[:1] + document.pages[-1:])
+    terms = terms_of("\n".join(line.text for page in ends for line in page.lines))
+    return ConfirmedDocument(
+        id=name,
+        confirmed_at=at,
+        label=label,
+        guess=read.label,
+        title=title_of(read),
+        packed_terms=terms[_ends(len(terms), MOST_TERMS)].tobytes(),
+        values={
+            name: _confirmed(finder, name, types[name], value, fields, given)
+            for name, value in values.items()
+            if name in types
+        },
+    )
+
+
+def _confirmed(
+    finder: SlotFinder, name: str, kind: FieldType, value: str, fields: Fields, given: Collection[str]
+) -> ConfirmedValue:
+    read = fields.get(name)
+    slots = list(_slots_of(finder, kind, value or (read.value if read else "")))
+    return ConfirmedValue(
+        value=value,
+        given=name in given,
+        read=read.value if read else "",
+        read_surely=bool(read and read.sure),
+        slots=tuple(slots[at] for at in _ends(len(slots), MOST_SLOTS)),
+    )
+
+
+def _slots_of(finder: SlotFinder, kind: FieldType, value: str) -> Iterator[Slot]:
+    document = finder.document
+    if not value or kind == "currency":
+        return
+    if kind in ("amount", "date"):
+        printed = list(readings.amounts(document) if kind == "amount" else readings.dates(document))
+    else:
+        find = readings.name_occurrences if kind == "name" else readings.occurrences
+        printed = [readings.as_printed(span) for span in find(document.lines, value)]
+    slots = finder.slots(one.span for one in printed)
+    found = [(slot, _reading(one, value, kind)) for one, slot in zip(printed, slots, strict=True)]
+    # A discount of the same size is not the total with another sign.
+    is_plain = kind == "amount" and any(reading == "" for _, reading in found)
+    for slot, reading in found:
+        if reading is not None and not (is_plain and reading):
+            yield slot._replace(reading=reading)
+
+
+def _reading(printed: Printed, value: str, kind: FieldType) -> str | None:
+    """The first that gives the value. Text that was found is the value, however it is spelt."""
+    wanted = comparable(value, kind) if kind == "amount" else value
+    spell = (lambda text: comparable(text, kind)) if kind == "amount" else str
+    fitting = (name for name, text in printed.values.items() if spell(text) == wanted)
+    return next(fitting, None if kind in ("amount", "date") else "")
+
+
+def _ends(count: int, most: int) -> list[int]:
+    return [at for at in range(count) if at < most - most // 3 or at >= count - most // 3]

@@ -1,0 +1,204 @@
+"""Reads one field of a page where a sender's confirmed documents had it."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel, Levenshtein
+
+from pipelines.analysis.document import DocumentLayout
+from pipelines.analysis.layout import TextSpan
+from pipelines.domain.fields import FieldType, FieldValue, comparable
+from pipelines.domain.names import mend_legal_form, parse_name
+from pipelines.domain.text import SURE_WORD
+from pipelines.senders import readings
+from pipelines.senders.confirmed import ConfirmedValue
+from pipelines.senders.matching import Evidence, likenesses, probabilities, shipped_weights
+from pipelines.senders.readings import Printed
+from pipelines.senders.slots import Slot, SlotFinder
+
+# OCR may misread one letter in so many of a name.
+LETTERS_A_SLIP = 8
+
+
+class Precedent(NamedTuple):
+    """One confirmed document's value for a field."""
+
+    confirmed: ConfirmedValue
+    shared: float  # the share of that document's terms that the page has
+    id: str
+
+
+class Followed(NamedTuple):
+    value: str
+    probability: float
+    span: TextSpan
+    none_fits: float
+
+
+class Choices(NamedTuple):
+    values: list[str]
+    printed: Sequence[Printed]
+    evidence: Evidence
+
+
+class Follower:
+    """For one document."""
+
+    def __init__(self, document: DocumentLayout) -> None:
+        self.document, self._finder = document, SlotFinder(document)
+
+    def follow(
+        self, kind: FieldType, precedents: Sequence[Precedent], read: FieldValue | None
+    ) -> Followed | None:
+        """The likeliest value. The precedents come newest first, and `read` is the general model's value."""
+        if not (options := self.options(kind, precedents, read)):
+            return None
+        shares, scores = probabilities(options.evidence, shipped_weights("slots"))
+        best = int(shares[:-1].argmax())
+        at = int(np.where(options.evidence.choices == best, scores, -np.inf).max(axis=0).argmax())
+        return Followed(
+            options.values[best], float(shares[best]), options.printed[at].span, float(shares[-1])
+        )
+
+    def options(
+        self, kind: FieldType, precedents: Sequence[Precedent], read: FieldValue | None
+    ) -> Choices | None:
+        precedents = [precedent for precedent in precedents if precedent.confirmed.slots]
+        known = [slot for precedent in precedents for slot in precedent.confirmed.slots]
+        printed, found = self._spans(kind, known) if known else ([], [])
+        if not printed:
+            return None
+        names = [
+            self._known_name(*pair, precedents) for pair in zip(printed, found, strict=True) if kind == "name"
+        ]
+        numbers: dict[str, int] = {}
+        values: list[str] = []
+        by_reading = {}
+        for reading in dict.fromkeys(slot.reading for slot in known):
+            spelt = [one.value(reading) for one in printed]
+            if names:
+                spelt = [name or mend_legal_form(text) for name, text in zip(names, spelt, strict=True)]
+            by_reading[reading] = [numbers.setdefault(_key(text, kind), len(numbers)) for text in spelt]
+            for number, text in zip(by_reading[reading], spelt, strict=True):
+                values += [text] * (number == len(values))
+        choices = np.array([by_reading[slot.reading] for slot in known])
+        pairs = likenesses(known, found)
+        pairs["name same"] = np.broadcast_to([bool(name) for name in names] or False, choices.shape)
+
+        lines = {
+            (number, one.span.line)
+            for row in by_reading.values()
+            for number, one in zip(row, printed, strict=True)
+        }
+        legible = np.zeros(len(values))
+        for row in by_reading.values():
+            np.maximum.at(legible, row, [self._confidence(one.span) for one in printed])
+        agrees = np.zeros(len(values))
+        if read and (number := self._number_of(read, kind, numbers, precedents)) is not None:
+            agrees[number] = read.confidence
+        trust = float(np.mean([precedent.confirmed.was_read(kind) for precedent in precedents]))
+        of_values = {
+            "model agrees": agrees * trust,
+            "model agrees, but was wrong": agrees * (1 - trust),
+            "printed again": np.bincount([number for number, _ in lines]) > 1,
+            "illegible": np.minimum((1 - legible) * 5, 1),
+        }
+        of_none = {
+            "none": 1,
+            "none, one precedent": len(precedents) == 1,
+            "none, terms shared": max(precedent.shared for precedent in precedents),
+            "none, model was right": trust
+            * bool(read and not agrees.any())
+            * (read.confidence if read else 0),
+            f"none, {kind if kind in ('name', 'amount', 'date') else 'text'}": 1,
+        }
+        owners = np.repeat(range(len(precedents)), [len(one.confirmed.slots) for one in precedents])
+        return Choices(values, printed, Evidence(pairs, owners, choices, of_values, of_none))
+
+    def prints_name(self, confirmed: ConfirmedValue) -> bool:
+        """Anywhere on the page, and not as a part of another name."""
+        printed, found = self._spans("name", confirmed.slots) if confirmed.slots else ([], [])
+        return any(is_name(*pair, confirmed) for pair in zip(printed, found, strict=True))
+
+    def _spans(self, kind: FieldType, known: Sequence[Slot]) -> tuple[Sequence[Printed], Sequence[Slot]]:
+        if kind in ("amount", "date"):
+            return self._amounts if kind == "amount" else self._dates
+        pages = self.document.pages
+        numbers = {
+            0,
+            *(slot.page for slot in known),
+            *(len(pages) - 1 for slot in known if slot.on_last_page),
+        }
+        lines = [line for number, page in enumerate(pages) if number in numbers for line in page.lines]
+        texts = list(dict.fromkeys(slot.text for slot in known))
+        printed = {one.span: one for one in readings.texts(lines, ["name"] if kind == "name" else texts)}
+        for text in texts if kind == "name" else ():
+            printed |= {span: readings.as_printed(span) for span in readings.occurrences(lines, text)}
+        return self._described(list(printed.values()))
+
+    @cached_property
+    def _amounts(self) -> tuple[Sequence[Printed], Sequence[Slot]]:
+        return self._described(list(readings.amounts(self.document)))
+
+    @cached_property
+    def _dates(self) -> tuple[Sequence[Printed], Sequence[Slot]]:
+        return self._described(list(readings.dates(self.document)))
+
+    def _described(self, printed: Sequence[Printed]) -> tuple[Sequence[Printed], Sequence[Slot]]:
+        return printed, self._finder.slots(one.span for one in printed)
+
+    @staticmethod
+    def _confidence(span: TextSpan) -> float:
+        return span.confidence if span.line.page.source == "ocr" else 1
+
+    @staticmethod
+    def _known_name(printed: Printed, slot: Slot, precedents: Sequence[Precedent]) -> str | None:
+        return next(
+            (one.confirmed.value for one in precedents if is_name(printed, slot, one.confirmed)), None
+        )
+
+    @staticmethod
+    def _number_of(
+        read: FieldValue, kind: FieldType, numbers: dict[str, int], precedents: Sequence[Precedent]
+    ) -> int | None:
+        spelt = (
+            one.confirmed.value
+            for one in precedents
+            if kind == "name" and names_it(read.value, one.confirmed)
+        )
+        return numbers.get(_key(next(spelt, read.value), kind))
+
+
+def names_it(text: str, confirmed: ConfirmedValue, slips: bool = False) -> bool:
+    """Whether the text is the confirmed name, as it was given or as it was printed."""
+    name = parse_name(text)
+    for known in map(parse_name, (confirmed.value, *(slot.text for slot in confirmed.slots))):
+        if name.legal_form and known.legal_form not in (None, name.legal_form):
+            continue
+        most = len(known.key) // LETTERS_A_SLIP if slips and not re.search(r"\d", known.key) else 0
+        if name.key and Levenshtein.distance(name.key, known.key, score_cutoff=most) <= most:
+            return True
+    return False
+
+
+def is_name(printed: Printed, slot: Slot, confirmed: ConfirmedValue) -> bool:
+    """Acme Logistics is not Acme, so a word beside the name must be one that stood there before."""
+    span = printed.span
+    if not names_it(span.text, confirmed, span.line.page.source == "ocr" and span.confidence < SURE_WORD):
+        return False
+    ends = (
+        slot.edges[1] != "w" or parse_name(span.text).legal_form or parse_name(f"x {span.after}").key == "x"
+    )
+    return any(
+        (slot.edges[0] != "w" or Indel.normalized_similarity(slot.label[-8:], known.label[-8:]) > 0.7)
+        and (ends or Indel.normalized_similarity(slot.after[:8], known.after[:8]) > 0.7)
+        for known in confirmed.slots
+    )
+
+
+def _key(text: str, kind: FieldType) -> str:
+    """Amounts and dates are spelt in one way already."""
+    return text if kind in ("amount", "date") else comparable(text, kind)
