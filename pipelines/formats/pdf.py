@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from pipelines.formats import pdf_text, reasons
 from pipelines.formats.cutting import cut_pages
 from pipelines.formats.images import plain_pixels
 from pipelines.formats.media_types import looks_unfinished
-from pipelines.formats.scaling import Budget, fitted_size, resize, turn
+from pipelines.formats.scaling import PAGE, Budget, fitted_size, resize, turn
 from pipelines.formats.source import OwnText
 from pipelines.system.pdfium_lock import PDFIUM
 
@@ -40,6 +40,7 @@ class PdfFile:
         self._path, self._limits = path, limits
         self._current: tuple[int, pdfium.PdfPage] | None = None
         self._pages_read = 0
+        self._drawn: dict[int, Pixels] = {}  # the last page, for the check of its text
         with PDFIUM:
             self._pdf = _open(path)
             self.page_count = len(self._pdf)
@@ -59,14 +60,14 @@ class PdfFile:
                 # The renderer forgives more, so it gets whatever fails here.
                 with suppress(OSError, pdfium.PdfiumError):
                     return _decode_scan(page, scan, budget, colour=colour)
-            with closing(
-                page.render(budget.scale(*page.get_size()), grayscale=not colour, rev_byteorder=True)
-            ) as drawn:
-                return np.array(drawn.to_numpy())
+            pixels = _render(page, budget, colour=colour)
+            if budget == PAGE and not colour:
+                self._drawn = {number: pixels}
+            return pixels
 
     def own_text(self, number: int) -> OwnText | None:
         with self._page(number) as page:
-            return pdf_text.own_text(page)
+            return pdf_text.own_text(page, partial(_render, page, PAGE), self._drawn.pop(number, None))
 
     def write_page(self, number: int, target: Path) -> None:
         cut_pages(self._path, number, number, target)
@@ -96,6 +97,12 @@ class PdfFile:
         Pdfium does not tell, but an image's dictionary is never compressed or encrypted, so the bytes do.
         """
         return _holds(self._path, _IMAGE_EFFECTS)
+
+
+def _render(page: pdfium.PdfPage, budget: Budget, *, colour: bool = False) -> Pixels:
+    scale = budget.scale(*page.get_size())
+    with closing(page.render(scale, grayscale=not colour, rev_byteorder=True)) as drawn:
+        return np.array(drawn.to_numpy())
 
 
 def _holds(path: Path, pattern: re.Pattern[bytes]) -> bool:

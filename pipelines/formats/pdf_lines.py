@@ -7,8 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from textwrap import wrap
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
+from numpy.typing import NDArray
 
 from pipelines.domain.text import TURNS, Box, TextLine, TextWord, Turn, line_of
 
@@ -18,7 +20,7 @@ _WIDE_GAP = 1.0
 _TYPED_HEIGHT, _TYPED_WIDTH = 0.016, 0.007
 # Pdfium gives this for a hyphen at the end of a line, and no line break after it.
 _HYPHEN = "\x02"
-_WORD = re.compile(rf"[^\s{_HYPHEN}]+{_HYPHEN}?")
+WORD = re.compile(rf"[^\s{_HYPHEN}]+{_HYPHEN}?")
 # What a font without a Unicode map gives. Left out here, such words are read by OCR.
 UNMAPPED = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]"
 
@@ -31,11 +33,20 @@ class PageFrame:
         self._width, self._height = right - self._left or 1, self._top - bottom or 1
         self.rotation: int = page.get_rotation()
         self.aspect: float = page.get_width() / page.get_height()
+        self.long_side: float = max(self._width, self._height)
 
     def box(self, left: float, top: float, right: float, bottom: float) -> Box:
         left, right = (left - self._left) / self._width, (right - self._left) / self._width
         top, bottom = (self._top - top) / self._height, (self._top - bottom) / self._height
         return Box(left, top, right, bottom).turned(-self.rotation // 90).rounded()
+
+    def in_pixels(self, boxes: NDArray[np.float64], shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """From rows of left, bottom, right and top to those of left, top, right and bottom in a drawing."""
+        left, right = ((boxes[:, side] - self._left) / self._width for side in (0, 2))
+        top, bottom = ((self._top - boxes[:, side]) / self._height for side in (3, 1))
+        for _ in range(-self.rotation // 90 % 4):
+            left, top, right, bottom = top, 1 - right, bottom, 1 - left
+        return np.column_stack([left * shape[1], top * shape[0], right * shape[1], bottom * shape[0]])
 
 
 def characters_of(layer: pdfium.PdfTextPage) -> str:
@@ -61,7 +72,7 @@ def printed_lines(layer: pdfium.PdfTextPage, characters: str, frame: PageFrame) 
 
 def _words(layer: pdfium.PdfTextPage, characters: str, frame: PageFrame) -> Iterator[tuple[int, TextWord]]:
     handle, first, last = layer.raw, api.FS_RECTF(), api.FS_RECTF()
-    for found in _WORD.finditer(characters):
+    for found in WORD.finditer(characters):
         api.FPDFText_GetLooseCharBox(handle, found.start(), first)
         api.FPDFText_GetLooseCharBox(handle, found.end() - 1, last)
         box = frame.box(

@@ -4,13 +4,17 @@ import ctypes
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
+from pipelines.domain.arrays import Pixels
 from pipelines.domain.text import PageText
+from pipelines.formats.pdf_hidden import Address, address_of, find_hidden, has_ink, switched_off
 from pipelines.formats.pdf_lines import (
     UNMAPPED,
     PageFrame,
@@ -30,35 +34,62 @@ _SAMPLED_CHARACTERS = 40
 _WITHOUT_PRINT = (api.FPDF_ANNOT_LINK, api.FPDF_ANNOT_POPUP, api.FPDF_ANNOT_HIGHLIGHT)
 
 
-def own_text(page: pdfium.PdfPage) -> OwnText | None:
+def own_text(page: pdfium.PdfPage, draw: Callable[..., Pixels], shown: Pixels | None) -> OwnText | None:
+    """Only what a person sees of it, but for a scanner's reading of a scan. `shown` is what `draw` gave."""
     layer, frame = page.get_textpage(), PageFrame(page)
     raw = characters_of(layer)
-    sample = range(0, len(raw), len(raw) // _SAMPLED_CHARACTERS + 1)
-    unmapped = sum(api.FPDFText_HasUnicodeMapError(layer, index) == 1 for index in sample)
-    if not is_plausible(raw) or unmapped > len(sample) / 2:
+    if not _is_readable(layer, raw):
         return None
-    pictured, drawn = _graphics(page)
-    characters = len("".join(raw.split()))
+    pictured, drawn, texts = _objects(page)
+    sample = _sample(raw)
+    invisible = sum(is_hidden_text(api.FPDFText_GetTextObject(layer, index)) for index in sample)
+    of_a_scan = pictured >= 0.5 and invisible > len(sample) / 2
+    seen, typed = raw, list(typed_texts(page, frame))
+    if not of_a_scan:
+        shown = draw() if shown is None else shown
+        typed = [(text, box) for text, box in typed if has_ink(shown, box)]
+        hidden = find_hidden(layer, raw, frame, texts, shown, draw)
+        if hidden.neighbours and hidden.objects:
+            # Pdfium merges characters that share a place, so it must read the page without the hidden ones.
+            with switched_off(texts.pop(address) for address in hidden.objects & texts.keys()):
+                raw = characters_of(layer := page.get_textpage())
+                hidden = find_hidden(layer, raw, frame, texts, shown, draw)
+        seen = hidden.blanked(raw)
+        # Some scanners put their reading beneath the picture.
+        if pictured >= 0.9 and len(seen.split()) < 0.1 * len(raw.split()):
+            of_a_scan, seen = True, raw
+    characters = len("".join(seen.split()))
     if characters < _FULL_PAGE and characters < _FULL_PAGE * pictured + drawn.sum() / _SEGMENTS_IN_A_LETTER:
         return None
-    lines, typed = list(printed_lines(layer, raw, frame)), list(typed_texts(page, frame))
+    lines = list(printed_lines(layer, seen, frame))
     covered = (*(line.box for line in lines), *(box for _, box in typed))
     lines += (line for text, box in typed for line in typed_lines(text, box, frame.aspect))
     if not lines:
         return None
-    hidden = sum(is_hidden_text(api.FPDFText_GetTextObject(layer, index)) for index in sample)
-    of_a_scan = pictured >= 0.5 and hidden > len(sample) / 2
     text = PageText(
         lines=in_reading_order(lines),
         aspect=frame.aspect,
         source="ocr" if of_a_scan else "text",
-        fonts=() if of_a_scan else tuple(sorted({_font_name(layer, index) for index in sample} - {""})),
+        fonts=() if of_a_scan else tuple(sorted({_font_name(layer, at) for at in _sample(raw)} - {""})),
     )
-    unmapped = unmapped or bool(re.search(f"{UNMAPPED}{{3}}", raw))
-    has_graphics = bool(pictured or (drawn > _SEGMENTS_IN_A_FRAME).any() or unmapped or _is_annotated(page))
+    # OCR reads whatever shows in the place of a word that was left out.
+    has_gaps = seen != raw or _unmapped(layer, raw) or re.search(f"{UNMAPPED}{{3}}", raw)
+    has_graphics = bool(pictured or (drawn > _SEGMENTS_IN_A_FRAME).any() or has_gaps or _is_annotated(page))
     return OwnText(
         text, born_upright=is_upright(lines) and pictured < 0.5, has_graphics=has_graphics, covered=covered
     )
+
+
+def _sample(characters: str) -> range:
+    return range(0, len(characters), len(characters) // _SAMPLED_CHARACTERS + 1)
+
+
+def _unmapped(layer: pdfium.PdfTextPage, characters: str) -> int:
+    return sum(api.FPDFText_HasUnicodeMapError(layer, index) == 1 for index in _sample(characters))
+
+
+def _is_readable(layer: pdfium.PdfTextPage, characters: str) -> bool:
+    return is_plausible(characters) and _unmapped(layer, characters) <= len(_sample(characters)) / 2
 
 
 def _font_name(layer: pdfium.PdfTextPage, index: int) -> str:
@@ -90,22 +121,24 @@ def is_plausible(text: str) -> bool:
     return letters / len(words) > 2.2 and vowels / letters > 0.24
 
 
-def _graphics(page: pdfium.PdfPage) -> tuple[float, NDArray[np.int64]]:
-    """The share of the page that lies under images, and the number of segments in each drawn shape."""
-    area, segments = 0.0, []
+def _objects(page: pdfium.PdfPage) -> tuple[float, NDArray[np.int64], dict[Address, Any]]:
+    """The share of the page under images, the number of segments in each drawn shape, and the texts."""
+    area, segments, texts = 0.0, [], {}
     holders = [(page.raw, api.FPDFPage_CountObjects, api.FPDFPage_GetObject, 1.0)]
     for holder, count, get, scale in holders:
         for index in range(count(holder)):
             part = get(holder, index)
             kind = api.FPDFPageObj_GetType(part)
-            if kind == api.FPDF_PAGEOBJ_PATH:
+            if kind == api.FPDF_PAGEOBJ_TEXT:
+                texts[address_of(part)] = part
+            elif kind == api.FPDF_PAGEOBJ_PATH:
                 segments.append(api.FPDFPath_CountSegments(part))
             elif kind == api.FPDF_PAGEOBJ_IMAGE:
                 area += scale * _area_scale(part)
             elif kind == api.FPDF_PAGEOBJ_FORM:
                 within = scale * _area_scale(part)
                 holders.append((part, api.FPDFFormObj_CountObjects, api.FPDFFormObj_GetObject, within))
-    return min(1.0, area / float(page.get_width() * page.get_height())), np.array(segments, np.int64)
+    return min(1.0, area / float(page.get_width() * page.get_height())), np.array(segments, np.int64), texts
 
 
 def _area_scale(part: object) -> float:
