@@ -19,7 +19,7 @@ from PIL import ImageFont
 
 from pipelines.formats.tone import whiten
 from pipelines.marks.learning import Samples
-from pipelines.marks.reading import read_mark
+from pipelines.marks.zones import read_mark
 from pipelines.samples.kinds import KINDS
 from pipelines.vision.polar import RINGS, polar_view
 from pipelines.vision.wavelet_packets import PolarWavelet

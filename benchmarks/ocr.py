@@ -22,9 +22,9 @@ from PIL import Image
 from pipelines.domain.folding import fold
 from pipelines.domain.options import Options
 from pipelines.formats.document import open_document
+from pipelines.ocr.fast_reader import PageReader
 from pipelines.ocr.full_text import full_text
 from pipelines.ocr.matching import WordFinder
-from pipelines.ocr.ocr import PageReader
 from pipelines.photos.cutouts import open_finds, picture_to_search
 from pipelines.photos.locator import Locator
 

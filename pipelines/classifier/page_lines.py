@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from pipelines.classifier.scores import LAST_STAGE
 from pipelines.domain.text import Box, PageText
-from pipelines.ocr.reading import Reading, text_of
-from pipelines.ocr.regions import excerpt
+from pipelines.ocr.regions import Reading, excerpt, text_of
 
 # A PDF's own text. Examples of version 1 hold it as a string.
 OwnText = PageText | str

@@ -10,7 +10,7 @@ from pipelines.domain.result import DocumentResult
 from pipelines.domain.text import PageText, TextLine
 from pipelines.flow.sandboxed import DecodedPage
 from pipelines.flow.state import ArtifactCache, DocumentState
-from pipelines.ocr.reading import Reading, text_of
+from pipelines.ocr.regions import Reading, text_of
 from pipelines.splitting.summary import PageSummary
 
 # The page for the backbone, what OCR has to read of it, and what the backbone made of it.

@@ -8,7 +8,7 @@ from pipelines.domain.options import Options
 from pipelines.domain.text import PageText
 from pipelines.flow import sandboxed
 from pipelines.flow.sandbox import Sandbox
-from pipelines.system.driver import has_nvidia_driver
+from pipelines.system.cores import has_nvidia_driver
 from pipelines.system.onnx_session import is_built_for_gpus
 
 log = logging.getLogger(__name__)

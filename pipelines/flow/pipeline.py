@@ -2,7 +2,7 @@
 
     prepare      decodes every page, and scores the seams between the pages       (preparing.py)
     classify     predicts the class of each part from its first page              (classifying.py)
-    check_text   reads as much text as the model or a route needs                 (reading.py)
+    check_text   reads as much text as the model or a route needs                 (text_stage.py)
     results      gives one result for each part                                   (deciding.py)
 
 A caller asks `next_stage` (planner.py), runs that stage, and asks again until the answer is `deliver`.
@@ -23,7 +23,7 @@ from pipelines.classifier.model import Model
 from pipelines.domain.options import Options
 from pipelines.domain.result import DocumentResult
 from pipelines.domain.stage import Stage
-from pipelines.flow import classifying, deciding, preparing, reading, sandboxed
+from pipelines.flow import classifying, deciding, preparing, sandboxed, text_stage
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.planner import next_step, tasks_in_stage
 from pipelines.flow.policy import Policy
@@ -34,8 +34,8 @@ from pipelines.formats.cutting import cut_pages
 from pipelines.routing.route import Route
 from pipelines.senders.memory import SenderMemory, load_confirmed
 from pipelines.splitting.model import SeamModel, shipped_seam_model
-from pipelines.system.clutter import CLUTTER
 from pipelines.system.cores import usable_cores
+from pipelines.system.files import CLUTTER
 from pipelines.system.lazy import on_first_use
 from pipelines.vision.backbones import compile_backbone, load_backbone
 from pipelines.vision.device import uses_gpu
@@ -127,7 +127,7 @@ class Pipeline:
     def check_text(self, state: DocumentState, artifacts: ArtifactCache) -> None:
         upload = CachedDocument(state, artifacts)
         with self._stage(Stage.TEXT, [upload]):
-            reading.read_text(upload, self.policy, self.model, self.sandbox)
+            text_stage.read_text(upload, self.policy, self.model, self.sandbox)
 
     def results(self, state: DocumentState, artifacts: ArtifactCache) -> list[DocumentResult]:
         """One for each part, once the next stage is delivery."""

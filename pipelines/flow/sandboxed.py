@@ -23,13 +23,13 @@ from pipelines.domain.record import Find
 from pipelines.domain.text import PageText, TextLine
 from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.formats.page import Page
-from pipelines.ocr.reading import Reading
+from pipelines.ocr.regions import Reading
 from pipelines.splitting.summary import PageSummary
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import page_for, reduce_page
 
 if TYPE_CHECKING:
-    from pipelines.ocr.ocr import PageReader
+    from pipelines.ocr.fast_reader import PageReader
 
 # No new page is begun after this long, so that a long file cannot keep a worker from other uploads.
 SLICE_SECONDS = 1.5
@@ -140,7 +140,7 @@ def _for_ocr(page: Page) -> Pixels:
 
 
 def _read_marks(pixels: Pixels, zones: dict[str, MarkZone]) -> dict[str, str | None]:
-    from pipelines.marks.reading import read_zone
+    from pipelines.marks.zones import read_zone
 
     return {name: read_zone(pixels, zone) for name, zone in zones.items()}
 
@@ -159,7 +159,7 @@ def read_in_full(own_text: PageText | None, unread: bytes, options: Options, gpu
 
 @lru_cache(2)  # the same child mostly gets a page's next step, and need not find its lines again
 def _reader(pixels: bytes, languages: tuple[str, ...]) -> "PageReader":
-    from pipelines.ocr.ocr import PageReader
+    from pipelines.ocr.fast_reader import PageReader
 
     return PageReader(unpack(pixels), languages)
 
@@ -169,7 +169,7 @@ def load_decoders() -> None:
 
 
 def load_ocr(languages: tuple[str, ...]) -> None:
-    import pipelines.ocr.ocr  # noqa: F401
+    import pipelines.ocr.fast_reader  # noqa: F401
     from pipelines.ocr.recogniser import load
 
     load(languages)

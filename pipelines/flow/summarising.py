@@ -17,7 +17,7 @@ def cheapest_text(page: Page, options: Options) -> PageText:
     """A scan is skimmed by the fast reader, which is enough to compare pages."""
     if page.own_text:
         return page.own_text
-    from pipelines.ocr.ocr import PageReader  # slow to load
+    from pipelines.ocr.fast_reader import PageReader  # slow to load
 
     return PageReader(page.pixels, options.ocr_languages).skim()
 

@@ -1,17 +1,17 @@
-"""A lexicon from a few samples of each mark."""
+"""A lexicon from a few samples of each mark, and from variants of them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.domain.arrays import Pixels
 from pipelines.domain.errors import UsageError
-from pipelines.marks.lexicon import Lexicon
-from pipelines.marks.mahalanobis import Mahalanobis
-from pipelines.marks.variants import variant
-from pipelines.vision.polar import polar_view
+from pipelines.formats.scaling import as_pixels
+from pipelines.marks.lexicon import Lexicon, Mahalanobis
+from pipelines.vision.polar import ink_of, polar_view
 from pipelines.vision.spec import VisionModel
 from pipelines.vision.wavelet_packets import PolarWavelet
 
@@ -20,6 +20,8 @@ FOLDS = 3
 _ROWS_A_MARK = 100
 # Variants stray further than a stamp does. With more of them in reach, long words pass for one another.
 _SHARE_WITHIN_REACH = 0.75
+_SIDE = 240  # of the square that a variant is drawn in
+_STRETCH = 0.05
 
 
 class Samples:
@@ -55,3 +57,15 @@ class Samples:
         ]
         reach = np.quantile(np.concatenate(own_distances), _SHARE_WITHIN_REACH)
         return Lexicon(self.labels, Mahalanobis.fit(self.features, self.classes), float(reach))
+
+
+def variant(pixels: Pixels, random: np.random.Generator) -> Pixels:
+    """Stretched, slanted, bolder or thinner, and unevenly inked. The features see to angle and size."""
+    ink = ink_of(pixels)
+    left, top, width, height = cv2.boundingRect(ink)
+    scale = 0.8 * _SIDE / max(width, height, 1)
+    shape = scale * (np.eye(2) + random.normal(0, _STRETCH, (2, 2)))
+    move = np.column_stack([shape, _SIDE / 2 - shape @ (left + width / 2, top + height / 2)])
+    moved = cv2.warpAffine(cv2.GaussianBlur(ink, (0, 0), 0.5 / scale), move, (_SIDE, _SIDE))
+    pressure = cv2.resize(random.normal(0, 20, (6, 6)), (_SIDE, _SIDE)) + random.uniform(80, 150)
+    return as_pixels(255 * (cv2.GaussianBlur(moved, (0, 0), 1.2) < np.maximum(pressure, 30)))

@@ -6,19 +6,45 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from pipelines.domain.arrays import Floats
 from pipelines.domain.errors import UsageError
-from pipelines.marks.mahalanobis import Mahalanobis
 
+Indices = NDArray[np.intp]
+
+# Towards equal variances, since there are usually fewer samples than features.
+_SHRINKAGE = 0.3
 FILE = "lexicon.safetensors"
 # Raise this when the features change.
 _FORMAT = "1"
 # Handwriting varies so much that a stranger can lie within reach; but it lies as near to the middle of all
 # marks as to any one of them.
 _MOST_SHARE_OF_WAY_TO_MIDDLE = 0.88
+
+
+@dataclass(frozen=True)
+class Mahalanobis:
+    whitening: Floats  # turns features into coordinates in which that distance is the plain one
+    means: Floats  # of each class, in those coordinates
+
+    @classmethod
+    def fit(cls, features: Floats, classes: Indices) -> Self:
+        """The classes count from 0 and share one covariance."""
+        means = np.stack([features[classes == number].mean(axis=0) for number in range(classes.max() + 1)])
+        deviations = features - means[classes]
+        scale = deviations.std(axis=0) + 1e-9
+        correlation = (deviations / scale).T @ (deviations / scale) / len(deviations)
+        shrunk = (1 - _SHRINKAGE) * correlation + _SHRINKAGE * np.eye(len(scale))
+        whitening = (np.linalg.inv(np.linalg.cholesky(shrunk)) / scale).T.astype(np.float32)
+        return cls(whitening, means @ whitening)
+
+    def distances(self, features: Floats) -> Floats:
+        """Rows by classes."""
+        points = features @ self.whitening
+        return np.stack([np.linalg.norm(points - mean, axis=1) for mean in self.means], axis=1)
 
 
 class MarkMatch(NamedTuple):

@@ -1,21 +1,33 @@
-"""Which engine reads the full text of pages in the configured languages."""
+"""What an OCR engine must do, and which one reads the full text of pages in the configured languages."""
 
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import Protocol
 
 import cv2
 import numpy as np
 
+from pipelines.domain.arrays import Pixels
 from pipelines.domain.errors import MissingDependency, ScanrouteError, UsageError, summary
 from pipelines.domain.options import Options
-from pipelines.ocr.engine import OcrEngine
+from pipelines.domain.text import TextLine
 from pipelines.ocr.ppocr import PpOcrEngine
 from pipelines.ocr.tesseract import load_language
 from pipelines.ocr.tesseract_engine import TesseractEngine
 
 # A language's alphabet has a few rare letters, which an engine may lack.
 _ENOUGH_LETTERS = 0.9
+
+
+class OcrEngine(Protocol):
+    name: str
+
+    def read(self, pixels: Pixels) -> list[TextLine]:
+        """The lines of print in a grey picture, in reading order, with their words.
+
+        Boxes are in shares of the picture, and confidences run from 0 to 1. A wide gap ends a line.
+        """
 
 
 def engine_for(options: Options, *, gpu: bool = False) -> OcrEngine:

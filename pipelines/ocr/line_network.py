@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from onnx import numpy_helper, parser
 
 from pipelines.domain.arrays import Floats
-from pipelines.ocr.quantization import in_seven_bits
 from pipelines.ocr.traineddata import LineNetwork, Recurrent
+from pipelines.system.onnx_session import in_seven_bits
 
 # The network takes a step for every third column.
 STEP = 3

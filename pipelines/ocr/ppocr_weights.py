@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from pipelines.domain.errors import UsageError
-from pipelines.ocr.quantization import in_seven_bits
+from pipelines.system.onnx_session import in_seven_bits
 
 # Two convolutions of one pixel with a GELU between them, each with its bias. Most of the time goes here.
 _MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]

@@ -1,10 +1,15 @@
-"""Which lines of a page are worth reading first."""
+"""Which lines of a page are worth reading first, and what the fast reader has read of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from pipelines.domain.prediction import Region
+from pipelines.domain.record import Fact
+from pipelines.domain.text import Box
+from pipelines.formats.direction import runs_backwards
 
 # OCR takes time by a line's length in its own heights, which is about half its letters, and a little more.
 EFFORT_TO_START = 1.4
@@ -12,6 +17,33 @@ EFFORT_TO_START = 1.4
 TITLES, TITLE_HEIGHT = 3, 1.4
 # Where each region starts and ends in the queue of lines, by the effort spent.
 SPANS: dict[Region, tuple[int, int]] = {"headings": (0, 150), "body": (150, 600)}
+
+
+class Line(NamedTuple):
+    row: int  # lines that stand side by side share one
+    order: int  # in the order of reading
+    text: str
+    box: Box | None = None  # of its ink; examples of version 1 have none
+
+
+class Reading(Fact):
+    region: Region
+    lines: tuple[Line, ...]
+    last: bool = False  # no later region holds any line
+
+
+def text_of(readings: Iterable[Reading]) -> str:
+    return join_lines(line for reading in readings for line in reading.lines)
+
+
+def join_lines(lines: Iterable[Line]) -> str:
+    rows = groupby(sorted(line for line in lines if line.text), key=lambda line: line.row)
+    return "\n".join(_join_row([line.text for line in row]) for _, row in rows)
+
+
+def _join_row(left_to_right: list[str]) -> str:
+    text = " ".join(left_to_right)
+    return " ".join(reversed(left_to_right)) if runs_backwards(text) else text
 
 
 def into_regions(lengths: Sequence[float], heights: Sequence[int]) -> dict[Region, list[int]]:

@@ -1,5 +1,9 @@
+"""What this machine can compute with: its cores, and a GPU's driver."""
+
+import ctypes
 import math
 import os
+from functools import cache
 from pathlib import Path
 
 # Where cgroup versions 2 and 1 keep a container's quota and its period.
@@ -17,3 +21,12 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
         if quota > 0:
             return min(cores, math.ceil(quota / period))
     return cores
+
+
+@cache
+def has_nvidia_driver() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True

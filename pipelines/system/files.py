@@ -1,9 +1,53 @@
+"""Finds and hashes files. Clutter is what operating systems and transfer tools leave among scans."""
+
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pipelines.domain.errors import UsageError
-from pipelines.system.clutter import CLUTTER, is_clutter
+
+CLUTTER = (
+    # macOS
+    ".DS_Store",
+    "._*",
+    ".localized",
+    ".AppleDouble",
+    ".Spotlight-V100",
+    ".Trashes",
+    ".fseventsd",
+    "__MACOSX",
+    "Icon\r",
+    # Windows and office programs
+    "Thumbs.db",
+    "ehthumbs.db",
+    "desktop.ini",
+    "*:Zone.Identifier",
+    "$RECYCLE.BIN",
+    "System Volume Information",
+    ".~lock.*#",
+    # Transfers under way, which are renamed when done
+    "*.filepart",
+    "*.part",
+    "*.partial",
+    "*.crdownload",
+    ".syncthing.*.tmp",
+    # File servers, and what stands for an empty folder
+    "@eaDir",
+    ".stfolder",
+    ".keep",
+    ".gitkeep",
+    "*_$folder$",
+)
+
+
+def is_clutter(key: str, patterns: Iterable[str] = CLUTTER) -> bool:
+    """Whether a path below the inbox is a folder marker, is clutter, or lies in a folder of clutter."""
+    *folders, name = key.lower().split("/")
+    # A wildcard stands for file names alone: a folder called "spare.part" may well hold scans.
+    return not name or any(
+        fnmatchcase(name, pattern) or pattern in folders for pattern in map(str.lower, patterns)
+    )
 
 
 def sha256_of(path: Path) -> str:

@@ -1,10 +1,15 @@
-"""The one place where ONNX Runtime is imported and set up."""
+"""The one place where ONNX Runtime is imported and set up, and weights in the form that it wants."""
 
 import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.domain.arrays import Floats
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
@@ -44,3 +49,12 @@ def _runtime() -> Any:
     import onnxruntime
 
     return onnxruntime
+
+
+def in_seven_bits(weights: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Outputs by inputs become inputs by outputs, as ONNX Runtime wants them, with a step for each output.
+
+    With eight bits, sums overflow on processors that lack VNNI.
+    """
+    steps = np.abs(weights).max(axis=-1, initial=1e-9) / 64
+    return np.rint(weights / steps[..., None]).astype(np.int8).swapaxes(-1, -2), steps

@@ -12,7 +12,7 @@ from pipelines.domain.arrays import Floats
 from pipelines.domain.options import Options
 from pipelines.domain.prediction import Prediction
 from pipelines.domain.record import Fact
-from pipelines.ocr.reading import Reading
+from pipelines.ocr.regions import Reading
 
 # The label of a page that belongs to none of the classes.
 NO_CLASS = ""

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipelines.domain.errors import UsageError
-from pipelines.system.clutter import CLUTTER
-from pipelines.system.files import find_files
+from pipelines.system.files import CLUTTER, find_files
 
 
 class LabelledFile(NamedTuple):

@@ -10,7 +10,7 @@ from pipelines.domain.options import Options
 from pipelines.domain.prediction import REGIONS
 from pipelines.domain.text import PageText
 from pipelines.formats.page import Page
-from pipelines.ocr.reading import Reading
+from pipelines.ocr.regions import Reading
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import page_for, reduce_page
 
@@ -49,6 +49,6 @@ def look(
 def _text(page: Page, options: Options) -> tuple[Reading, ...] | PageText:
     if own := page.own_text:
         return own.model_copy(update={"lines": tuple(line._replace(words=()) for line in own.lines)})
-    from pipelines.ocr.ocr import PageReader
+    from pipelines.ocr.fast_reader import PageReader
 
     return tuple(map(PageReader(page.pixels, options.ocr_languages).region, REGIONS))

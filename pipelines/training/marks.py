@@ -19,7 +19,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.formats.document import open_document
 from pipelines.formats.scaling import PAGE
 from pipelines.marks.learning import Samples
-from pipelines.marks.mahalanobis import Mahalanobis
+from pipelines.marks.lexicon import Mahalanobis
 from pipelines.training.labelled import LabelledFile
 from pipelines.vision.polar import ink_of
 from pipelines.vision.spec import MARKS, VisionSpec

@@ -1,4 +1,4 @@
-"""Chooses what turns reduced pages into features: plain arithmetic, the CPU's export, or the GPU."""
+"""What turns reduced pages into features: plain arithmetic, the CPU's export, or the GPU."""
 
 import hashlib
 import subprocess
@@ -14,12 +14,27 @@ from pipelines.domain.arrays import Floats, Pixels
 from pipelines.domain.errors import MissingDependency
 from pipelines.domain.options import Options
 from pipelines.system.cache import cache_folder
+from pipelines.system.onnx_session import onnx_session
 from pipelines.vision.device import load_on_gpu
 from pipelines.vision.device import uses_gpu as uses_gpu
 from pipelines.vision.spec import MARKS, VisionModel, VisionSpec
 
 # Raise this when `network` or `export` gives other features than before.
 EXPORT_VERSION = 3
+
+
+class CpuBackbone:
+    def __init__(self, file: Path, threads: int) -> None:
+        self._session = onnx_session(file, threads)
+
+    def features(self, pages: Sequence[Pixels]) -> Floats:
+        return np.concatenate([self._session.run(None, {"pages": page[None]})[0] for page in pages])
+
+    def grid(self, page: Pixels) -> Floats:
+        """What the features are pooled from: rows by columns by channels."""
+        return np.concatenate(
+            [grid[0] for grid in self._session.run(None, {"pages": page[None]})[1:]], axis=-1
+        )
 
 
 class Thumbnail:
@@ -50,7 +65,6 @@ def load_backbone(spec: VisionSpec, options: Options, threads: int = 1) -> Visio
         return PLAIN[spec.name]()
     if uses_gpu(options) and (backbone := load_on_gpu(spec, options)):
         return backbone
-    from pipelines.vision.cpu import CpuBackbone
 
     return CpuBackbone(_exported(spec, options.backbone), threads)
 

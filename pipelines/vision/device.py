@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock
 
 from pipelines.domain.errors import MissingDependency, summary
 from pipelines.domain.options import Options
-from pipelines.system.driver import has_nvidia_driver
+from pipelines.system.cores import has_nvidia_driver
 from pipelines.vision.spec import VisionModel, VisionSpec
 
 log = logging.getLogger(__name__)

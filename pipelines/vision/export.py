@@ -11,7 +11,7 @@ import torch
 from pydantic import TypeAdapter
 
 from pipelines.domain.errors import ScanrouteError
-from pipelines.vision.cpu import CpuBackbone
+from pipelines.vision.backbones import CpuBackbone
 from pipelines.vision.network import Network, build_network
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import probe_page

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.text import Box, PageText, TextLine
-from pipelines.ocr.reading import Line, Reading
+from pipelines.ocr.regions import Line, Reading
 from pipelines.training.example import Example, SeenPage, predict_example
 from pipelines.training.fit import fit
 from pipelines.vision.spec import VisionSpec

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from pipelines.system.clutter import is_clutter
 from pipelines.system.cores import usable_cores
+from pipelines.system.files import is_clutter
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from pipelines.formats.skew import skew
-from pipelines.ocr.ocr import PageReader
+from pipelines.ocr.fast_reader import PageReader
 from pipelines.samples.generate import sample_page
 from pipelines.samples.kinds import KINDS
 from tests.support.pages import encoded, look_alike, sentences, text_page

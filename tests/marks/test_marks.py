@@ -9,7 +9,7 @@ from pipelines.domain.errors import UsageError
 from pipelines.domain.options import Options
 from pipelines.domain.record import Record
 from pipelines.marks.lexicon import Lexicon
-from pipelines.marks.reading import read_mark
+from pipelines.marks.zones import read_mark
 from pipelines.routing.choice import choose_route
 from pipelines.training.labelled import labelled_files
 from pipelines.training.marks import train_marks

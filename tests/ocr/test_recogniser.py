@@ -17,8 +17,8 @@ from pipelines.domain.errors import MissingDependency
 from pipelines.formats.direction import in_logical_order
 from pipelines.ocr import tesseract
 from pipelines.ocr.ctc_decoder import CtcDecoder
+from pipelines.ocr.fast_reader import PageReader
 from pipelines.ocr.lines import Rectangle, find_lines
-from pipelines.ocr.ocr import PageReader
 from pipelines.ocr.recogniser import read_lines
 from pipelines.ocr.traineddata import WORDS, read_language
 from tests.support.pages import needs_languages, printed

@@ -7,9 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 from pipelines.classifier.heads import TextHead
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.prediction import REGIONS
-from pipelines.ocr.ocr import PageReader
-from pipelines.ocr.reading import Reading, text_of
-from pipelines.ocr.regions import excerpt
+from pipelines.ocr.fast_reader import PageReader
+from pipelines.ocr.regions import Reading, excerpt, text_of
 
 ENGLISH = ("eng",)
 FILLER = "the committee agreed that the work should go ahead as it had been planned"

@@ -2,9 +2,8 @@ import pytest
 
 from pipelines.domain.errors import MissingDependency
 from tests.support.servers import redis_server
-from workers.queue.connect import connect
+from workers.queue.connect import check_server, check_version, connect
 from workers.queue.private_redis import free_port
-from workers.queue.server_check import check_server, check_version
 
 
 @pytest.mark.parametrize("program", ["redis-server", "valkey-server"])

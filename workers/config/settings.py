@@ -23,7 +23,7 @@ from pipelines.domain.options import Options
 from pipelines.domain.strict import OneOrMore, Strict
 from pipelines.routing.route import Route, config_version
 from pipelines.routing.templates import root_of
-from pipelines.system.clutter import CLUTTER
+from pipelines.system.files import CLUTTER
 from workers.config.broker import BrokerAddress
 from workers.config.console import Console
 from workers.config.mailboxes import Mailboxes

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.domain.errors import UsageError
 from pipelines.splitting.model import SeamModel
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.config.settings import Settings
 from workers.feedback.cards import VersionCard
 from workers.feedback.feedback_queue import GIVEN_LABELS

@@ -1,13 +1,48 @@
+"""A job while a worker holds it, with its pages and text in Redis."""
+
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import cast
+
+from redis import Redis
 
 from pipelines.domain.stage import Stage
-from pipelines.flow.state import DocumentState
+from pipelines.flow.state import DocumentState, Expired
 from workers.domain.job import Job
 from workers.domain.outcome import Bypass
-from workers.queue.artifacts import RedisArtifactCache
+
+DELETED = b""
+
+
+class RedisArtifactCache(MutableMapping[str, bytes]):
+    """One job's pages, features and text. Changes are saved with its state, so the two always agree."""
+
+    def __init__(self, redis: Redis, key: str) -> None:
+        self._redis = redis
+        self._key = key
+        self.changes: dict[str, bytes] = {}
+
+    def __getitem__(self, name: str) -> bytes:
+        value = self.changes[name] if name in self.changes else self._redis.hget(self._key, name)
+        if value is None or value is DELETED:
+            raise Expired(name)
+        return cast(bytes, value)[1:]
+
+    def __setitem__(self, name: str, value: bytes) -> None:
+        # The extra byte tells an empty value from a deleted one.
+        self.changes[name] = b"=" + value
+
+    def __delitem__(self, name: str) -> None:
+        self.changes[name] = DELETED
+
+    def __iter__(self) -> Iterator[str]:
+        saved = {name.decode() for name in cast(list[bytes], self._redis.hkeys(self._key))}
+        return (name for name in saved | set(self.changes) if self.changes.get(name) is not DELETED)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class LeaseLost(Exception):

@@ -1,6 +1,7 @@
-"""How Redis is reached: directly or through sentinels, with or without TLS."""
+"""Reaches Redis, directly or through sentinels, and checks that it can hold the job queue."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import Any, cast
 
@@ -8,7 +9,7 @@ from redis import Redis, Sentinel
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from pipelines.domain.errors import UsageError
+from pipelines.domain.errors import MissingDependency, UsageError
 from workers.config.broker import TLS_FILES, BrokerAddress
 from workers.config.settings import Settings
 
@@ -16,6 +17,7 @@ from workers.config.settings import Settings
 SOCKET_OPTIONS: dict[str, Any] = {"socket_timeout": 10, "socket_connect_timeout": 5, "socket_keepalive": True}
 # A silent sentinel is soon passed over for the next.
 SENTINEL_SECONDS = 2
+OLDEST_REDIS = (6, 2)
 
 
 def connect(url: str) -> Redis:
@@ -49,3 +51,23 @@ def fleet_name(settings: Settings) -> str:
 
 def key_prefix(settings: Settings) -> str:
     return f"scanroute:{fleet_name(settings)}:"
+
+
+def check_server(redis: Redis) -> None:
+    """Raises MissingDependency for a cluster, or a version that is too old."""
+    info: Any = redis.info()  # not CONFIG, which hosted services refuse
+    check_version(str(info["redis_version"]))
+    if info.get("cluster_enabled") or "cluster" in (info.get("redis_mode"), info.get("server_mode")):
+        raise MissingDependency(
+            "broker: this is a Redis Cluster, which Celery cannot use. ElastiCache Serverless and MemoryDB "
+            "are always clusters. Use one Redis or Valkey with cluster mode off, or Sentinel."
+        )
+
+
+def check_version(text: str) -> str:
+    """Gives the major and minor version."""
+    version = tuple(map(int, re.findall(r"\d+", text)[:2]))
+    name = ".".join(map(str, version))
+    if version < OLDEST_REDIS:
+        raise MissingDependency(f"Redis {name} is too old. Use Redis 6.2 or later, or Valkey.")
+    return name

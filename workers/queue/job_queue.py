@@ -15,8 +15,7 @@ from pipelines.flow.state import DocumentState, Expired
 from workers.config.settings import Settings
 from workers.domain.job import Job, JobKind
 from workers.domain.outcome import Bypass
-from workers.queue.artifacts import RedisArtifactCache
-from workers.queue.claim import Claim, LeaseLost
+from workers.queue.claim import Claim, LeaseLost, RedisArtifactCache
 from workers.queue.connect import connect, key_prefix
 
 ARTIFACT_SECONDS = 3600

@@ -15,8 +15,7 @@ from workers.config.settings import Settings
 from workers.describe import describe
 from workers.feedback.versions import Versions
 from workers.logs import log
-from workers.queue.connect import connect
-from workers.queue.server_check import check_server
+from workers.queue.connect import check_server, connect
 from workers.storage.places import PlaceMissing
 from workers.storage.stores import destination_folders, establish, is_folder, open_store, state_guard
 

@@ -19,9 +19,8 @@ from pipelines.ocr.tesseract import check_languages, load_language
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.device import gpu_failure, uses_gpu
 from workers.config.settings import Settings
-from workers.queue.connect import connect
+from workers.queue.connect import check_server, check_version, connect
 from workers.queue.private_redis import redis_program
-from workers.queue.server_check import check_server, check_version
 from workers.setup.finding import Finding
 
 GPU_REQUIREMENTS = "docs/deployment.md lists the cards and drivers that work."

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.chunks import chunks
 from workers.config.settings import Settings
 from workers.domain.decision import Decision, Delivery

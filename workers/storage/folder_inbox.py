@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from pipelines.formats.endings import has_its_end
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.config.settings import Intake
 from workers.domain.upload import (
     CLAIMED,

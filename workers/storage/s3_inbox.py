@@ -8,7 +8,7 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.config.settings import Intake
 from workers.domain.upload import SkippedUpload, SkipReason, Upload, is_whole_message, message_id, upload_id
 from workers.storage.aws import error_code

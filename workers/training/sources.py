@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pipelines.domain.errors import Unreadable, UsageError
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from pipelines.training.examine import Examined, Examiner
 from pipelines.training.labelled import LabelledFile, label_of, labelled_files
 from workers.config.settings import Settings

@@ -8,7 +8,7 @@ from pipelines.domain.options import Limits
 from pipelines.domain.record import Mail
 from pipelines.formats import media_types, reasons
 from pipelines.formats.containers.portfolio import may_hold_files
-from pipelines.system.clutter import CLUTTER
+from pipelines.system.files import CLUTTER
 
 # An XML file can hold several invoices, and a signature can hold anything.
 _MAY_HOLD_FILES = media_types.MAIL | {media_types.ZIP, media_types.XML, media_types.SIGNED}

@@ -21,7 +21,7 @@ from pipelines.formats.containers.mime import messages_in_mbox
 from pipelines.formats.containers.unpack import Contents, Member, may_be_container
 from pipelines.formats.einvoice_batches import invoices_in
 from pipelines.formats.signed import without_signature
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 
 _NAME_BYTES = 150
 _MOST_FOLDERS = 8

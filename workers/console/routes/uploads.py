@@ -12,7 +12,7 @@ from redis import RedisError
 from pipelines.domain.errors import UsageError
 from pipelines.domain.stage import Stage
 from pipelines.formats import reasons
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.console.access import Forbidden
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.view import IndexView

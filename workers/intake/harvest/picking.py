@@ -10,7 +10,7 @@ from pathlib import Path
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.record import Origin
 from pipelines.formats.media_types import PDF, TIFF, UNKNOWN, media_type
-from pipelines.system.clutter import is_clutter
+from pipelines.system.files import is_clutter
 from workers.config.settings import Settings
 from workers.domain.upload import SIDECAR_EXTENSIONS
 from workers.intake.harvest.archives import ArchiveEntry, members_of

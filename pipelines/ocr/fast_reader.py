@@ -8,11 +8,10 @@ from pipelines.domain.arrays import Pixels
 from pipelines.domain.prediction import REGIONS, Region
 from pipelines.domain.text import Box, PageText, TextLine
 from pipelines.formats.reading_order import in_reading_order
+from pipelines.ocr.large_print import as_dark_print, find_titles
 from pipelines.ocr.lines import Rectangle, find_lines, find_short_marks, in_rows
-from pipelines.ocr.reading import Line, Reading
 from pipelines.ocr.recogniser import read_lines
-from pipelines.ocr.regions import into_regions
-from pipelines.ocr.titles import as_dark_print, find_titles
+from pipelines.ocr.regions import Line, Reading, into_regions
 
 WORDLIKE = re.compile(r"\W?[^\W_]+\W?")
 # The head and the foot, as shares of the page's height. More marks there than the most are specks.
