@@ -12,7 +12,6 @@ from pipelines.domain.record import Record
 # A reminder or a remittance advice quotes an invoice's number, and is no copy of it.
 INVOICE_LABEL = re.compile(r"invoice|bill|credit.?(note|memo)|rechnung|gutschrift|fa[ck]tu+r|fattur|avoir")
 NUMBERED_BY = (("number", "issuer"), ("number", "vat_id"))
-REASON = re.compile(r"It has the same issuer and number as \S+\.")
 
 
 def is_invoice(label: str | None) -> bool:
@@ -56,12 +55,6 @@ def as_duplicate(record: Record, first_id: str) -> Record:
 def duplicate_reasons(record: Record) -> tuple[Reason, ...]:
     """What `compared` added, to be kept when the other reasons are replaced."""
     return tuple(reason for reason in record.reasons if reason.code in ("same_invoice", "same_number"))
-
-
-def duplicate_reason(record: Record) -> str:
-    """The sentence that `as_duplicate` added, for a reason that is written anew."""
-    found = REASON.search(record.reason)
-    return f" {found[0]}" if found else ""
 
 
 def _whole_keys(record: Record) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ def indexed(site, spot_check=0):
     path, settings = site.folder / "index.sqlite", site.settings
     discard_if_stale(path, settings)
     index = SearchIndex(path, settings)
-    IndexUpdater(index, site.state, lambda: None).reconcile()
+    IndexUpdater(index, site.state, lambda: None, lambda damaged: damaged).reconcile()
     return closing(index)
 
 

@@ -118,7 +118,7 @@ def test_idle_reading_makes_no_decision_stale_and_its_text_is_kept(site):
     scan = site.seed("a.pdf")
     read_when_idle(site, scan)
 
-    site.act(scan, "label", label="form", seen=1)
+    site.act(scan, "label", label="letter", seen=1)
 
     document = site.document(scan)
     assert (document["text"], document["record"]["fields"]["total"]["value"]) == ("all of it", "5.00")
@@ -226,10 +226,10 @@ def test_correcting_a_value_of_a_routed_document_does_not_confirm_its_class(site
 
 
 def test_an_invoice_is_a_duplicate_or_not_by_what_the_reviewer_makes_of_it(site):
-    values = {"number": "R-1", "issuer": "Acme GmbH", "total": "5.00"}
+    values = {"number": "R-1", "issuer": "Acme GmbH", "date": "2026-01-02", "total": "5.00"}
     fields = {name: FieldValue(value=v, sure=True, confidence=1, source="text") for name, v in values.items()}
     first = site.seed("a.pdf", Outcome.ROUTED, "invoice", fields=fields, fully_read=True)
-    again = site.seed("b.pdf", label="letter", pages=2, fields=fields, fully_read=True)
+    again = site.seed("b.pdf", label="invoice", pages=2, fields=fields, fully_read=True)
 
     def after(record_id, act, **body):
         site.act(record_id, act, **body)

@@ -37,6 +37,7 @@ ENDPOINTS = {
     "GET /sign-in/callback": (None, {}),
     "POST /sign-out": (None, {}),
     "GET /": ("uploader", {}),
+    "POST /api/classify": ("uploader", {}),
     "GET /upload": ("uploader", {}),
     "POST /api/uploads": ("uploader", {"params": {"name": "empty.pdf"}}),
     "POST /api/uploads/progress": ("uploader", {"json": {"tickets": []}}),
@@ -59,6 +60,7 @@ ENDPOINTS = {
     "GET /api/review/groups": ("reviewer", {}),
     "GET /api/review": ("reviewer", {}),
     "POST /api/review/hand": ("reviewer", {"json": {"desk": "1", "count": 60}}),
+    "POST /api/documents/{id}/decide": ("reviewer", {"json": ACT}),
     "POST /api/documents/{id}/label": ("reviewer", {"json": ACT}),
     "POST /api/documents/{id}/route": ("reviewer", {"json": ACT}),
     "POST /api/documents/{id}/reject": ("reviewer", {"json": ACT}),
@@ -183,7 +185,7 @@ def test_a_person_finds_all_that_is_open_to_them(office, person):
     assert {name for name, record_id in ids.items() if record_id in listed} == SEEN[person]
 
 
-@pytest.mark.parametrize("act", ["label", "route", "reject", "fields", "split", "undo"])
+@pytest.mark.parametrize("act", ["decide", "label", "route", "reject", "fields", "split", "undo"])
 def test_an_outsider_cannot_decide_on_a_closed_document(office, act):
     client, ids = office
     answer = client.post(

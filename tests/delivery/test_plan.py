@@ -82,7 +82,9 @@ def test_a_sidecar_stays_beside_the_first_part_when_its_scan_is_split_later():
 
     def part(number):
         where = Part(upload_id=ID, number=number, of=2, first_page=number, last_page=number)
-        record = routed(settings).record.model_copy(update={"id": f"{ID}-{number}", "part": where})
+        record = routed(settings).record.model_copy(
+            update={"id": f"{ID}-{number}", "part": where, "pages": 2}
+        )
         return RoutedResult(DocumentResult(record=record), settings.routes[0])
 
     second = plan(settings, upload(), [part(2), part(1)], first)

@@ -22,6 +22,7 @@ from workers.console.index.terms import Status, tagged
 from workers.console.index.updater import IndexUpdater
 from workers.console.index.view import IndexView, RowRange
 from workers.console.sessions import Sessions
+from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.feedback import spot_checks
 from workers.queue.job_queue import JobQueue
@@ -29,6 +30,7 @@ from workers.queue.monitor import QueueMonitor
 from workers.queue.review_leases import LeaseTable
 from workers.review.class_names import ClassNames
 from workers.review.full_reading import read_in_full
+from workers.review.service import ReviewService
 from workers.runtime.pipelines import Pipelines
 from workers.state.originals import Originals
 from workers.state.state import open_state
@@ -53,7 +55,7 @@ class Services:
         with FileLock(index_path(settings).with_suffix(".lock")):  # consoles on one machine share the index
             discard_if_stale(index_path(settings), settings)
             self.index = SearchIndex(index_path(settings), settings)
-        self.updater = IndexUpdater(self.index, self.state, self.job_queue)
+        self.updater = IndexUpdater(self.index, self.state, self.job_queue, self._mend)
         self.classes = ClassNames(settings, self.versions)
         self.sessions = Sessions(self.state.store, settings.console)
         self.reading = ReadingOrders(settings, self.index)
@@ -104,6 +106,11 @@ class Services:
             QueueMonitor(job_queue).note(spot_checks_below_target=self.poor_spot_checks() is not None)
             if self.settings.console.read_when_idle:
                 self.reading.top_up(job_queue)
+
+    def _mend(self, damaged: Decision) -> Decision:
+        return ReviewService(self.settings, self.state, self.job_queue(), self.read_in_full, None).mend(
+            damaged
+        )
 
     def close(self) -> None:
         self.pipelines.close()

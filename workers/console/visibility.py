@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Guess, PageExplanation, Record, Step
 from workers.config.settings import Settings
 from workers.console.access import Person
 from workers.console.index.store import SearchIndex
 from workers.console.index.terms import tagged, under
 from workers.console.index.view import IndexView
+from workers.delivery.queues import ADMINS_ONLY, class_names
 from workers.domain.problem import Problem
 from workers.review.class_names import ClassNames
-from workers.review.queues import ADMINS_ONLY, class_names, upload_folder
+from workers.review.queues import upload_folder
 from workers.state.lookup import ID
 
 
@@ -50,9 +52,14 @@ class Visibility:
                 update={"image": shown(seen.image), "text": shown(seen.text), "title": title}
             )
 
+        def reason(given: Reason) -> Reason:
+            masked = {name: self.mask(value) for name, value in given.parameters.items()}
+            return given.model_copy(update={"parameters": masked})
+
         twin = record.duplicate_of
         changes = {
-            "reason": self.mask(record.reason),
+            "reasons": tuple(map(reason, record.reasons)),
+            "kept_in": tuple(name for name in record.kept_in if name not in self._closed),
             "runners_up": tuple(filter(shown, record.runners_up)),
             "explanation": tuple(map(page, record.explanation)),
             "history": tuple(map(step, record.history)),

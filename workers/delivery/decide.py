@@ -12,11 +12,13 @@ from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.routing.choice import needs_text
 from workers.config.settings import Settings
 from workers.delivery.plan import RoutedResult, destinations, plan, route_result
+from workers.delivery.queues import closed_among, keeping_in, plausible_labels, queues_within
 from workers.delivery.sidecars import SidecarPairing
-from workers.domain.decision import Decision
+from workers.domain.decision import AWAITING_SECOND_PERSON, Decision, upload_id_of
 from workers.domain.job import Job
 from workers.domain.outcome import PairWithScan, SetAside, Unpacked
 from workers.queue.claim import Claim
+from workers.state.classes import ClassNotes
 from workers.state.invoices import mark_duplicates
 from workers.state.pauses import retired_destinations
 from workers.state.state import State
@@ -38,6 +40,7 @@ class Decider:
         self._state = state
         self._pairing = pairing
         self._pipeline_for = pipeline_for
+        self._classes = ClassNotes(state)
 
     def decide(self, claim: Claim) -> Decision:
         job, document = claim.job, claim.document_state
@@ -61,6 +64,8 @@ class Decider:
                 routed = [_whole(document, outcome, reason)]
             case None:
                 routed = self._routed(document, claim.artifacts)
+        if self._settings.console.closed_queues:
+            routed = [one.with_record(self._closed_like_its_kind(one.record)) for one in routed]
         if earlier:
             return plan_replay(self._settings, self._state, earlier, routed)
         note_scan(self._state, job.upload)
@@ -72,6 +77,16 @@ class Decider:
         if pipeline.next_stage(document) is not Stage.DELIVER:
             raise Expired
         return route_results(self._settings, self._state, pipeline.results(document, artifacts), document.key)
+
+    def _closed_like_its_kind(self, record: Record) -> Record:
+        """In the queues of a class that members have made, and in those of the first file with its bytes."""
+        closed = self._classes.closed()
+        queues = {name for label in plausible_labels(record) for name in closed.get(label, ())}
+        if record.duplicate_of and (first := self._state.latest(upload_id_of(record.duplicate_of))):
+            within = queues_within(self._settings, first, unread=False)
+            same = (one for one in first.records if one.sha256 == record.sha256 and one.overlaps(record))
+            queues |= closed_among(self._settings, (within[one.id] | {*one.kept_in} for one in same))
+        return keeping_in(record, queues)
 
     def _on_sidecar(self, job: Job, document: DocumentState, earlier: Decision | None) -> Decision:
         scan = self._pairing.scan_for(job)
@@ -137,7 +152,8 @@ def _was_cut_by_a_person(state: State, decision: Decision) -> bool:
 
 def _is_a_persons(record: Record) -> bool:
     corrected = any(field.source == "person" for field in (record.fields or {}).values())
-    return bool(record.decided_by) or corrected
+    awaits = any(reason.code in AWAITING_SECOND_PERSON for reason in record.reasons)
+    return bool(record.decided_by) or corrected or awaits
 
 
 def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> RoutedResult:

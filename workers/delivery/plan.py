@@ -12,6 +12,7 @@ from pipelines.routing.choice import apply_routes
 from pipelines.routing.route import Route
 from pipelines.routing.templates import delivered_name, render, root_of
 from workers.config.settings import Settings
+from workers.delivery.queues import kept_closed
 from workers.domain.decision import Decision, Delivery, File
 from workers.domain.upload import Upload
 
@@ -30,6 +31,9 @@ class RoutedResult:
     def record(self) -> Record:
         return self.result.record
 
+    def with_record(self, record: Record) -> "RoutedResult":
+        return RoutedResult(self.result.model_copy(update={"record": record}), self.route)
+
 
 def route_result(routes: Sequence[Route], result: DocumentResult, key: str) -> RoutedResult:
     """`key` is the upload's path below the inbox."""
@@ -47,8 +51,13 @@ def plan(
     *,
     keep: Collection[str] = (),
     sidecars: Sequence[Upload] = (),
+    opened: Collection[str] = (),
 ) -> Decision:
-    """The decision after `earlier`, whose records in `keep` stay as they are. The rest are replaced."""
+    """The decision after `earlier`, whose records in `keep` stay as they are. The rest are replaced.
+
+    Every decision with records is made here, so these always hold: each page is in exactly one record, and
+    what was closed is still closed, unless a member has `opened` it.
+    """
     earlier = earlier or Decision(number=0, upload=upload)
     number = earlier.number + 1
     before = {record.id: record for record in earlier.records}
@@ -66,7 +75,7 @@ def plan(
     records.sort(key=lambda record: record.part.first_page if record.part else 0)
     # Sidecars that were delivered before the upload was split stay with its first part.
     beside = _sidecar_deliveries(records[0].id, deliveries, sidecars, number) if records else ()
-    return Decision(
+    decision = Decision(
         number=number,
         upload=upload,
         records=tuple(records),
@@ -82,6 +91,9 @@ def plan(
         members=earlier.members,
         simhashes={result.record.id: result.simhash for result in results if result.simhash},
     )
+    if not decision.has_each_page_once:
+        raise ValueError("a decision would lose or repeat a page")
+    return kept_closed(settings, earlier, decision, opened)
 
 
 def carry_over(earlier: Decision, **changes: object) -> Decision:

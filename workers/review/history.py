@@ -8,15 +8,15 @@ from workers.domain.decision import Decision
 
 
 def holds(decision: Decision, records: Iterable[Record]) -> bool:
-    """Whether each of the records stands in this decision as it is."""
-    standing = {_substance(record) for record in decision.records}
-    return all(_substance(record) in standing for record in records)
+    """Whether the decision has each of these records unchanged."""
+    current = {record.id: _visible_state(record) for record in decision.records}
+    return all(current.get(record.id) == _visible_state(record) for record in records)
 
 
 def changed_records(decision: Decision, other: Decision) -> list[Record]:
     """The records of the first decision that the other one lacks, or has differently."""
-    standing = {_substance(record) for record in other.records}
-    return [record for record in decision.records if _substance(record) not in standing]
+    others = {record.id: _visible_state(record) for record in other.records}
+    return [record for record in decision.records if others.get(record.id) != _visible_state(record)]
 
 
 def last_undoable(decisions: Sequence[Decision], record: Record) -> Decision | None:
@@ -33,15 +33,15 @@ def corrections(record: Record) -> dict[str, str]:
     return {name: field.value for name, field in (record.fields or {}).items() if field.source == "person"}
 
 
-def _substance(record: Record) -> tuple[object, ...]:
-    """Leaves out what idle reading adds and how parts are numbered, which make no decision stale."""
+def _visible_state(record: Record) -> tuple[object, ...]:
+    """Leaves out what later reading adds and how parts are numbered, which make no act stale."""
     return (
-        record.id,
         record.page_numbers,
         record.outcome,
         record.label,
         record.rule,
-        record.reason,
+        record.reasons,
         record.decided_by,
-        frozenset(corrections(record).items()),
+        record.kept_in,
+        corrections(record),
     )

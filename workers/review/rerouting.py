@@ -1,155 +1,234 @@
 """Where one document goes after what a reviewer has said about it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Self
 
 from pipelines.domain.errors import UsageError
-from pipelines.domain.fields import FieldValue
-from pipelines.domain.record import Outcome
+from pipelines.domain.fields import Fields, FieldValue
+from pipelines.domain.reasons import Reason
+from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import choose_route, named, needs_fields, needs_text, route_by_hand
-from pipelines.routing.duplicates import duplicate_reason
+from pipelines.routing.duplicates import duplicate_reasons, without_comparison
 from pipelines.routing.route import Route
 from workers.config.settings import Settings
 from workers.delivery.plan import RoutedResult, destinations, route_result
-from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.review.bulk import is_unchecked
-from workers.review.duplicates import with_invoice_mark, without_invoice_mark
-from workers.review.queues import closed_rule
-from workers.state.state import State
 
 # Gives a result its whole text and its fields.
 FullReading = Callable[[Upload, DocumentResult], DocumentResult]
+# Routing gives these again, where they still hold.
+_OF_ROUTING = ("route_in_doubt", "no_route", "values_settled")
+
+
+@dataclass(frozen=True)
+class Context:
+    """Who acts, and all that an act may ask of the world."""
+
+    settings: Settings
+    person: str | None  # none for a repair
+    read_in_full: FullReading
+    # Marks those of one upload's records whose invoice was seen before.
+    mark_duplicates: Callable[[Sequence[Record]], Iterable[Record]]
+    closed_classes: Mapping[str, Sequence[str]]
+
+
+class NeedsValues(UsageError):
+    """These fields must be given, or given differently."""
+
+    def __init__(self, fields: Sequence[str], why: str) -> None:
+        super().__init__(why)
+        self.fields = list(fields)
 
 
 def needs_label(route: Route) -> bool:
     return any("{label}" in template for template in route.to)
 
 
+def held(result: DocumentResult, *reasons: Reason) -> RoutedResult:
+    """It waits for a person again, with the class and the values that it has been given."""
+    waiting = {
+        "outcome": Outcome.REVIEW,
+        "reasons": reasons,
+        "rule": None,
+        "matched": None,
+        "decided_by": None,
+        "routed_by_hand": False,
+    }
+    record = result.record.model_copy(update=waiting)
+    return RoutedResult(result.model_copy(update={"record": record, "held": True}))
+
+
 @dataclass(frozen=True)
-class Rerouting:
-    settings: Settings
-    state: State
-    read_in_full: FullReading
-    reviewer: str
-    decision: Decision
-    record_id: str
+class Document:
+    context: Context
+    upload: Upload
+    result: DocumentResult
+    others: Sequence[Record]  # the other parts of its upload
 
     @property
-    def upload(self) -> Upload:
-        return self.decision.upload
+    def record(self) -> Record:
+        return self.result.record
 
-    @property
-    def result(self) -> DocumentResult:
-        return self.decision.result(self.record_id)
+    def read_as(self, label: str) -> Self:
+        """Fields are read for a class, so another class needs them read again."""
+        fields = self.record.fields
+        if fields is None or label == self.record.label or not self.record.pages:
+            return self
+        given = {name: value for name, value in fields.items() if value.source in ("person", "xml")}
+        read = self._with(label=label, fields=None)._read()
+        return read._with(label=self.record.label, fields=(read.record.fields or {}) | given)
+
+    def keeping_values_of(self, whole: Record) -> Self:
+        """A part is read anew, but keeps what people had given for its pages."""
+        given = {
+            name: value
+            for name, value in (whole.fields or {}).items()
+            if value.source == "person" and (value.page is None or value.page in self.record.page_numbers)
+        }
+        if not given:
+            return self
+        read = self._read()
+        return read._with(fields=(read.record.fields or {}) | given)
+
+    def with_values(self, values: Fields) -> Self:
+        if not values:
+            return self
+        document = self if self.record.fields is not None else self._read()
+        fields = document.record.fields or {}
+        signed = {name: self._signed_value(value, fields.get(name)) for name, value in values.items()}
+        return document._with(fields=fields | signed)
 
     def as_class(self, label: str) -> RoutedResult:
         """Raises UsageError while the class is not enough to tell the route."""
-        result = self._for_routes(self._signed(self.result, label, f"A person decided that this is {label}."))
-        choice = choose_route(
-            self.settings.routes,
-            result.record,
-            self.upload.key,
-            result.text,
-            doubtful_words=result.doubtful_words,
-        )
+        result = self._signed(label, Reason.of("classed_by_person", label=label))._for_routes().result
+        routes, key = self.context.settings.routes, self.upload.key
+        choice = choose_route(routes, result.record, key, result.text, doubtful_words=result.doubtful_words)
         if choice and choice.field_doubts:
             names = " and ".join(choice.field_doubts)
-            raise UsageError(f"Its route depends on {names}. Give or confirm that first, or choose a route.")
+            why = f"Its route depends on {names}. Give or confirm that first, or choose a route."
+            raise NeedsValues(list(choice.field_doubts), why)
         if choice and not choice.is_certain:
             raise UsageError("Its route depends on words that could not be read for certain. Choose a route.")
-        return route_result(self.settings.routes, result, self.upload.key)
+        return route_result(routes, result, key)
 
     def by_hand(self, name: str, label: str | None) -> RoutedResult:
         """With no label the record has none, so that no model learns from a guess."""
         if label is None and (route := self._route(name)) and needs_label(route):
             raise UsageError("This route sorts by class, so it needs one.")
-        result = self._signed(self.result, label, f"A person chose the route '{name}'.")
-        return self._along(name, _changed(result, routed_by_hand=True))
+        signed = self._signed(label, Reason.of("routed_by_person", rule=name))
+        return signed._with(routed_by_hand=True)._along(name)
 
     def rejected(self, why: str) -> RoutedResult:
-        rejection = _changed(
-            self.result,
+        rejection = self._with(
             outcome=Outcome.REJECTED,
-            reason=f"A person rejected it: {why.strip()}" if why.strip() else "A person rejected it.",
-            rule=closed_rule(self.settings, self.result.record),
+            reasons=(Reason.of("rejected_by_person", why=f": {why.strip()}" if why.strip() else "."),),
+            rule=None,
             matched=None,
             routed_by_hand=False,
-            decided_by=self.reviewer,
+            decided_by=self.context.person,
         )
-        return RoutedResult(rejection)
+        return RoutedResult(rejection.result)
 
-    def with_field(self, name: str, value: FieldValue) -> RoutedResult:
-        """A waiting document goes on waiting. One that has its class is routed again."""
-        result = self.result if self.result.record.fields is not None else self._read(self.result)
-        record, fields = result.record, result.record.fields or {}
-        if name in fields and fields[name].value == value.value:
-            value = value.model_copy(update={"names": fields[name].names})
-        result = _changed(result, fields=fields | {name: value})
-        if record.outcome is Outcome.REJECTED or (record.outcome is Outcome.REVIEW and not record.decided_by):
-            return RoutedResult(result)
-        route = self._route(record.rule)
+    def with_same_class(self) -> RoutedResult:
+        """After its values have changed. A waiting document goes on waiting; any other is routed again."""
+        record, routes, key = self.record, self.context.settings.routes, self.upload.key
+        if record.outcome is Outcome.REJECTED:
+            return RoutedResult(self.result)
+        route = self._route(record.rule) if record.outcome is Outcome.ROUTED else None
         # On an `always` route its label may be a mere guess, by which no other route may go.
         if record.rule and route and (record.routed_by_hand or (route.always and not record.decided_by)):
-            return self._along(record.rule, result)
-        # A corrected value says nothing of the class, which stays the model's or the person's that it was.
-        reason = f"A person decided that this is {record.label}.{duplicate_reason(record)}"
-        reason = reason if record.decided_by else record.reason
-        result = self._for_routes(_changed(result, outcome=Outcome.ROUTED, reason=reason))
-        return route_result(self.settings.routes, result, self.upload.key)
+            return self._along(record.rule)
+        reasons = tuple(reason for reason in record.reasons if reason.code not in _OF_ROUTING)
+        anew = self._with(outcome=Outcome.ROUTED, reasons=reasons)
+        if record.outcome is Outcome.ROUTED or record.decided_by:
+            return route_result(routes, anew._for_routes().result, key)
+        if reasons == record.reasons:
+            return RoutedResult(self.result)
+        # It waited for a value, so its reasons say what is still in doubt.
+        would_be = route_result(routes, anew._for_routes().result, key).record
+        settled = [Reason.of("values_settled")] * (would_be.outcome is Outcome.ROUTED)
+        reasons = (*settled, *would_be.reasons)
+        return RoutedResult(self._with(reasons=reasons, duplicate_of=would_be.duplicate_of).result)
+
+    def unchanged(self) -> RoutedResult:
+        """Where the config has changed its route since it was routed, it goes to review."""
+        if self.record.outcome is not Outcome.ROUTED:
+            return RoutedResult(self.result)
+        same = RoutedResult(self.result, self._route(self.record.rule))
+        if same.route and destinations(self.context.settings, self.upload, same) == self.record.destinations:
+            return same
+        reasons = (Reason.of("route_changed"),)
+        return RoutedResult(self._with(outcome=Outcome.REVIEW, decided_by=None, reasons=reasons).result)
 
     def restored(self) -> RoutedResult:
-        """As it was. Where the config has changed its route since, it goes to review."""
-        record = self.result.record
-        if record.outcome is not Outcome.ROUTED:
-            # Writing it again gives it today's `config`, and it must still not be accepted in bulk.
-            return RoutedResult(
-                self.result.model_copy(update={"held": self.result.held or is_unchecked(record)})
-            )
-        same = RoutedResult(self.result, self._route(record.rule))
-        if same.route and destinations(self.settings, self.upload, same) == record.destinations:
-            return same
-        reason = "Its route has changed since it was first delivered."
-        return RoutedResult(_changed(self.result, outcome=Outcome.REVIEW, decided_by=None, reason=reason))
+        """Writing it again gives it today's `config`, and it must still not be accepted in bulk."""
+        unchecked = self.record.outcome is not Outcome.ROUTED and is_unchecked(self.record)
+        return self._held(self.result.held or unchecked).unchanged()
 
-    def _signed(self, result: DocumentResult, label: str | None, reason: str) -> DocumentResult:
-        return _changed(
-            result.model_copy(update={"held": False}),
+    def _signed_value(self, value: FieldValue, old: FieldValue | None) -> FieldValue:
+        person, was = self.context.person, old.value if old else ""
+        if value.page not in self.record.page_numbers:
+            value = value.model_copy(update={"page": None, "box": None})
+        if value.value != was:
+            change = {"was": was, "corrected_by": person, "corrected_at": datetime.now(UTC)}
+            return value.model_copy(update=change)
+        kept = ("names", "was", "corrected_by", "corrected_at", *(() if value.box else ("page", "box")))
+        same = {name: getattr(old, name) for name in kept} if old else {}
+        return value.model_copy(update=same | {"confirmed_by": person})
+
+    def _signed(self, label: str | None, reason: Reason) -> Self:
+        return self._held(False)._with(
             outcome=Outcome.ROUTED,
-            reason=reason + duplicate_reason(result.record),
+            reasons=(reason, *duplicate_reasons(self.record)),
             label=label,
             confidence=1.0 if label else None,
             runners_up=(),
             doubtful_seams=(),
             routed_by_hand=False,
-            decided_by=self.reviewer,
+            decided_by=self.context.person,
         )
 
     def _route(self, name: str | None) -> Route | None:
-        return dict(named(self.settings.routes)).get(name or "")
+        return dict(named(self.context.settings.routes)).get(name or "")
 
-    def _along(self, name: str, result: DocumentResult) -> RoutedResult:
+    def _along(self, name: str) -> RoutedResult:
         route = self._route(name)
-        if route and ("text" in route.include or route.needs_fields):
-            result = self._read(result)
-        record, route = route_by_hand(self.settings.routes, name, result.record)
-        return RoutedResult(result.model_copy(update={"record": record}), route)
+        document = self._read() if route and ("text" in route.include or route.needs_fields) else self
+        record, route = route_by_hand(self.context.settings.routes, name, document.record)
+        return RoutedResult(document.result, route).with_record(record)
 
-    def _for_routes(self, result: DocumentResult) -> DocumentResult:
+    def _for_routes(self) -> Self:
         """With whatever a route that could take it needs, and checked anew for being a duplicate."""
-        result = result.model_copy(update={"record": without_invoice_mark(result.record)})
-        asked = (self.settings.routes, result.record, self.upload.key)
-        lacks_text = not result.fully_read and needs_text(*asked)
-        lacks_fields = result.record.fields is None and needs_fields(*asked)
-        result = self._read(result) if lacks_text or lacks_fields else result
-        return result.model_copy(
-            update={"record": with_invoice_mark(self.state, self.decision, result.record)}
-        )
+        document = self._with_record(without_comparison(self.record))
+        asked = (self.context.settings.routes, document.record, self.upload.key)
+        lacks_text = not self.result.fully_read and needs_text(*asked)
+        if lacks_text or (self.record.fields is None and needs_fields(*asked)):
+            document = document._read()
+        # Of its own upload, it can repeat the parts that come before it or are routed.
+        first = [
+            other
+            for other in self.others
+            if not other.duplicate_of
+            and other.outcome is not Outcome.REJECTED
+            and (other.outcome is Outcome.ROUTED or other.page_numbers.start < self.record.page_numbers.start)
+        ]
+        *_, marked = self.context.mark_duplicates([*first, document.record])
+        return document._with_record(marked)
 
-    def _read(self, result: DocumentResult) -> DocumentResult:
-        return result if result.has_text_and_fields else self.read_in_full(self.upload, result)
+    def _read(self) -> Self:
+        if self.result.has_text_and_fields:
+            return self
+        return replace(self, result=self.context.read_in_full(self.upload, self.result))
 
+    def _held(self, held: bool) -> Self:
+        return replace(self, result=self.result.model_copy(update={"held": held}))
 
-def _changed(result: DocumentResult, **changes: object) -> DocumentResult:
-    return result.model_copy(update={"record": result.record.model_copy(update=changes)})
+    def _with(self, **changes: object) -> Self:
+        return self._with_record(self.record.model_copy(update=changes))
+
+    def _with_record(self, record: Record) -> Self:
+        return replace(self, result=self.result.model_copy(update={"record": record}))

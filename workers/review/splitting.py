@@ -1,51 +1,110 @@
 """Cuts an upload where a person says."""
 
 import itertools
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 
 from pipelines.domain.errors import UsageError
+from pipelines.domain.items import ItemTable
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Part, Record
 from pipelines.domain.result import DocumentResult
-from workers.config.settings import Settings
-from workers.delivery.plan import RoutedResult
+from pipelines.routing.duplicates import without_comparison
 from workers.domain.decision import Decision
-from workers.review.duplicates import without_invoice_mark
-from workers.review.queues import closed_rule
 
-REASON = "A person has cut this upload, and this part needs a class."
+_ABOUT_SEAMS = ("several_documents", "signed", "doubtful_seam")
 
 
-def cut_anew(
-    settings: Settings, decision: Decision, first_pages: Sequence[int]
-) -> tuple[list[Record], list[RoutedResult]]:
-    """The records that go, and those that take their pages."""
-    total, upload_id = decision.records[0].pages or 0, decision.upload.id
-    starts = sorted({1, *first_pages})
-    if starts[0] < 1 or starts[-1] > total:
+def starts_of(decision: Decision) -> set[int]:
+    return {record.page_numbers.start for record in decision.records}
+
+
+def recut_records(decision: Decision, cuts: Collection[int], joins: Collection[int]) -> list[Record]:
+    """Those whose pages change."""
+    if not cuts and not joins:
+        return []
+    spans = _spans(decision, cuts, joins)
+    return [record for record in decision.records if record.page_numbers not in spans]
+
+
+def cut_anew(decision: Decision, cuts: Collection[int], joins: Collection[int]) -> list[DocumentResult]:
+    """The parts that take the pages of `recut_records`."""
+    if not (sources := recut_records(decision, cuts, joins)):
+        return []
+    kept = [record for record in decision.records if record not in sources]
+    spans = _spans(decision, cuts, joins)
+    return _parts(decision, spans, kept, Reason.of("cut_by_person"))
+
+
+def with_cuts_confirmed(result: DocumentResult) -> DocumentResult:
+    record = result.record
+    if record.outcome is not Outcome.REVIEW or not record.doubtful_seams:
+        return result
+    reasons = tuple(reason for reason in record.reasons if reason.code not in _ABOUT_SEAMS)
+    changes = {"doubtful_seams": (), "reasons": reasons or (Reason.of("cut_by_person"),)}
+    return result.model_copy(
+        update={"record": record.model_copy(update=changes), "held": result.held and bool(reasons)}
+    )
+
+
+def renumbered(decision: Decision) -> Decision:
+    """Also the parts that a new cut has left alone count themselves among today's parts."""
+    records = list(decision.records)
+    for position, record in enumerate(records):
+        if record.part and not record.part.find:
+            part = record.part.model_copy(update={"number": position + 1, "of": len(records)})
+            records[position] = record.model_copy(update={"part": part})
+    return decision.model_copy(update={"records": tuple(records)})
+
+
+def mended(damaged: Decision) -> tuple[list[Record], list[DocumentResult]]:
+    """The records that go, and parts for every page that is then in no record.
+
+    Where two records shared an id, nobody knows which pages their files hold, so both go.
+    """
+    ids = Counter(record.id for record in damaged.records)
+    pages = Counter(page for record in damaged.records for page in record.page_numbers)
+    kept = [r for r in damaged.records if ids[r.id] == 1 and all(pages[n] == 1 for n in r.page_numbers)]
+    ends = {record.page_numbers.stop for record in damaged.records}
+    spans = _spans(damaged, ends - {(damaged.records[0].pages or 0) + 1}, ())
+    # Text is kept by id too.
+    known = damaged.model_copy(update={"texts": {}, "fully_read": ()})
+    old = [record for record in damaged.records if record not in kept]
+    return old, _parts(known, spans, kept, Reason.of("mended"))
+
+
+def free_ids(upload_id: str, taken: Collection[str], first: int = 1) -> Iterator[str]:
+    return (name for number in itertools.count(first) if (name := f"{upload_id}-{number}") not in taken)
+
+
+def _spans(decision: Decision, cuts: Collection[int], joins: Collection[int]) -> list[range]:
+    total = decision.records[0].pages or 0
+    if not all(1 <= page <= total for page in (*cuts, *joins)):
         raise UsageError(f"A document can start on pages 1 to {total}.")
-    spans = [range(first, end) for first, end in itertools.pairwise([*starts, total + 1])]
-    kept = {record.page_numbers: record.id for record in decision.records if record.page_numbers in spans}
-    if len(kept) == len(spans):
-        raise UsageError("That is how it is cut already.")
-    used, parts = set(kept.values()), []
+    starts = sorted({*starts_of(decision), *cuts} - {*joins} | {1})
+    return [range(first, end) for first, end in itertools.pairwise([*starts, total + 1])]
+
+
+def _parts(
+    decision: Decision, spans: Sequence[range], kept: Sequence[Record], reason: Reason
+) -> list[DocumentResult]:
+    upload_id, taken, parts = decision.upload.id, {record.id for record in kept}, []
     for number, span in enumerate(spans, 1):
-        if span not in kept:
-            free = (f"{upload_id}-{suffix}" for suffix in itertools.count(number))
-            record_id = next(name for name in free if name not in used) if len(spans) > 1 else upload_id
-            used.add(record_id)
+        if all(span != record.page_numbers for record in kept):
             part = Part(
                 upload_id=upload_id, number=number, of=len(spans), first_page=span[0], last_page=span[-1]
             )
-            parts.append(_part(settings, decision, record_id, span, part if len(spans) > 1 else None))
-    return [record for record in decision.records if record.page_numbers not in kept], parts
+            record_id = next(free_ids(upload_id, taken, number))
+            taken.add(record_id)
+            place = {"id": record_id, "part": part} if len(spans) > 1 else {"id": upload_id, "part": None}
+            parts.append(_part(decision, span, place | {"reasons": (reason,)}))
+    return parts
 
 
-def _part(
-    settings: Settings, decision: Decision, record_id: str, span: range, part: Part | None
-) -> RoutedResult:
+def _part(decision: Decision, span: range, given: dict[str, object]) -> DocumentResult:
     """What was known of its pages goes with them."""
     sources = [r for r in decision.records if r.page_numbers[0] <= span[-1] and span[0] <= r.page_numbers[-1]]
-    first = without_invoice_mark(sources[0])
+    first = without_comparison((sources or decision.records)[0])
     same_start = first.page_numbers[0] == span[0]
     explanation = tuple(page for source in sources for page in source.explanation if page.page in span)
     own_guess = (explanation[0].text or explanation[0].image) if explanation else None
@@ -58,10 +117,7 @@ def _part(
         )
     }
     changes = {
-        "id": record_id,
-        "part": part,
         "outcome": Outcome.REVIEW,
-        "reason": REASON,
         "label": guess and guess.label,
         "confidence": guess and guess.confidence,
         "runners_up": first.runners_up if same_start else (),
@@ -73,20 +129,20 @@ def _part(
         "barcodes": tuple(dict.fromkeys(code for source in sources for code in source.barcodes)),
         # Marks were read on the first page, and say nothing of a part that starts elsewhere.
         "marks": first.marks if same_start else dict.fromkeys(first.marks),
-        "rule": next(filter(None, (closed_rule(settings, source) for source in sources)), None),
+        "rule": None,
         "matched": None,
         "routed_by_hand": False,
         "doubtful_seams": (),
         "fields": None,
         "decided_by": None,
+        "kept_in": (),
     }
-    result = DocumentResult(
-        record=first.model_copy(update=changes),
+    return DocumentResult(
+        record=first.model_copy(update=changes | dict.fromkeys(ItemTable._fields) | given),
         text="\f".join(texts.get(page, "") for page in span),
         doubtful_words=tuple(
             word for source in sources for word in decision.result(source.id).doubtful_words
         ),
-        fully_read=all(source.id in decision.fully_read for source in sources),
-        simhash=decision.result(first.id).simhash if same_start else "",
+        fully_read=bool(sources) and all(source.id in decision.fully_read for source in sources),
+        simhash=decision.simhashes.get(first.id, "") if same_start else "",
     )
-    return RoutedResult(result)

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from pipelines.domain.errors import UsageError
 from pipelines.routing.choice import named
 from workers.config.settings import Settings
+from workers.delivery.queues import plain_folder
 from workers.feedback.versions import Versions
 from workers.review.class_names import ClassNames
-from workers.review.queues import folder_of, plain_folder
+from workers.review.queues import folder_of
 from workers.state.state import open_state
 from workers.storage.places import PlaceMissing
 

@@ -8,6 +8,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from workers.delivery.queues import ADMINS_ONLY, queues_of
 from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
 from workers.feedback.review_replay import AT_ONCE, ReviewReplay
@@ -18,7 +19,6 @@ from workers.feedback.versions import Versions
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.queue.review_leases import LeaseTable
-from workers.review.queues import ADMINS_ONLY, queues_of
 from workers.runtime.launch import Launch
 from workers.state.lookup import ID
 from workers.state.state import State

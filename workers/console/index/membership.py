@@ -9,19 +9,12 @@ import sqlite3
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from pipelines.domain.record import Outcome, Record
+from pipelines.domain.record import Record
 from workers.config.settings import Settings
 from workers.console.index.terms import token
+from workers.delivery.queues import ADMINS_ONLY, closed_among
 from workers.domain.decision import Decision
 from workers.domain.upload import SIDECAR_EXTENSIONS
-from workers.review.queues import ADMINS_ONLY, queues_of
-
-
-def queues_within(settings: Settings, decision: Decision) -> dict[str, set[str]]:
-    """By record id. A part that is not routed may hold pages of any other part, and is closed with each."""
-    own = {record.id: queues_of(settings, decision, record) for record in decision.records}
-    closed = _closed(settings, own.values())
-    return {r.id: own[r.id] | (set() if r.outcome is Outcome.ROUTED else closed) for r in decision.records}
 
 
 def closed_with(decision: Decision, record: Record) -> str | None:
@@ -49,7 +42,7 @@ def note_closed(
 
     While a file of a container is not in the index, it may turn out to be closed, and so it counts as that.
     """
-    upload_id, container, closed = decision.upload.id, _container(decision), _closed(settings, queues)
+    upload_id, container, closed = decision.upload.id, _container(decision), closed_among(settings, queues)
     missing = [
         other
         for other in (container, *decision.members)
@@ -92,8 +85,3 @@ def _container(decision: Decision) -> str:
 def _name(decision: Decision) -> str:
     key = PurePosixPath(decision.upload.key)
     return hashlib.sha256(f"{key.parent}/{key.stem}".encode(errors="replace")).hexdigest()[:12]
-
-
-def _closed(settings: Settings, queues: Iterable[set[str]]) -> set[str]:
-    open_to_all = settings.console.queues.keys() - settings.console.closed_queues.keys()
-    return set().union(*queues) - open_to_all

@@ -20,15 +20,17 @@ from workers.console.index.membership import (
     closed_with,
     note_closed,
     queue_tags,
-    queues_within,
 )
 from workers.console.index.spellings import other_spellings
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.tags import roots_of, tags_of
+from workers.delivery.queues import queues_within
+from workers.describe import describe
 from workers.domain.decision import Decision
+from workers.logs import log
 from workers.queue.connect import fleet_name
 
-FORMAT = 5
+FORMAT = 6
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
 MERGE_PAGES = 500
@@ -118,7 +120,7 @@ class SearchIndex:
             for decision in sorted(decisions, key=lambda decision: decision.upload.uploaded_at):
                 known = database.execute("SELECT number FROM uploads WHERE id = ?", (decision.upload.id,))
                 if decision.number > (known.fetchone() or [0])[0]:
-                    self._replace(database, decision)
+                    self._replace_or_skip(database, decision)
 
     def drop(self, upload_id: str) -> None:
         with self.writing() as database:
@@ -150,6 +152,20 @@ class SearchIndex:
             before = database.total_changes
             database.execute("INSERT INTO words(words, rank) VALUES ('merge', ?)", (pages,))
             return database.total_changes - before > 1
+
+    def _replace_or_skip(self, database: sqlite3.Connection, decision: Decision) -> None:
+        """One decision that cannot be indexed must not keep out the others. The next listing tries again."""
+        database.execute("SAVEPOINT upload")
+        try:
+            self._replace(database, decision)
+        except sqlite3.OperationalError:  # the file or its disk is at fault
+            raise
+        except Exception as error:
+            database.execute("ROLLBACK TO upload")
+            # Its earlier rows may be open to people whom this decision shuts out.
+            _clear(database, decision.upload.id, for_good=False)
+            log.error("not indexed", id=decision.upload.id, error=describe(error))
+        database.execute("RELEASE upload")
 
     def _replace(self, database: sqlite3.Connection, decision: Decision) -> None:
         rows = _clear(database, decision.upload.id, for_good=decision.erased)

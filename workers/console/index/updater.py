@@ -8,12 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from pydantic import ValidationError
 from redis import RedisError
 
 from workers.chunks import chunks
 from workers.console.index.store import SearchIndex
+from workers.delivery.revise import Superseded
+from workers.describe import describe
 from workers.domain.decision import Decision
+from workers.logs import log
 from workers.queue.job_queue import JobQueue
+from workers.state.originals import OriginalGone
 from workers.state.state import READERS, State
 
 LISTING_SECONDS = 3600
@@ -23,7 +28,14 @@ FEED_SECONDS = 0.25
 
 
 class IndexUpdater:
-    def __init__(self, index: SearchIndex, state: State, job_queue: Callable[[], JobQueue | None]) -> None:
+    def __init__(
+        self,
+        index: SearchIndex,
+        state: State,
+        job_queue: Callable[[], JobQueue | None],
+        mend: Callable[[Decision], Decision],
+    ) -> None:
+        self._mend = mend
         self._index, self._state, self._job_queue = index, state, job_queue
         self._readers = ThreadPoolExecutor(READERS)
         self._position: bytes | None = None
@@ -86,6 +98,7 @@ class IndexUpdater:
     def take_in(self, upload_id: str) -> Decision | None:
         """The latest decision on an upload, with the index brought up to it."""
         latest = self._state.latest(upload_id)
+        latest = latest and self._sound(latest)
         if latest and self._index.numbers(upload_id).get(upload_id) != latest.number:
             self._index.put([latest])
         return latest
@@ -101,6 +114,20 @@ class IndexUpdater:
 
     def _read(self, numbers: Iterable[tuple[str, int]]) -> None:
         for some in chunks(numbers, 1000):
-            self._index.put(
-                list(filter(None, self._readers.map(lambda one: self._state.decision(*one), some)))
-            )
+            self._index.put(list(filter(None, self._readers.map(lambda one: self._decision(*one), some))))
+
+    def _decision(self, upload_id: str, number: int) -> Decision | None:
+        """None also for one that is damaged beyond repair, so that it keeps out no other."""
+        try:
+            decision = self._state.decision(upload_id, number)
+            return decision and self._sound(decision)
+        except (ValidationError, OriginalGone, Superseded) as error:
+            log.error("not indexed", id=upload_id, error=describe(error))
+            return None
+
+    def _sound(self, decision: Decision) -> Decision:
+        """Release 0.2.0 could lose a page where two cuts crossed."""
+        if decision.has_each_page_once:
+            return decision
+        latest = self._state.latest(decision.upload.id) or decision
+        return latest if latest.has_each_page_once else self._mend(latest)

@@ -2,10 +2,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from pipelines.domain.errors import ScanrouteError, UsageError
+from workers.console.access import Forbidden
 from workers.console.index.terms import Status, all_of, tagged
 from workers.console.index.view import ALWAYS
 from workers.console.requester import CLASSIFIED, Requester, Reviewer
 from workers.console.routes.decisions import class_meant
+from workers.review.acts import Change
 
 router = APIRouter(tags=["Classes"])
 BY_PEOPLE = all_of(tagged("is", Status.BY_PERSON), CLASSIFIED)
@@ -38,6 +40,8 @@ def rename(requester: Reviewer, renaming: Renaming) -> Renamed:
     label = class_meant(requester, renaming.new, ask_first=False, apart_from=renaming.old)
     if label == renaming.old:
         raise UsageError("That is its name already.")
+    if requester.visibility.is_secret(label):
+        raise Forbidden("That name belongs to a queue that is closed to you.")
     documents, failures = 0, []
     for batch in requester.view.everything(all_of(tagged("label", renaming.old), BY_PEOPLE), ALWAYS):
         for summary in batch:
@@ -53,8 +57,6 @@ def _relabel(requester: Requester, record_id: str, old: str, new: str) -> None:
     (decision, record), review = requester.document(record_id), requester.review()
     if record.label != old:
         raise UsageError("It has been given another class in the meantime.")
-    if record.routed_by_hand and record.rule:
-        decided = review.send(record_id, decision.number, record.rule, new)
-    else:
-        decided = review.classify(record_id, decision.number, new)
+    route = record.rule if record.routed_by_hand else None
+    decided = review.change(Change(record_id, label=new, route=route), decision.number)
     requester.services.index.put([decided])

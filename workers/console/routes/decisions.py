@@ -1,11 +1,12 @@
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from pipelines.domain.errors import ScanrouteError, UsageError
+from pipelines.domain.fields import FieldValue
+from pipelines.domain.record import Record
 from pipelines.domain.text import Box
 from pipelines.fields.corrections import corrected
 from workers.console.access import Forbidden
@@ -16,13 +17,20 @@ from workers.console.index.view import IndexView
 from workers.console.requester import CLASSIFIED, ID, DocumentId, Requester, Reviewer
 from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
+from workers.review.acts import Change, WouldOpen
 from workers.review.bulk import may_be_a_stack
 from workers.review.history import changed_records, corrections
 from workers.review.labels import nearest_label, resolve_label
-from workers.review.service import NotFound, ReviewService
+from workers.review.rerouting import NeedsValues
+from workers.review.service import Changed, NotFound
+from workers.review.splitting import recut_records, starts_of
 
 router = APIRouter(tags=["Decide"])
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class AsksToOpen(NeedsConfirmation):
+    asks = "open"
 
 
 class Act(BaseModel):
@@ -51,15 +59,34 @@ class Rejection(Act):
     reason: str = Field("", max_length=300)
 
 
-class FieldCorrection(Act):
-    name: str = Field(max_length=100)
+class GivenValue(BaseModel):
     value: str = Field(max_length=1000, description="Empty if the document has no such value")
     page: int | None = None
     box: tuple[Share, Share, Share, Share] | None = None
 
 
+class FieldCorrection(Act, GivenValue):
+    name: str = Field(max_length=100)
+
+
 class NewCuts(Act):
     first_pages: list[int] = Field(description="Of each document in the upload")
+
+
+class Form(Act):
+    """All that a reviewer says about one document."""
+
+    label: str = Field("", max_length=300, description="A class; an unknown one is new")
+    route: str = Field("", max_length=300, description="To send it along this one by hand")
+    reject: str | None = Field(None, max_length=300, description="Why; it may be empty")
+    fields: dict[str, GivenValue] = Field({}, max_length=200, description="An unchanged value is confirmed")
+    cuts: list[int] = Field([], description="Pages that are to start a document")
+    joins: list[int] = Field([], description="Pages that are no longer to start one")
+    confirms_cuts: bool = Field(False, description="Settles its doubtful seams as they are cut")
+    ask_first: bool = Field(False, description="Answer 428 with a question, where the class would be new")
+    open: bool | Literal["ask"] = Field(
+        False, description="Whether it may leave its closed queues; `ask` answers 428 where it would"
+    )
 
 
 class Decided(BaseModel):
@@ -73,15 +100,45 @@ class BulkResult(BaseModel):
     error: str | None = None
 
 
+@router.post("/api/documents/{id}/decide")
+def decide(requester: Reviewer, id: DocumentId, form: Form) -> Decided:
+    """Saves class or route, values and cuts together, or none of them.
+
+    Class and values go to the part that has this document's first page. Other new parts go to review.
+    """
+    recuts = bool(form.cuts or form.joins)
+    review = requester.review(form.session)
+    if not _check_access(requester, id, form.seen, whole=recuts):
+        review = replace(review, before_writing=_refuse)
+    if form.reject is not None and (form.label or form.route):
+        raise UsageError("A document cannot be both rejected and routed.")
+    if not (form.label or form.route or form.fields or recuts or form.confirms_cuts) and form.reject is None:
+        raise UsageError("Give a class, a route, a value or a cut.")
+    if recuts:
+        check_can_be_cut(requester, review.shown(id, form.seen).upload)
+    known = _every_class(requester) if form.label else []
+    change = Change(
+        id,
+        label=class_meant(requester, form.label, form.ask_first) if form.label else None,
+        route=form.route or None,
+        rejection=form.reject,
+        fields={name: _parsed(requester, name, given) for name, given in form.fields.items()},
+        cuts=tuple(sorted(form.cuts)),
+        joins=tuple(sorted(form.joins)),
+        confirms_cuts=form.confirms_cuts,
+        opens=None if form.open == "ask" else form.open,
+    )
+    try:
+        is_new = bool(change.label) and change.label not in known
+        return _decided(requester, review.change(change, form.seen, new_class=is_new))
+    except WouldOpen as question:
+        raise AsksToOpen(str(question)) from None
+
+
 @router.post("/api/documents/{id}/label")
 def label(requester: Reviewer, id: DocumentId, act: Labelling) -> Decided:
     """Decides a waiting document, corrects a routed one, or confirms a spot check."""
-    return _carry_out(
-        requester,
-        id,
-        act,
-        lambda review: review.classify(id, act.seen, class_meant(requester, act.label, act.ask_first)),
-    )
+    return decide(requester, id, _form(act, label=act.label, ask_first=act.ask_first))
 
 
 @router.post("/api/labels")
@@ -105,41 +162,30 @@ def label_many(
 @router.post("/api/documents/{id}/route")
 def route(requester: Reviewer, id: DocumentId, act: RouteChoice) -> Decided:
     """Sends a document along a route, whatever its conditions. The record gets `routed_by_hand`."""
-
-    def send(review: ReviewService) -> Decision:
-        typed = class_meant(requester, act.label, act.ask_first) if act.label.strip() else None
-        return review.send(id, act.seen, act.route, typed)
-
-    return _carry_out(requester, id, act, send)
+    form = _form(act, route=act.route, label=act.label.strip(), ask_first=act.ask_first)
+    return decide(requester, id, form)
 
 
 @router.post("/api/documents/{id}/reject")
 def reject(requester: Reviewer, id: DocumentId, act: Rejection) -> Decided:
-    return _carry_out(requester, id, act, lambda review: review.reject(id, act.seen, act.reason))
+    return decide(requester, id, _form(act, reject=act.reason))
 
 
 @router.post("/api/documents/{id}/fields")
 def correct_field(requester: Reviewer, id: DocumentId, act: FieldCorrection) -> Decided:
     """Gives, corrects or confirms one value. A routed document moves if its route depends on that."""
-
-    def correct(review: ReviewService) -> Decision:
-        box = Box(*act.box) if act.box and act.page else None
-        value = corrected(act.name, act.value, requester.settings.fields, act.page, box)
-        return review.correct_field(id, act.seen, act.name, value)
-
-    return _carry_out(requester, id, act, correct)
+    return decide(requester, id, _form(act, fields={act.name: act}))
 
 
 @router.post("/api/documents/{id}/split")
 def split(requester: Reviewer, id: DocumentId, act: NewCuts) -> Decided:
     """Cuts the whole upload anew. Parts whose pages change go to review."""
-
-    def cut(review: ReviewService) -> Decision:
-        if shown := requester.services.state.decision(upload_id_of(id), act.seen):
-            check_can_be_cut(requester, shown.upload)
-        return review.split(id, act.seen, act.first_pages)
-
-    return _carry_out(requester, id, act, cut, whole=True)
+    _check_access(requester, id, act.seen, whole=True)
+    shown = requester.review().shown(id, act.seen)
+    starts, wanted = starts_of(shown), {1, *act.first_pages}
+    cuts, joins = sorted(wanted - starts), sorted(starts - wanted)
+    _spare_colleagues(requester, shown, id, recut_records(shown, cuts, joins))
+    return decide(requester, id, _form(act, cuts=cuts, joins=joins, confirms_cuts=True))
 
 
 @router.post("/api/documents/{id}/undo")
@@ -164,11 +210,8 @@ def retry(requester: Reviewer, id: DocumentId) -> None:
 
 def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: str = "") -> str:
     """A class that is closed to the person is asked about like a new one, which tells nothing about it."""
-    services = requester.services
-    every = [*services.classes.every(), *IndexView(services.index).labels(CLASSIFIED)]
-    label = resolve_label(
-        typed, [known for known in (*requester.labels, *every) if known != apart_from], requester.settings
-    )
+    known = (known for known in (*requester.labels, *_every_class(requester)) if known != apart_from)
+    label = resolve_label(typed, list(known), requester.settings)
     if ask_first and label not in requester.labels:
         near = nearest_label(typed, requester.labels)
         hint = f" There is one called “{near}”." if near else ""
@@ -176,18 +219,34 @@ def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: s
     return label
 
 
-def _carry_out(
-    requester: Requester,
-    id: str,
-    act: Act,
-    decide: Callable[[ReviewService], Decision],
-    *,
-    whole: bool = False,
-) -> Decided:
-    review = requester.review(act.session)
-    if not _check_access(requester, id, act.seen, whole=whole):
-        review = replace(review, before_writing=_refuse)
-    return _decided(requester, decide(review))
+def _every_class(requester: Requester) -> list[str]:
+    services = requester.services
+    return [*services.classes.every(), *IndexView(services.index).labels(CLASSIFIED)]
+
+
+def _form(act: Act, **said: Any) -> Form:
+    return Form(seen=act.seen, desk=act.session, **said)
+
+
+def _parsed(requester: Requester, name: str, given: GivenValue) -> FieldValue:
+    box = Box(*given.box) if given.box and given.page else None
+    try:
+        return corrected(name, given.value, requester.settings.fields, given.page, box)
+    except UsageError as error:
+        raise NeedsValues([name], str(error)) from None
+
+
+def _spare_colleagues(requester: Requester, shown: Decision, id: str, recut: list[Record]) -> None:
+    """A list of all first pages may be older than `seen`, and would then take back a colleague's work."""
+    own = next((record.page_numbers for record in recut if record.id == id), range(0))
+    for record in recut:
+        pages, by = record.page_numbers, record.decided_by
+        is_joined = own and (own.stop == pages.start or pages.stop == own.start)
+        if by not in (None, requester.person.name) and record.id != id and not is_joined:
+            raise Changed(
+                f"{by} has decided on the document that starts on page {pages.start}, and this would undo "
+                "that. Load the page again, or open that document to cut it."
+            )
 
 
 def _check_access(requester: Requester, id: str, seen: int, *, whole: bool = False) -> bool:

@@ -1,0 +1,181 @@
+"""What a person can do to an upload, and the one function that turns it into the next decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pipelines.domain.errors import ScanrouteError
+from pipelines.domain.fields import Fields
+from pipelines.domain.record import Outcome, Record
+from pipelines.routing.payee import account_warning
+from workers.delivery.plan import RoutedResult, plan
+from workers.delivery.queues import keeping_in
+from workers.domain.decision import Decision
+from workers.review import rerouting, splitting
+from workers.review.history import changed_records
+from workers.review.rerouting import Context
+from workers.review.second_person import awaiting_second_person
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that a reviewer says about one document. With no class, route or rejection, it decides nothing."""
+
+    record_id: str
+    label: str | None = None
+    route: str | None = None  # by hand, whatever its conditions
+    rejection: str | None = None  # why; it may be empty
+    fields: Fields = field(default_factory=dict)  # a value that is unchanged is confirmed
+    # The pages that are to start a document, and those that no longer are. The rest then applies to the part
+    # that has this document's first page.
+    cuts: tuple[int, ...] = ()
+    joins: tuple[int, ...] = ()
+    confirms_cuts: bool = False
+    # Whether it may leave its closed queues. None asks for `WouldOpen` where that makes a difference.
+    opens: bool | None = False
+
+    @property
+    def decides(self) -> bool:
+        return (self.label, self.route, self.rejection) != (None, None, None)
+
+
+@dataclass(frozen=True)
+class Undo:
+    done: Decision
+    before: Decision
+
+
+@dataclass(frozen=True)
+class Mend:
+    """Gives each page a record of its own again, where an earlier release lost or repeated some."""
+
+
+Act = Change | Undo | Mend
+
+
+class WouldOpen(ScanrouteError):
+    def __init__(self, queues: Sequence[str]) -> None:
+        super().__init__(
+            f"So far only {' and '.join(queues)} can see this document. Open it to the other reviewers, "
+            "with whatever came in the same e-mail?"
+        )
+
+
+def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
+    """Writes nothing. `plan` sees to it that each page is in one record, and that closed stays closed."""
+    opened: list[str] = []
+    match act:
+        case Change():
+            old, new = _changed(latest, act, context)
+            opened = [new[0].record.id] if act.opens and act.decides and act.rejection is None else []
+        case Undo():
+            old, new = _undone(latest, act, context)
+            # Whoever takes back their own act saw the document as it was before.
+            opened = [routed.record.id for routed in new if act.done.made_by == context.person]
+        case Mend():
+            old, parts = splitting.mended(latest)
+            new = list(map(RoutedResult, parts))
+    keep = {record.id for record in latest.records} - {record.id for record in old}
+    decision = plan(context.settings, latest.upload, new, latest, keep=keep, opened=opened)
+    if isinstance(act, Change) and act.opens is None and act.decides and act.rejection is None:
+        kept = {*decision.record(new[0].record.id).kept_in} - {
+            *context.closed_classes.get(act.label or "", ())
+        }
+        if kept:
+            raise WouldOpen(sorted(kept))
+    if len(old) == len(new) == 1 and not isinstance(act, Mend):
+        decision = _without_resending(latest, decision, old[0], new[0])
+    signed = {"made_by": context.person, "undoes": act.done.number if isinstance(act, Undo) else None}
+    return splitting.renumbered(decision).model_copy(update=signed)
+
+
+def touched(decision: Decision, act: Change) -> list[Record]:
+    """The records that the act replaces."""
+    recut = splitting.recut_records(decision, act.cuts, act.joins)
+    is_about_it = act.decides or act.fields or not recut
+    return [r for r in decision.records if r in recut or (is_about_it and r.id == act.record_id)]
+
+
+def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Record], list[RoutedResult]]:
+    """The act's own document comes first among the new ones."""
+    old = touched(latest, act)
+    recut = splitting.recut_records(latest, act.cuts, act.joins)
+    parts = splitting.cut_anew(latest, act.cuts, act.joins)
+    new = []
+    if own := next((record for record in old if record.id == act.record_id), None):
+        result = latest.result(own.id)
+        if own in recut:
+            result = next(part for part in parts if own.page_numbers.start in part.record.page_numbers)
+            parts.remove(result)
+        elif act.confirms_cuts:
+            result = splitting.with_cuts_confirmed(result)
+        others = [record for record in latest.records if record not in old]
+        document = rerouting.Document(context, latest.upload, result, others)
+        routed = _rerouted(document.keeping_values_of(own) if own in recut else document, act)
+        new.append(_with_account_checked(context, own, routed))
+    new += map(RoutedResult, parts)
+    confirms = act.decides and not (act.cuts or act.joins)
+    return old, [awaiting_second_person(context, latest, routed, confirms=confirms) for routed in new]
+
+
+def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
+    if act.label is not None:
+        document = document.read_as(act.label)
+    document = document.with_values(act.fields)
+    if act.rejection is not None:
+        return document.rejected(act.rejection)
+    if not act.decides:
+        return document.with_same_class() if act.fields else document.unchanged()
+    routed = document.by_hand(act.route, act.label) if act.route else document.as_class(act.label or "")
+    # `plan` enters anew the queues that must keep it.
+    record = routed.record.model_copy(update={"kept_in": ()})
+    if not act.opens:
+        record = keeping_in(record, document.context.closed_classes.get(act.label or "", ()))
+    return routed.with_record(record)
+
+
+def _with_account_checked(context: Context, old: Record, new: RoutedResult) -> RoutedResult:
+    """Another issuer or class can make its account a stranger's. Nobody passes that without being warned."""
+    warning = account_warning(new.record, context.settings)
+    is_known = warning == account_warning(old, context.settings)
+    if warning is None or is_known or new.record.outcome is Outcome.REJECTED:
+        return new
+    others = (reason for reason in new.record.reasons if reason.code != warning.code)
+    return rerouting.held(new.result, warning, *others)
+
+
+def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record], list[RoutedResult]]:
+    old = [latest.record(record.id) for record in changed_records(act.done, act.before)]
+    restored = changed_records(act.before, act.done)
+    others = [record for record in latest.records if record not in old]
+    taken = {record.id for record in others}
+    free = splitting.free_ids(latest.upload.id, taken | {record.id for record in restored})
+    new = []
+    for record in restored:
+        document = rerouting.Document(context, latest.upload, act.before.result(record.id), others)
+        routed = document.restored()
+        if record.id in taken:  # a later cut has given its id to other pages
+            routed = routed.with_record(routed.record.model_copy(update={"id": next(free)}))
+        is_own = act.done.made_by == context.person
+        new.append(routed if is_own else awaiting_second_person(context, latest, routed, confirms=False))
+    return old, new
+
+
+def _without_resending(latest: Decision, decision: Decision, old: Record, routed: RoutedResult) -> Decision:
+    """A document that stays where it is is not sent again, since whoever it was for may have taken it."""
+    new = decision.record(routed.record.id)
+    delivers_values = routed.route is not None and not {"fields", "items"}.isdisjoint(routed.route.include)
+    stays = (
+        (old.id, old.outcome, old.label, old.rule, old.page_numbers, old.destinations)
+        == (new.id, new.outcome, new.label, new.rule, new.page_numbers, new.destinations)
+        and (old.outcome is Outcome.ROUTED or old.reasons == new.reasons)
+        and not (delivers_values and _values(old) != _values(new))
+    )
+    if not stays:
+        return decision
+    unsent = new.model_copy(update={"revision": old.revision, "config": old.config})
+    records = tuple(unsent if record is new else record for record in decision.records)
+    return decision.model_copy(update={"records": records, "deliveries": latest.deliveries})
+
+
+def _values(record: Record) -> dict[str, tuple[str, bool]]:
+    return {name: (value.value, value.sure) for name, value in (record.fields or {}).items()}
