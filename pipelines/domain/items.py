@@ -31,3 +31,4 @@ class ItemTable(NamedTuple):
     items: tuple[LineItem, ...] = ()
     items_sure: bool = False
     taxes: tuple[TaxLine, ...] = ()
+    charges: tuple[LineItem, ...] = ()

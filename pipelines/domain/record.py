@@ -182,7 +182,12 @@ class Record(Fact):
         None, exclude_if=lambda items: items is None, description="Only under `include: [items]`"
     )
     items_sure: bool | None = Field(
-        None, exclude_if=lambda sure: sure is None, description="The items add up to the net or the total"
+        None,
+        exclude_if=lambda sure: sure is None,
+        description="With the charges, they make the net or the total",
+    )
+    charges: tuple[LineItem, ...] | None = Field(
+        None, exclude_if=not_, description="Shipping, discounts and the like on the whole table"
     )
     taxes: tuple[TaxLine, ...] | None = Field(
         None, exclude_if=lambda taxes: taxes is None, description="Only under `include: [items]`"

@@ -5,7 +5,7 @@ from pipelines.fields.reader import pages_to_read
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import as_find
 from pipelines.flow.parts import Span, spans
-from pipelines.flow.planner import tasks_for, wants_fields
+from pipelines.flow.planner import tasks_for, wants_fields, wants_items
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.values import with_values
@@ -39,9 +39,13 @@ def _with_fields(
     result: DocumentResult, upload: CachedDocument, span: Span, policy: Policy
 ) -> DocumentResult:
     state = upload.state
-    pages = {page: text for page in pages_to_read(span.content) if (text := upload.readings(page).whole)}
+    items = wants_items(state, span, policy)
+    numbers = span.content if items else pages_to_read(span.content)
+    pages = {page: text for page in numbers if (text := upload.readings(page).whole)}
     barcodes = {page: state.barcodes[page] for page in span.content if page in state.barcodes}
-    result = with_values(result, pages, barcodes, policy.options, policy.senders(), state.einvoice)
+    result = with_values(
+        result, pages, barcodes, policy.options, policy.senders(), state.einvoice, items=items
+    )
     return result.model_copy(update={"pages": pages}) if "pages" in policy.include else result
 
 

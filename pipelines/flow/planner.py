@@ -12,7 +12,7 @@ from pipelines.flow.parts import Span, spans
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.voting import conclude, pages_to_classify
-from pipelines.routing.choice import needs_fields, needs_text
+from pipelines.routing.choice import needs_fields, needs_items, needs_text
 from pipelines.routing.payee import may_ask_for_payment
 
 # The most pages of one upload that are worked on, and so lie in its artifact cache, at a time.
@@ -54,17 +54,25 @@ def tasks_for(state: DocumentState, span: Span, policy: Policy) -> dict[int, Pag
         return {
             page: PageTask.READ_REGION if page in state.predictions else PageTask.CLASSIFY for page in pages
         }
-    pages = span.content if _wants_text(state, span, policy) else []
+    pages = span.content if _wants_text(state, span, policy) or wants_items(state, span, policy) else []
     pages = pages or (pages_to_read(span.content) if wants_fields(state, span, policy) else [])
     return {page: PageTask.READ_IN_FULL for page in pages if page not in state.read_in_full}
 
 
 def wants_fields(state: DocumentState, span: Span, policy: Policy) -> bool:
-    if state.einvoice or "fields" in policy.include or _is_recognised(state, span):
+    if state.einvoice or policy.include & {"fields", "items"} or _is_recognised(state, span):
         return True
     if "issuer" in policy.options.parties and _may_ask_for_payment(_record(state, span, policy)):
         return True
     return bool(policy.routes) and needs_fields(policy.routes, _record(state, span, policy), state.key)
+
+
+def wants_items(state: DocumentState, span: Span, policy: Policy) -> bool:
+    if state.einvoice or "items" in policy.include:
+        return True
+    return any(route.needs_items for route in policy.routes) and (
+        _is_recognised(state, span) or needs_items(policy.routes, _record(state, span, policy), state.key)
+    )
 
 
 def _wants_text(state: DocumentState, span: Span, policy: Policy) -> bool:

@@ -68,7 +68,7 @@ def fetch_pages(
 
 def _request(state: DocumentState, policy: Policy, model: Model) -> DecodeRequest:
     # A payment code is a source of fields.
-    wants_codes = "fields" in policy.include or any(
+    wants_codes = bool(policy.include & {"fields", "items"}) or any(
         route.when.uses("barcode") or route.needs_fields for route in policy.routes
     )
     return DecodeRequest(

@@ -1,15 +1,17 @@
-"""A document's fields: from the general model, its sender's confirmed documents, its XML and the lists."""
+"""A document's values: from the general model, its sender's confirmed documents, its XML and the lists."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import FieldValue
+from pipelines.domain.items import ItemTable
 from pipelines.domain.options import Options
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from pipelines.domain.text import PageText
+from pipelines.fields.deadlines import read_deadline
 from pipelines.fields.reader import pages_to_read, read_fields
 from pipelines.senders.memory import SenderMemory
 from pipelines.senders.recognition import SenderReader
@@ -25,8 +27,11 @@ def with_values(
     einvoice: dict[str, Any] | None = None,
     *,
     may_change_class: bool = True,
+    items: bool = False,
 ) -> DocumentResult:
-    document = DocumentLayout({number: pages[number] for number in pages_to_read(sorted(pages))})
+    """For the line `items` too, `pages` must be all of the document's."""
+    chosen = {number: pages[number] for number in pages_to_read(sorted(pages))}
+    document = DocumentLayout(chosen)
     record, alike = result.record, senders.resembling(document.text)
     fields = read_fields(pages, barcodes, options.fields, record)
     if alike:
@@ -36,10 +41,29 @@ def with_values(
         if record.label != result.record.label:
             reader = SenderReader(document, read_fields(pages, barcodes, options.fields, record), alike)
         fields = reader.fields(options.fields, record.label)
+    if "deadline" not in fields and (deadline := read_deadline(chosen, fields.get("date"), record.label)):
+        fields = fields | {"deadline": deadline}
     result = result.model_copy(update={"record": record.model_copy(update={"fields": fields})})
     if einvoice:
         result = _with_einvoice(result, einvoice)
+    if items:
+        result = _with_items(result, pages, einvoice)
     return with_parties(result, document, options, einvoice["ibans"] if einvoice else ())
+
+
+def _with_items(
+    result: DocumentResult, pages: Mapping[int, PageText], einvoice: dict[str, Any] | None
+) -> DocumentResult:
+    """Some profiles of e-invoice state no rows, so those are read from its pages."""
+    from pipelines.formats.einvoice import EInvoice
+    from pipelines.items.header import confirmed_by
+    from pipelines.items.reader import read_items
+
+    fields, stated = result.record.fields or {}, EInvoice(**einvoice).table if einvoice else ItemTable()
+    table = stated if stated.items else read_items(pages, fields)
+    table = table._replace(taxes=stated.taxes or table.taxes)
+    record = result.record.model_copy(update=table._asdict() | {"fields": confirmed_by(table, fields)})
+    return result.model_copy(update={"record": record})
 
 
 def _with_einvoice(result: DocumentResult, attributes: dict[str, Any]) -> DocumentResult:

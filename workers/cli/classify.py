@@ -71,8 +71,12 @@ def _lines(record: "Record") -> str:
     details = [f"{record.rule}: {address}" for address in record.destinations if record.rule]
     for name, field in (record.fields or {}).items():
         details.append(f"{name + ':':<14}{field.value}{'' if field.sure else '  (not sure)'}")
-    for item in record.items or ():
-        details.append(f"{'item:':<14}{item.description}  {item.amount}")
+    for item in (*(record.items or ()), *(record.charges or ())):
+        factors = " x ".join(filter(None, (item.quantity, item.unit_price)))
+        row = "  ".join(filter(None, (item.description, factors, item.amount)))
+        details.append(f"{'item:':<14}{row}{'' if record.items_sure else '  (not sure)'}")
+    for tax in record.taxes or ():
+        details.append(f"{'tax rate:':<14}{tax.rate}%{f' of {tax.base}' if tax.base else ''}  {tax.amount}")
     details += (record.text or "").splitlines()
     head += "" if record.outcome == "routed" else f": {record.reason}"
     return "\n".join(map(printable, [head, *(f"    {line}" for line in details)]))

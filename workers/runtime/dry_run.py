@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pipelines.domain.items import ItemTable
 from pipelines.domain.record import Record
 from pipelines.domain.result import DocumentResult
 from pipelines.flow.local import classify_files
@@ -45,6 +46,8 @@ class DryRun:
         )
         record = routed.quoting({"words", *self._include})
         asked = {"fields": record.fields or {}, "text": result.text}
+        if "items" in self._include and record.items is None:
+            record = record.model_copy(update=ItemTable()._asdict())
         return record.model_copy(update={name: asked[name] for name in asked if name in self._include})
 
     def _routed(self, result: DocumentResult, key: str) -> Record:

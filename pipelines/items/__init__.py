@@ -1,0 +1,1 @@
+"""The line items and tax rates of a trade document."""

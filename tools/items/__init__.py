@@ -1,0 +1,1 @@
+"""Rebuilds the tagger of line items: `python -m tools.items DATA`."""

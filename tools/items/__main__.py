@@ -1,0 +1,18 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipelines.items.tagger import WEIGHTS
+from tools.items.corpus import labelled_documents
+from tools.items.fitting import example_of, fit, generated_examples
+
+
+def main(data: Path, cache: Annotated[Path, typer.Option(help="Keeps the documents' text.")]) -> None:
+    """Fits the tagger to generated documents, and to the real ones that are not held out."""
+    documents = labelled_documents(data, cache, held_out=False)
+    real = [example_of(document.pages, document.truth["items"]) for document in documents]
+    fit(real, generated_examples()).save(WEIGHTS)
+
+
+typer.run(main)
