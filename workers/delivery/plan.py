@@ -9,11 +9,12 @@ from pathlib import PurePosixPath
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import apply_routes
+from pipelines.routing.mailto import MAILTO, is_mail, recipients
 from pipelines.routing.route import Route
 from pipelines.routing.templates import delivered_name, render, root_of
 from workers.config.settings import Settings
 from workers.delivery.queues import kept_closed
-from workers.domain.decision import Decision, Delivery, File
+from workers.domain.decision import Decision, Delivery, File, shown_address
 from workers.domain.upload import Upload
 
 KEY_BYTES = 1024
@@ -122,16 +123,16 @@ def _stamped(
 
 
 def _addresses(deliveries: list[Delivery]) -> tuple[str, ...]:
-    return tuple(p.root + file.key for p in deliveries for file in p.files if file.content == "document")
+    files = ((delivery.root, file) for delivery in deliveries for file in delivery.files)
+    return tuple(shown_address(root, file.key) for root, file in files if file.content == "document")
 
 
 def _deliveries(settings: Settings, upload: Upload, routed: RoutedResult, number: int) -> Iterator[Delivery]:
     record = routed.record
     include = routed.route.include if routed.route else ()
     for root, folder in _folders(settings, upload, routed):
-        key = folder + _name(
-            _key_for_format(upload.key, record), record.id, settings.location_of(root).prefix + folder
-        )
+        prefix = "" if root == MAILTO else settings.location_of(root).prefix
+        key = folder + _name(_key_for_format(upload.key, record), record.id, prefix + folder)
         files = [File(key=key, content="document"), File(key=f"{key}.json", content="record")]
         if "text" in include:
             files.insert(0, File(key=f"{key}.txt", content="text"))
@@ -155,7 +156,10 @@ def _folders(settings: Settings, upload: Upload, routed: RoutedResult) -> list[t
     day, label = upload.uploaded_at.astimezone(settings.time_zone), routed.record.label
     values = routed.record.matched.path_values if routed.record.matched else None
     folders: dict[str, tuple[str, str]] = {}
-    for template in routed.route.to:
+    for template in filter(is_mail, routed.route.to):
+        for address in recipients(template, routed.record):
+            folders.setdefault(address.casefold(), (MAILTO, f"{address}/"))
+    for template in routed.route.stores.values():
         root = root_of(template, label)
         resolved, folder = (
             str(settings.location_of(root)),
