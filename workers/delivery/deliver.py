@@ -11,7 +11,7 @@ from workers.config.settings import Settings
 from workers.delivery import notify
 from workers.delivery.contents import FileContents
 from workers.delivery.decide import Decider
-from workers.delivery.destinations import Destinations, Retired
+from workers.delivery.destinations import PAUSE_CHECK_SECONDS, Destinations, Retired
 from workers.delivery.mailer import Undeliverable
 from workers.delivery.plan import RoutedResult, plan
 from workers.delivery.revise import Superseded, hurry, replay, revise
@@ -83,6 +83,8 @@ class DeliveryService:
                 notify.notify(self._settings.notify, self._state, decision)
         if job.kind is JobKind.REPLAY and not is_new and self._state.before_reading(decision):
             replay(self._settings, self._state, self._job_queue, latest)  # idle reading took its number
+        if job.kind is JobKind.NEW:
+            self._wait_for_contents(job, latest)
         self._clear_away(job, is_new=is_new)
 
     def decide(self, claim: Claim) -> tuple[Decision | None, bool]:
@@ -194,6 +196,21 @@ class DeliveryService:
         with suppress(Superseded):  # a later decision has replaced this one anyway
             next_one = plan(self._settings, decision.upload, [held], decision, keep=keep)
             revise(self._settings, self._state, self._job_queue, next_one)
+
+    def _wait_for_contents(self, job: Job, decision: Decision) -> None:
+        """A container or sidecar stays in the inbox while `state` has the only other copy of what it holds."""
+        state, seconds = self._state, min(PAUSE_CHECK_SECONDS, 0.3 + job.age_seconds / 10)
+        for member in reversed(decision.members):
+            if state.pending(member):
+                # One that is undecided is at another stage, which this one must not be blamed for.
+                wait = Blocked if state.decision(member, 1) else Wait
+                raise wait("waiting for the documents in it to be delivered", seconds)
+        if (
+            decision.travels_with
+            and (scan := state.latest(decision.travels_with))
+            and not state.is_delivered(scan)
+        ):
+            raise Blocked("waiting for its scan to be delivered", seconds)
 
     def _clear_away(self, job: Job, *, is_new: bool) -> None:
         """Removes what would bring the job back: the upload in the inbox, and then the pending job."""
