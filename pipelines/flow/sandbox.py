@@ -15,6 +15,7 @@ import psutil
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.flow import sandbox_child
+from pipelines.system.disk import check_working_disks
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -69,9 +70,13 @@ class Sandbox:
                 child.stop()
                 if self._closed:
                     raise SandboxFailed("The sandbox was closed during a call.") from failure
+                if isinstance(failure, Unreadable):
+                    check_working_disks()
                 raise
             finally:
                 self._give_back(child)
+        if isinstance(error, Unreadable):
+            check_working_disks()  # on a full disk, a sound file fails too
         if error:
             raise error
         return result  # type: ignore[no-any-return]
