@@ -47,5 +47,5 @@ def test_the_reference_names_every_command():
     from workers.cli.main import COMMANDS
 
     reference = (ROOT / "docs/commands.md").read_text()
-    names = [command.__name__ for commands in COMMANDS.values() for command in commands]
+    names = [command.__name__.replace("_", "-") for commands in COMMANDS.values() for command in commands]
     assert [name for name in names if f"`{name}" not in reference] == []

@@ -57,6 +57,13 @@ SENTENCES = {
     "stage_failed": "The {stage} stage failed on this file {times} times ({error}). " + _TRY_AGAIN,
     "worker_died": "Its worker died or hung {times} times while working on this file alone. " + _TRY_AGAIN,
     "files_not_made": "The files that its route asks for could not be made.",
+    # After `state` was restored from a backup
+    "left_review_before_restore": "It was decided or erased after the backup that `state` was restored from, "
+    "or its copy was taken out of review. Check that before you route it.",
+    "taken_before_restore": "These pages were delivered and taken before `state` was restored from a backup.",
+    "not_found_after_restore": "`state` was restored from a backup while these pages were being delivered. "
+    "Check whether they have arrived.",
+    "taken_in_after_restore": "The original was lost with `state`, so these pages go on as upload {upload}.",
     # Reviewers' acts
     "classed_by_person": "A person decided that this is {label}.",
     "routed_by_person": "A person chose the route '{rule}'.",

@@ -25,22 +25,28 @@ class Audit:
         return [f"{kind}: {what}" for kind in ("lost", "doubled", "wrong") for what in getattr(self, kind)]
 
 
-def audit(inbox, sent, present, taken):
+def audit(inbox, sent, present, taken, *, restored=False):
     """`present` has each address's bytes, and `taken` those of every arrival that a consumer took away."""
     found = Audit()
+    sent = [one for item in sent for one in item.members or [item]]
     files = {address: arrivals[-1] for address, arrivals in taken.items()} | present
-    _check_arrivals(found, taken)
+    _check_arrivals(found, taken, restored)
     records = {
         address.removesuffix(".json"): json.loads(body)
         for address, body in files.items()
         if address.endswith(".json")
     }
     mail = {(inbox + item.key, item.sha256): item for item in sent}
+    stacks = {source: item for (source, _), item in mail.items() if item.readable and source.endswith(".pdf")}
     for address, record in records.items():
+        if restored and record["source"] in stacks and address in files:
+            record = _as_part_of(stacks[record["source"]], record, files[address])
         _check_copy(found, address, record, records, files.get(address), mail)
     uploads = defaultdict(list)
     for record in found.records.values():
-        uploads[record["id"].partition("-")[0]].append(record)
+        uploads[record["source"] if record["source"] in stacks else record["id"].partition("-")[0]].append(
+            record
+        )
     for upload_id, parts in uploads.items():
         _check_parts(found, upload_id, parts)
     outcomes = Counter((parts[0]["source"], parts[0]["sha256"]) for parts in uploads.values())
@@ -50,9 +56,19 @@ def audit(inbox, sent, present, taken):
     return found
 
 
-def _check_arrivals(found, taken):
+def _as_part_of(stack, record, body):
+    """After a restore, a part in review whose original is lost goes on as an upload of its own."""
+    if record["sha256"] == stack.sha256 or not set(own := _pages(body)) <= set(whole := _pages(stack.body)):
+        return record
+    part = {"first_page": whole.index(own[0]) + 1, "last_page": whole.index(own[-1]) + 1}
+    return record | {"sha256": stack.sha256, "pages": len(whole), "part": part}
+
+
+def _check_arrivals(found, taken, restored):
     for address, arrivals in taken.items():
         found.repeated += len(arrivals) > 1 and not address.endswith(".json")
+        if restored and address.endswith(".json"):  # a decision that was lost with `state` is made again
+            arrivals = [tuple(map(json.loads(body).get, ("id", "revision", "sha256"))) for body in arrivals]
         if len(set(arrivals)) > 1:
             found.wrong.append(f"{address} came again with other bytes")
 

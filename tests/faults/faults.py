@@ -13,6 +13,7 @@ from tests.faults.processes import frozen, kill
 from tests.faults.rig import LEASE_SECONDS, MOVED
 from tests.support.servers import eventually
 from workers.delivery.revise import Superseded
+from workers.state.originals import OriginalGone
 from workers.state.pauses import paused_destinations
 
 OUTAGE_SECONDS = 1.5
@@ -185,6 +186,21 @@ def retire_destination(storm):
     rig.fleet.start()
 
 
+def restore_state(storm):
+    """From a backup that was made while mail moved. Since then, people have decided and cut documents."""
+    rig = storm.rig
+    rig.backup.make()
+    for _ in range(3):
+        storm.keep_scanning(0.6)
+        storm.decide_again(8)
+    if storm.chance.random() < 0.5 or rig.server:
+        rig.fleet.stop()
+    else:
+        rig.fleet.kill()
+    rig.restore()
+    rig.fleet.start()
+
+
 def deadly_document(storm):
     (item,) = storm.rig.upload(mail.harmful(storm.scanner.name(), "kills"))
     _within(180, lambda: storm.rig.decision(item))
@@ -220,8 +236,13 @@ def _trap_any(storm, stage):
 
 def _decide_again(storm, upload_id):
     latest = storm.rig.state.latest(upload_id)
-    if latest and latest.upload.key.endswith((".jpg", ".pdf")) and not latest.upload.key.startswith("taken/"):
-        with contextlib.suppress(Superseded):
+    if (
+        latest
+        and latest.records
+        and latest.upload.key.endswith((".jpg", ".pdf"))
+        and not latest.upload.key.startswith("taken/")
+    ):
+        with contextlib.suppress(Superseded, OriginalGone):
             storm.rig.move(latest, storm.chance.choice("ab"))
 
 
@@ -260,6 +281,7 @@ ANYWHERE = {
     "a full Redis": partial(fill_redis, "noeviction"),
     "an evicting Redis": partial(fill_redis, "allkeys-lru"),
     "a role dies at each start": die_at_start,
+    "restore state from a backup": restore_state,
     "retire a destination": retire_destination,
     "two destinations hang": partial(switch_on, "hanging", "/first/ /review/"),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from pipelines.samples.generate import sample_page
+from tests.mail.files import eml, zipped
 from tests.support.models import TINY_KINDS
 from tests.support.pages import encoded, pdf_bytes, pdf_of, sentences, written
 
@@ -18,6 +19,8 @@ class Mail:
     harms_its_worker: bool = False
     # Replaced or deleted on an inbox without versions, perhaps before it was read: the first stated limit.
     may_be_missed: bool = False
+    members: tuple["Mail", ...] = ()  # of a container, which has no outcome of its own
+    label: str | None = None
 
     @property
     def sha256(self):
@@ -27,11 +30,18 @@ class Mail:
 def page(key, seed=0, mark=""):
     # Pillow keeps the options of `save` on the image, so two threads could swap their comments.
     image = _small_page(TINY_KINDS[seed % 3], seed % 12).copy()
-    return Mail(key, encoded(image, "JPEG", comment=f"{mark} {uuid.uuid4()}"))
+    return Mail(key, encoded(image, "JPEG", comment=f"{mark} {uuid.uuid4()}"), label=TINY_KINDS[seed % 3])
+
+
+def container(key, seed=0):
+    """A ZIP file or a mail, by the key's extension, with two pages and a stack."""
+    members = (page(f"{key}/first.jpg", seed), page(f"{key}/second.jpg", seed + 1), batch(f"{key}/stack.pdf"))
+    files = {member.key.removeprefix(f"{key}/"): member.body for member in members}
+    return Mail(key, zipped(files) if key.endswith(".zip") else eml(files, body=""), members=members)
 
 
 def batch(key, pages=3):
-    """The rig cuts after every page."""
+    """Each page has a text of its own, by which the audit knows it."""
     contents = (written([str(uuid.uuid4()), *sentences(number, lines=8)]) for number in range(pages))
     pdf = pdf_of(*contents)
     for sheet in pdf.pages:
@@ -50,7 +60,9 @@ def harmful(stem, effect):
 
 
 def ocr_poison(stem):
-    return Mail(f"ocr/{stem}.jpg", page(stem).body, readable=False)
+    """OCR crashes on a square page; see inside/sitecustomize.py."""
+    square = _small_page("letter", 0).crop((0, 0, 300, 300))
+    return Mail(f"ocr/{stem}.jpg", encoded(square, "JPEG", comment=str(uuid.uuid4())), readable=False)
 
 
 def no_document(key):

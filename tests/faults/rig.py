@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,9 +11,11 @@ from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.route import Route
 from tests.faults.audit import audit
+from tests.faults.backups import Backup
 from tests.faults.consumer import Consumer
 from tests.faults.processes import Broker, Fleet
 from tests.faults.proxy import proxy_for
+from tests.faults.reviewer import TOKEN, Reviewer
 from tests.faults.switches import Switches
 from tests.support.fleet import Site, unmounted
 from tests.support.servers import eventually, s3_server
@@ -22,6 +25,7 @@ from workers.delivery.plan import RoutedResult, plan
 from workers.domain.upload import SkippedUpload, name_prefix
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
+from workers.queue.private_redis import free_port
 from workers.state.state import open_state
 from workers.storage import aws
 from workers.storage.inbox import open_inbox
@@ -30,6 +34,13 @@ from workers.storage.stores import open_store, unguarded_store
 
 LEASE_SECONDS = 2
 MOVED = "inbox-moved"
+# For tests that count writes or expect an outcome. The storm runs without these.
+PREDICTABLE = {
+    "target_precision": 0.8,
+    "text_check": "never",
+    "split": "pages",
+    "console": {"read_when_idle": False},
+}
 # Each kind of inbox, and the server that has it. Unversioned, MinIO ignores conditional deletes.
 INBOXES = {"folder": None, "versioned": "minio", "unversioned": "seaweedfs", "unconditional": "minio"}
 
@@ -37,18 +48,19 @@ INBOXES = {"folder": None, "versioned": "minio", "unversioned": "seaweedfs", "un
 class Rig(contextlib.ExitStack):
     """A key's first folder chooses its route: both/ has two destinations, and taken/ has the consumer."""
 
-    def __init__(self, folder, model, kind="folder", environment=None, **config):
+    def __init__(self, folder, model, kind="folder", environment=None, defaults=False, **config):
         super().__init__()
         self.folder, self.kind, self.server = folder, kind, None
         self.sent, self.asked, self.strays = [], {}, []
         self.sorted_to, self.gone = "sorted", 0
+        self.counts = Counter()
         self.switches = Switches(folder / "switches")
         with contextlib.ExitStack() as undo:
             undo.callback(self.close)
-            self._set_up(model, environment or {}, config)
+            self._set_up(model, environment or {}, defaults, config)
             undo.pop_all()
 
-    def _set_up(self, model, environment, config):
+    def _set_up(self, model, environment, defaults, config):
         inbox, state, self.out = self._buckets() if INBOXES[self.kind] else self._folders()
         self.broker = self.enter_context(Broker(self.folder))
         environment = environment | self.switches.environment
@@ -61,16 +73,20 @@ class Rig(contextlib.ExitStack):
                 "review": f"{self.out}review",
                 "rejected": f"{self.out}rejected",
             },
-            **{"model": model, "target_precision": 0.8, "text_check": "never", "split": "pages"},
+            model=model,
             routes=self.routes(),
             broker=self.broker.url,
             limits={"memory_megabytes": 400},
             fleet={"lease_seconds": LEASE_SECONDS, "max_back_off_seconds": 1},
-            console={"port": 0, "read_when_idle": False},
+            console={"port": (port := free_port()), "tokens": {"kim": {"token": TOKEN, "role": "admin"}}},
         )
+        if not defaults:
+            self.site.configure(**PREDICTABLE)
         self.site.configure(**config)
         self.settings = settings = load_settings(self.folder / "scanroute.yaml")
         self.state, self.inbox = open_state(settings), open_store(inbox, settings)
+        self.backup, self.reviewer = Backup(unguarded_store(state, settings)), Reviewer(port)
+        self.enter_context(self.reviewer.http)
         self.job_queue = JobQueue(self.broker.url, settings)
         self.monitor = QueueMonitor(self.job_queue)
         self.consumer, stopping = Consumer(unguarded_store(f"{self.out}taken/", settings)), threading.Event()
@@ -109,7 +125,8 @@ class Rig(contextlib.ExitStack):
 
     def rival(self, *command, **changes):
         """More processes on the same inbox, to be entered as a context."""
-        config = self.site.config | {"metrics": {"port": 0}} | changes
+        console = self.site.config["console"] | {"port": 0, "index": "index"}
+        config = self.site.config | {"metrics": {"port": 0}, "console": console} | changes
         return Fleet(Site(self.folder / "rival", self.site.environment, **config), *command)
 
     def upload(self, *mail):
@@ -153,6 +170,26 @@ class Rig(contextlib.ExitStack):
         revise.revise(self.settings, self.state, self.job_queue, decision)
         self.asked[latest.upload.id] = decision.number
 
+    def act(self, latest, verb, part=0, **values):
+        """Through the console. False if it was refused, or the console is down."""
+        if number := self.reviewer.act(latest, verb, part, **values):
+            self.asked[latest.upload.id] = number
+            self.counts[verb] += 1
+        return bool(number)
+
+    def restore(self):
+        """With the fleet stopped. What was asked for and not yet delivered was only in `state`."""
+        for upload_id, number in list(self.asked.items()):
+            latest = self.state.latest(upload_id)
+            if self.state.has_receipt(upload_id, max(number, latest.number)):
+                # A decision that sent no file leaves no trace.
+                self.asked[upload_id] = max(record.revision for record in latest.records)
+            else:
+                self.counts["forgotten"] += 1
+                del self.asked[upload_id]
+        self.backup.restore()
+        self.counts["restores"] += 1
+
     def replay(self, latest):
         revise.replay(self.settings, self.state, self.job_queue, latest)
         self.asked[latest.upload.id] = latest.number + 1
@@ -182,14 +219,21 @@ class Rig(contextlib.ExitStack):
             address: [_as_if_not_moved(address, body) for body in arrivals]
             for address, arrivals in self.consumer.snapshot().items()
         }
-        found = audit(self.settings.inbox, self.sent, present, taken)
+        found = audit(self.settings.inbox, self.sent, present, taken, restored=bool(self.counts["restores"]))
         found.wrong += [f"{path} was written under a mount point" for path in self.strays]
         found.wrong += [f"{address} came before its document" for address in self.consumer.too_early]
         found.doubled += self.switches.offences()
+        # What waits for a person must be known to `state`, or nobody would ever see it.
+        waiting = [record for record in found.records.values() if record["outcome"] != "routed"]
+        for record in waiting if self.counts["restores"] else ():
+            latest = self.state.latest(record["id"].partition("-")[0])
+            if not latest or record["id"] not in [one.id for one in latest.records]:
+                found.lost.append(f"{record['id']}, which `state` does not know")
         for upload_id, number in self.asked.items():
             latest = self.state.latest(upload_id)
-            revisions = [found.records.get(record.id, {}).get("revision") for record in latest.records]
-            if latest.number < number or revisions != [record.revision for record in latest.records]:
+            records = [record for record in latest.records if record.destinations]
+            revisions = [found.records.get(record.id, {}).get("revision") for record in records]
+            if latest.number < number or revisions != [record.revision for record in records]:
                 found.lost.append(f"decision {number} on {upload_id}")
         return found
 

@@ -24,8 +24,9 @@ class Scanner:
 
     def scan(self, count):
         kinds = {
-            self._page: 880,
-            self._batch: 50,
+            self._page: 840,
+            self._batch: 60,
+            self._container: 30,
             self._indexed_page: 20,
             self._no_document: 5,
             self._poison: 2,
@@ -85,6 +86,10 @@ class Scanner:
 
     def _batch(self):
         self.upload(mail.batch(f"{self.name(self._chance.choice(['', 'any/', 'both/']))}.pdf"))
+
+    def _container(self):
+        stem = self.name(self._chance.choice(["", "any/", "both/"]))
+        self.upload(mail.container(stem + self._chance.choice([".zip", ".eml"]), self._chance.randrange(12)))
 
     def _indexed_page(self):
         stem = self.name("any/")

@@ -11,6 +11,7 @@ from tests.faults.rig import INBOXES, Rig
 from tests.faults.scanner import Scanner, event_queue
 from tests.support.servers import eventually
 from workers.delivery.revise import Superseded
+from workers.state.originals import OriginalGone
 
 
 class Storm:
@@ -27,7 +28,7 @@ class Storm:
         eventually(lambda: self._is_at_work(uploads), 600, rig.describe)
         with ThreadPoolExecutor(1) as background:
             scanning = background.submit(self.scanner.scan, uploads)
-            self._decide_again(uploads // 20 + 2)
+            self.decide_again(uploads // 20 + 2)
             eventually(lambda: rig.monitor.backlog().total or scanning.done())
             time.sleep(self.chance.random() * 0.3)
             if faults_for(rig.kind)[name](self) is not False:
@@ -40,6 +41,32 @@ class Storm:
             self.scanner.scan(1)
             time.sleep(0.3)
 
+    def decide_again(self, count):
+        """Replays, corrections and moves of recent mail, and a cut in each of a few stacks."""
+        recent = [one for item in self.rig.sent[-100:] for one in item.members or [item]]
+        sound = [item for item in recent if item.readable and not item.harms_its_worker]
+        mail = [item for item in sound if not item.key.startswith(("taken/", "desk "))]
+        stacks = [item for item in mail if item.key.endswith(".pdf")]
+        for item in (*self.chance.sample(mail, min(count, len(mail))), *stacks[-2:]):
+            if latest := self.rig.decision(item):
+                # A restore can cost a stack its original.
+                with contextlib.suppress(Superseded, OriginalGone):
+                    self._decide(item, latest)
+
+    def _decide(self, item, latest):
+        rig, chance = self.rig, self.chance
+        part, choice = chance.randrange(len(latest.records)), chance.random()
+        if choice < 0.2:
+            rig.replay(latest)
+        elif choice < 0.4:
+            rig.move(latest, chance.choice("ab"), part)
+        elif item.label:
+            rig.act(latest, "label", label=item.label)
+        else:
+            rig.act(
+                latest, "split", part, first_pages=[1, *sorted(chance.sample([2, 3], chance.randint(0, 2)))]
+            )
+
     def reuse_name(self, pause=0):
         self._reused += 1
         key = f"desk {self._reused}/scan001.jpg"
@@ -50,23 +77,11 @@ class Storm:
         backlog = self.rig.monitor.backlog()
         return "left_out" in backlog.notes and backlog.total <= most
 
-    def _decide_again(self, count):
-        mail = [item for item in self.rig.sent[-100:] if not item.key.startswith(("taken/", "desk "))]
-        for item in self.chance.sample(mail, min(count, len(mail))):
-            latest = self.rig.decision(item) if item.readable and not item.harms_its_worker else None
-            if latest and self.chance.random() < 0.5:
-                self.rig.replay(latest)
-            elif latest:
-                with contextlib.suppress(Superseded):
-                    self.rig.move(
-                        latest, self.chance.choice("ab"), self.chance.randrange(len(latest.records))
-                    )
-
 
 @contextlib.contextmanager
-def storm_on(kind, folder, models, moto, seed):
+def storm_on(kind, folder, models, moto, seed, defaults=False):
     """`models` are two to change between, and `moto` serves the queue of events."""
     with event_queue(moto) as (queue, send_event):
         events = {"intake": {"queue": queue, "sweep_seconds": 1}} if INBOXES[kind] else {}
-        with Rig(folder, models[0], kind, {"AWS_ENDPOINT_URL_SQS": moto.endpoint}, **events) as rig:
+        with Rig(folder, models[0], kind, {"AWS_ENDPOINT_URL_SQS": moto.endpoint}, defaults, **events) as rig:
             yield Storm(rig, models, seed, send_event)

@@ -29,10 +29,12 @@ def erase(
     from workers.queue.job_queue import JobQueue
     from workers.queue.run_folder import find_broker
     from workers.state.lookup import UploadQuery, find_decisions
+    from workers.state.restores import require_caught_up
     from workers.state.state import open_state
 
     settings = load_settings(config)
     state = open_state(settings)
+    require_caught_up(settings, state)
     decisions = find_decisions(state, UploadQuery(key_or_id))
     # What was erased before is meant only where nothing else has the name.
     found = [one.upload for one in decisions if not one.erased] or [one.upload for one in decisions]

@@ -20,7 +20,7 @@ from workers.cli.fleet import intake, up, worker
 from workers.cli.init import init
 from workers.cli.learning import models, retrain, rollback
 from workers.cli.pause import pause, resume
-from workers.cli.places import adopt, retire
+from workers.cli.places import adopt, catch_up, retire
 from workers.cli.replay import replay
 from workers.cli.report import report
 from workers.cli.separator import separator
@@ -38,7 +38,7 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Set up and run": [init, doctor, up, worker, intake, console, pause, resume, adopt, retire],
+    "Set up and run": [init, doctor, up, worker, intake, console, pause, resume, adopt, retire, catch_up],
     "Documents": [submit, status, report, replay, erase, backfill, classify, separator],
     "Models": [cluster, train, evaluate, compare, taxonomy, retrain, models, rollback],
 }

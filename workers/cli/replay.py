@@ -29,6 +29,7 @@ def replay(
 ) -> None:
     """Run documents again, under today's model and rules. What a person decided stays as it is."""
     from workers.config.load import load_settings
+    from workers.state.restores import require_caught_up
     from workers.state.selection import Selection
     from workers.state.state import open_state
 
@@ -37,6 +38,7 @@ def replay(
         raise UsageError("Name some documents, or give --rejected, --review or --routed.")
     settings = load_settings(config)
     state, selection = open_state(settings), Selection.of_days(since, until, prefix, settings.time_zone)
+    require_caught_up(settings, state)
 
     def is_due(decision: "Decision") -> bool:
         by_model = [record for record in decision.records if not record.decided_by]

@@ -16,11 +16,13 @@ def report(
 
     from workers.config.load import load_settings
     from workers.state.reconciliation import reconcile
+    from workers.state.restores import require_caught_up
     from workers.state.selection import Selection
     from workers.state.state import open_state
     from workers.storage.inbox import open_inbox
 
     settings = load_settings(config)
+    require_caught_up(settings, open_state(settings))
     selection = Selection.of_days(since, until, prefix, settings.time_zone)
     found = reconcile(settings, open_state(settings), open_inbox(settings.inbox, settings), selection)
     outcomes = {

@@ -198,7 +198,7 @@ class DeliveryService:
             revise(self._settings, self._state, self._job_queue, next_one)
 
     def _wait_for_contents(self, job: Job, decision: Decision) -> None:
-        """A container or sidecar stays in the inbox while `state` has the only other copy of what it holds."""
+        """A container or sidecar stays in the inbox while `state` has the only other copy of its contents."""
         state, seconds = self._state, min(PAUSE_CHECK_SECONDS, 0.3 + job.age_seconds / 10)
         for member in reversed(decision.members):
             if state.pending(member):

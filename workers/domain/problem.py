@@ -10,6 +10,7 @@ class ProblemKind(StrEnum):
     REDIS = "redis"
     PLACE_MISSING = "place_missing"
     OTHER_FLEET = "other_fleet"
+    RESTORED = "restored"
     DISK_FULL = "disk_full"
     RESTARTING = "restarting"
     NOT_LISTED = "not_listed"

@@ -21,6 +21,7 @@ from workers.state.invoices import erase_invoices
 from workers.state.leftovers import leftovers_of, note_leftovers
 from workers.state.originals import Originals
 from workers.state.origins import origin_key
+from workers.state.restores import Marks
 from workers.state.state import HASHES, ORIGINALS, PENDING, State, decision_key, sharded
 from workers.state.stems import stem_key
 from workers.storage.stores import open_store
@@ -68,11 +69,13 @@ def erase(settings: Settings, state: State, upload_id: str, by: str, *, delivere
 class _Erasure:
     def __init__(self, settings: Settings, state: State, by: str, *, delivered: bool) -> None:
         self._settings, self._state, self._by, self._delivered = settings, state, by, delivered
+        self._marks = Marks(settings, state)
         self.remains = Remains()
 
     def erase(self, upload_id: str, *, with_members: bool = True) -> None:
         state = self._state
         self._fence(upload_id)
+        self._marks.note_erasure(upload_id, delivered=self._delivered and with_members)
         decisions = list(state.decisions(upload_id))
         if decisions[0].erased and leftovers_of(state, upload_id) is None:
             if self._delivered:
@@ -181,7 +184,7 @@ class _Erasure:
         inbox = Originals(self._settings, self._state).inbox_of(upload)
         if inbox.name != self._settings.inbox or not upload.key or upload.container:
             return
-        inbox.remove(upload)
+        inbox.erase(upload)
         with tempfile.TemporaryDirectory() as folder:
             # Such a store cannot delete on a condition, so we look first that it is still that very upload.
             if not inbox.can_remove and inbox.fetch(upload, Path(folder) / upload.id):

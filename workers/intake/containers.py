@@ -65,8 +65,9 @@ class ContainerIntake:
 
         def job_for(member: Member) -> tuple[Job, bool]:
             upload = _upload_of(member, claim.job.upload)
-            # One that is decided may have been erased since, and must not be written again.
-            is_new = state.decision(upload.id, 1) is None
+            # One that is delivered may have been erased since, and must not be written again.
+            latest = state.latest(upload.id)
+            is_new = latest is None or not (latest.erased or state.is_delivered(latest))
             return Job(upload=upload, kind=JobKind.MEMBER, refusal=member.refusal), is_new
 
         def keep(job: Job, member: Member) -> None:

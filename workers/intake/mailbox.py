@@ -21,11 +21,11 @@ from workers.config.settings import Settings
 from workers.domain.upload import message_id, name_prefix
 from workers.intake.mail_server import MailServer, Refused, connected
 from workers.logs import log
-from workers.state.messages import TAKEN, TAKING, note_key
 from workers.state.state import State, sharded
 from workers.storage.inbox import open_inbox
 from workers.storage.stores import open_store
 
+TAKING, TAKEN = b"1 taking", b"1 taken"
 MARKED_AT_ONCE = 50
 # A server adds and rewrites other headers when a mailbox is migrated.
 _IDENTIFYING_HEADERS = ("Message-ID", "Date", "From", "To", "Subject")
@@ -50,6 +50,7 @@ class MailboxPoller:
         self._settings, self._state, self._lock = settings, state, lock
         self._area = f"{PREFIX}{name}/"
         self._saved: Position | None = None
+        self._in_inbox: set[str] | None = None
         self._failures: list[Refused] = []
         self._moves = bool(self._mailbox.move_to)
 
@@ -132,19 +133,22 @@ class MailboxPoller:
 
     def _put_in_inbox(self, content: bytes) -> None:
         identity, notes = identity_of(content), self._state.store
-        key, note = f"{self._area}{identity}-{len(content)}.eml", note_key(self._name, identity)
+        key, note = f"{self._area}{identity}-{len(content)}.eml", sharded(self._area, identity)
         is_new = notes.create(note, TAKING)
         if not is_new and notes.read(note) == TAKEN:
             return
         # The inbox is listed first, since an upload leaves it only once it is decided.
-        if (is_new or not self._is_in_inbox(identity)) and not self._is_decided(key):
+        if self._in_inbox is None or not is_new:
+            self._in_inbox = self._list_inbox()
+        if identity not in self._in_inbox and not self._is_decided(key):
             open_store(self._settings.inbox, self._settings).create(key, content)
             log.info("message taken", mailbox=self._name, key=key)
         notes.put(note, TAKEN)
 
-    def _is_in_inbox(self, identity: str) -> bool:
-        inbox = open_inbox(self._settings.inbox, self._settings)
-        return any(item.key.startswith(self._area + identity) for item in inbox.peek())
+    def _list_inbox(self) -> set[str]:
+        """The identities of its messages. A crash or a restore of `state` can leave them with no note."""
+        keys = (item.key for item in open_inbox(self._settings.inbox, self._settings).peek())
+        return {key.removeprefix(self._area)[:32] for key in keys if key.startswith(self._area)}
 
     def _is_decided(self, key: str) -> bool:
         """After a crash, or once a restored `state` has caught up."""

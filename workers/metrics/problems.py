@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from redis import RedisError
 
@@ -13,6 +14,8 @@ from workers.metrics.folder_checks import folder_problems, folders_of
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import Backlog, QueueMonitor
 from workers.queue.reports import MachineReport, Reports
+from workers.state.restores import restore_problem
+from workers.state.state import open_state
 
 # With back-off, so many failed tries take some ten seconds.
 LASTING_ATTEMPTS = 5
@@ -41,6 +44,9 @@ def find_problems(settings: Settings, job_queue: JobQueue | None) -> list[Proble
         of_queue = [Problem(kind=ProblemKind.REDIS, cause="Redis does not answer.", next_step=next_step)]
     # While a fleet runs, each of its machines checks the folders that it needs. This one may not have them.
     local = folder_problems(folders_of(FLEET if of_queue == [NOT_RUNNING] else (), settings), settings)
+    if of_queue == [NOT_RUNNING] and not local:
+        with suppress(Exception):  # `doctor` says why `state` cannot be read
+            local += filter(None, [restore_problem(settings, open_state(settings))])
     found = dict.fromkeys(
         (*local, *(problem for report in reports for problem in report.problems), *of_queue)
     )

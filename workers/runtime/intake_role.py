@@ -85,19 +85,21 @@ class IntakeRole:
         self.stopping.wait(self._settings.mailboxes[name].poll_seconds)
 
     def _poll_mailbox(self, name: str) -> None:
+        from workers.intake.mail_server import MailboxFailed
         from workers.intake.mailbox import MailboxPoller
 
         key, seconds = f"{self._job_queue.prefix}mailbox:{name}", self._settings.fleet.lease_seconds
         lock = partial(self._job_queue.redis.lock, key, seconds, raise_on_release_error=False)
         problems: tuple[Problem, ...] = ()
         try:
-            MailboxPoller(name, self._settings, self._state, lock).poll(self.stopping.is_set)
+            for alert in MailboxPoller(name, self._settings, self._state, lock).poll(self.stopping.is_set):
+                log.warning("the mail server says", mailbox=name, alert=alert)
         except Exception as error:
             series.INTAKE_FAILURES.inc()
             log.warning("retrying", mailbox=name, error=describe(error))
             if self._drain:
                 raise DrainFailed(describe(error)) from error
-            cause = f"The mailbox {name} cannot be read: {describe(error)}"
+            cause = str(error if isinstance(error, MailboxFailed) else MailboxFailed(name, describe(error)))
             problems = (
                 Problem(kind=ProblemKind.NOT_LISTED, cause=cause, next_step="`scanroute doctor` says more."),
             )

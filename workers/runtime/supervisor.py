@@ -20,13 +20,16 @@ from workers.intake.drain import DrainFailed
 from workers.logs import log
 from workers.queue.connect import connect
 from workers.queue.inbox_lock import hold_inbox
+from workers.queue.job_queue import JobQueue
 from workers.queue.private_redis import private_redis
 from workers.queue.run_folder import hold_inbox_here, run_folder
+from workers.restore.watch import RestoreWatch
 from workers.runtime.child import Child, cause_of_end
 from workers.runtime.launch import Launch
 from workers.runtime.metrics_server import serve_metrics
 from workers.runtime.preflight import preflight, wait_for_broker
 from workers.runtime.reporter import reporting
+from workers.state.state import open_state
 from workers.storage.places import InboxTaken
 from workers.storage.spool import Spool
 from workers.storage.stores import is_folder
@@ -146,6 +149,8 @@ def supervise(config: ConfigFile, roles: Sequence[str], *, drain: bool = False) 
             stack.callback(_let_go_of_inbox, broker, settings)
         stack.enter_context(reporting(supervisor.launch, roles, model_version, supervisor.problems))
         metrics = stack.enter_context(serve_metrics(supervisor.launch))
+        if "deliver" in roles:  # a restored `state` catches up before anything else reads it
+            RestoreWatch(settings, open_state(settings), JobQueue(broker, settings)).may_deliver()
         for role in roles:
             supervisor.start_role(role)
         log.info("started", roles=" ".join(roles), inbox=settings.inbox, metrics=metrics)

@@ -18,6 +18,7 @@ from workers.metrics import series
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.queue.reports import MachineReport, Reports
+from workers.restore.watch import RestoreWatch
 from workers.runtime.celery_adapter import WakeUps
 from workers.runtime.chores import keep_repeating
 from workers.runtime.idle_tasks import idle_task_for, run_idle_task
@@ -64,6 +65,7 @@ class Worker:
         self._runner = StageRunner(stage, settings, job_queue, stages, batch, self._wake_ups.send)
         self._idle_task = idle_task_for(stage, settings, state, job_queue, pipelines, spool)
         self._learner = Learner(launch, state, pipelines.versions, job_queue)
+        self._restores = RestoreWatch(settings, state, job_queue)
         self._reports, self._name = Reports(job_queue), f"{launch.name} {stage}"
         self._stopping = threading.Event()
         self._unanswered_since: float | None = None
@@ -82,9 +84,13 @@ class Worker:
                 ).start()
             if self._stage is Stage.CLASSIFY:
                 keep_repeating("learning", self._learner.work_and_rest)
+            if self._stage is Stage.DELIVER:
+                keep_repeating("restores", self._restores.look_and_rest)
             self._wait_for_room()
             spare = HANGING_DESTINATIONS * self._threads if self._stage is Stage.DELIVER else 0
             self._wake_ups.consume(self._stage, self._threads + spare, self._work, self._stopping.set)
+            if self._stage is Stage.DELIVER:
+                self._restores.may_deliver(look_now=True)  # for a mark after the last delivery
 
     def _wait_for_room(self) -> None:
         """Celery cannot start on a full Redis. The timer thread works off the backlog meanwhile."""
@@ -104,8 +110,10 @@ class Worker:
 
     def _has_room(self) -> bool:
         # The size of the pool is the limit, except where it has spare threads.
-        full = self._stage is Stage.DELIVER and self._runner.held.at_work >= self._threads
-        return not full and not self._stopping.is_set()
+        if self._stage is not Stage.DELIVER:
+            return not self._stopping.is_set()
+        is_free = self._restores.may_deliver() and self._runner.held.at_work < self._threads
+        return is_free and not self._stopping.is_set()
 
     def _keep_time(self) -> None:
         while True:

@@ -6,12 +6,14 @@ from pipelines.domain.errors import UsageError
 from workers.config.settings import Settings
 from workers.setup.places import known_labels
 from workers.state.pauses import retired_destinations
+from workers.state.restores import RESTORE, last_restore
+from workers.state.state import State
 from workers.storage.places import PlaceMissing, forget_places
 from workers.storage.stores import destination_folders, folder_guard, is_folder, open_store, state_guard
 
 
 def adopt_place(settings: Settings, place: str) -> list[str]:
-    """Accepts each missing folder at or below `place`, and takes back a retirement. Gives what it changed."""
+    """Accepts each missing folder at or below `place`, a restored `state`, or a retired destination."""
     state, adopted = open_store(settings.state, settings), []
     if is_folder(place) and settings.state.startswith(place) and _is_missing(settings.state, settings):
         state_guard(settings).adopt()
@@ -19,6 +21,9 @@ def adopt_place(settings: Settings, place: str) -> list[str]:
         for folder in filter(is_folder, (settings.inbox, *destination_folders(settings))):
             if Path(folder).is_dir() and not _is_missing(folder, settings):  # a new `state` knows none yet
                 folder_guard(folder, settings).establish()
+    if place == settings.state and (restore := last_restore(State(state))) and restore.is_caught_up:
+        state.delete(RESTORE)
+        adopted.append(place)
     retired = retired_destinations(state)
     if place in retired.locations():
         retired.remove(place)

@@ -199,20 +199,26 @@ class FolderGuard:
         """A new folder is not made inside a missing one, or under the mount point of a missing one."""
         nearest = next(folder for folder in (self._folder, *self._folder.parents) if folder.exists())
         is_bare = nearest.is_dir() and not any(nearest.iterdir())
-        for entry in self._state.entries(PLACES):
-            if entry.key.endswith(".json") and (content := self._state.read(entry.key)):
-                note = PlaceNote.model_validate_json(content)
-                other = Path(note.location)
-                is_near = self._folder.is_relative_to(other) or (is_bare and other.is_relative_to(nearest))
-                if is_near and read_label(other, note.label) is None:
-                    raise PlaceMissing(self._role, note.location)
+        for note in _notes(self._state):
+            other = Path(note.location)
+            is_near = self._folder.is_relative_to(other) or (is_bare and other.is_relative_to(nearest))
+            if is_near and read_label(other, note.label) is None:
+                raise PlaceMissing(self._role, note.location)
+
+
+def known_folders(state: Store) -> list[str]:
+    return [note.location for note in _notes(state)]
 
 
 def forget_places(state: Store, under: str) -> None:
-    for entry in list(state.entries(PLACES)):
-        content = state.read(entry.key) if entry.key.endswith(".json") else None
-        if content and PlaceNote.model_validate_json(content).location.startswith(under):
-            state.delete(entry.key)
+    for location in known_folders(state):
+        if location.startswith(under):
+            state.delete(_note_key(location))
+
+
+def _notes(state: Store) -> list[PlaceNote]:
+    contents = (state.read(entry.key) for entry in state.entries(PLACES) if entry.key.endswith(".json"))
+    return [PlaceNote.model_validate_json(content) for content in contents if content]
 
 
 def _note_key(location: str) -> str:

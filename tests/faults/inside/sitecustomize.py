@@ -6,6 +6,7 @@ The rig steers it with files in the folder $FAULT_SWITCHES; switches.py is the o
 import contextlib
 import errno
 import json
+import operator
 import os
 import resource
 import shutil
@@ -152,6 +153,11 @@ def take_poison(path, *_):
         time.sleep(100)
 
 
+def die_on_a_square_page(_own_text, pixels, *_):
+    if pixels and 0.9 < operator.truediv(*sandboxed.unpack(pixels).shape[:2]) < 1.1:
+        die()
+
+
 def upset_classifier(_stages, claims):
     keys = " ".join(claim.job.upload.key for claim in claims)
     if "raises" in keys and not switch("mended"):
@@ -166,7 +172,7 @@ if "pipelines.flow.sandbox_child" in sys.orig_argv:
     from pipelines.flow import sandboxed
 
     before(sandboxed, "decode", take_poison)
-    before(sandboxed, "read_in_full", die)  # only the route for "ocr/" reads any text
+    before(sandboxed, "read_in_full", die_on_a_square_page)
 elif "workers.cli.role" in sys.orig_argv:
     role = sys.orig_argv[-1]
     if switch("dies at start") == role:

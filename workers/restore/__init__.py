@@ -1,0 +1,1 @@
+"""Brings a `state` that was restored from a backup up to date with the destinations."""
