@@ -235,12 +235,17 @@ Resources:
             Resource:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/identity.1"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/examples/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/models/*"
           - Effect: Allow
             Action: ["s3:DeleteObjectVersion"]
             Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/examples/*"
           - Effect: Allow
             Action: ["s3:DeleteObject"]
             Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
+          # What waits there is run again after a retraining.
+          - Effect: Allow
+            Action: ["s3:ListBucket"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${ReviewBucket}"
           # While the roles' settings differ, this one also prepares and decides.
           - Effect: Allow
             Action: ["s3:PutObject"]
@@ -354,13 +359,9 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/receipts/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
-              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/examples/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/models/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/erasures/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/sessions/*"
-          - Effect: Allow
-            Action: ["s3:DeleteObject"]
-            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
           # Erasing and signing out. Receipts and models cannot be deleted.
           - Effect: Allow
             Action: ["s3:DeleteObjectVersion"]

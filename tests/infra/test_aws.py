@@ -227,11 +227,12 @@ def live_a_day(aws, hosts, mail):
         ask("DELETE", f"documents/{bill['id']}?delivered={delivered}")
     assert not keys("origins/")
 
-    # With no worker to study a decision, retraining does so itself.
-    hosts.all["classify"].stop()
     act("label", invoice, label="letter")
     ask("POST", "model/retrain")
+    ask("POST", "model/replay")
+    wait(lambda: not (now := ask("GET", "model").json())["training"]["running"] and not now["replaying"])
     wait(studied)
+    hosts.all["classify"].stop()
 
     # Under other settings than the rest, the classify role does every stage but the delivery.
     start("worker", "classify", name="other", SCANROUTE_TARGET_PRECISION="0.7")

@@ -76,7 +76,7 @@ def test_a_pod_has_memory_for_a_hungry_document_in_each_of_its_processes(render)
     for role in (*STAGES, "console"):
         limits = pod(chart, role)["containers"][0]["resources"]["limits"]
         libreoffice = limits["cpu"] * allowed if role == "prepare" else 0
-        retraining = trainer.LIMITS.memory_megabytes if role == "console" else 0
+        retraining = trainer.LIMITS.memory_megabytes if role == "classify" else 0
         needed = limits["cpu"] * allowed + libreoffice + retraining + 500
         assert int(limits["memory"].removesuffix("Gi")) * 1024 >= needed, role
 

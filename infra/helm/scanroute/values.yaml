@@ -50,7 +50,8 @@ roles:
     backlog: 64
     # True takes the CUDA image, asks for one GPU, and tolerates the GPU nodes' taint.
     gpu: false
-    resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 2, memory: 6Gi}}
+    # The limit has room for a retraining, which one of these pods does.
+    resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 2, memory: 14Gi}}
   text:
     replicas: 1
     maxReplicas: 12
@@ -64,10 +65,9 @@ roles:
     backlog: 64
     resources: {requests: {cpu: 500m, memory: 512Mi}, limits: {cpu: 2, memory: 5Gi}}
   console:
-    # 1 or 0: it keeps an index of its own.
+    # Each pod builds a search index of its own from `state`.
     replicas: 1
-    # The limit has room for a retraining beside the pages that it draws.
-    resources: {requests: {cpu: 250m, memory: 1Gi}, limits: {cpu: 2, memory: 13Gi}}
+    resources: {requests: {cpu: 250m, memory: 1Gi}, limits: {cpu: 2, memory: 7Gi}}
 
 # A ServiceMonitor and the alerts for the Prometheus Operator, and the dashboard for Grafana's sidecar.
 monitoring:

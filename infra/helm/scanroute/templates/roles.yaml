@@ -26,9 +26,7 @@ spec:
   {{- if not (and $.Values.autoscaling.enabled $own.backlog) }}
   replicas: {{ $own.replicas }}
   {{- end }}
-  {{- if $console }}
-  strategy: {type: Recreate}
-  {{- else if $own.gpu }}
+  {{- if $own.gpu }}
   # There may be no spare GPU for a new pod to start on.
   strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
   {{- end }}
