@@ -21,6 +21,7 @@ from workers.state.invoices import erase_invoices
 from workers.state.leftovers import leftovers_of, note_leftovers
 from workers.state.originals import Originals
 from workers.state.origins import origin_key
+from workers.state.readings import erase_reading, read_records
 from workers.state.restores import Marks
 from workers.state.state import HASHES, ORIGINALS, PENDING, State, decision_key, sharded
 from workers.state.stems import stem_key
@@ -165,7 +166,8 @@ class _Erasure:
                 cached.unlink(missing_ok=True)
             if store.read(sharded(HASHES, sha256)) == upload.id.encode():
                 store.erase(sharded(HASHES, sha256))
-        erase_invoices(self._state, records)
+        erase_invoices(self._state, [*records, *read_records(self._state, upload.id)])
+        erase_reading(self._state, upload.id)
         store.erase(stem_key(upload))
         store.erase(sharded(EXAMPLES, upload.id))
         for area in (PENDING, FEEDBACK):
