@@ -29,7 +29,9 @@ def open_office(path: Path, limits: Limits) -> PageSource:
         reason = reasons.NO_CONVERTER.format(command=INSTALL_COMMAND)
         return TypesetPages(paragraphs(reason), limits, caution=reason)
     key = sha256_of(path)
-    pdf = _converted[key] = _converted.pop(key, b"") or convert(converter, path, limits)
+    if (pdf := _converted.pop(key, b"") or convert(converter, path, limits)) is None:
+        return TypesetPages(paragraphs(reasons.BROKEN_CONVERTER), limits, caution=reasons.BROKEN_CONVERTER)
+    _converted[key] = pdf
     while len(_converted) > _MOST_CACHED_FILES or sum(map(len, _converted.values())) > _MOST_CACHED_BYTES:
         del _converted[next(iter(_converted))]
     return _ConvertedFile(pdf, limits)

@@ -1,10 +1,15 @@
-"""Runs LibreOffice on one file, with a new profile in which macros and links are off."""
+"""Runs LibreOffice on one file, confined, and with a new profile in which macros and links are off."""
 
+import errno
 import os
 import shutil
+import struct
 import subprocess
 import sys
+import zipfile
+import zlib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,6 +17,8 @@ import psutil
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
+from pipelines.formats.confinement import confined
+from pipelines.formats.office_values import copy_as_saved
 from pipelines.formats.scratch import afterwards, scratch_folder
 
 INSTALL_COMMAND = (
@@ -39,6 +46,17 @@ _SETTINGS = {
     "Office.Calc/Content/Update": {"Link": "1"},
     "Office.Calc/Formula/Load": {"OOXMLRecalcMode": "1", "ODFRecalcMode": "1"},
 }
+_DAMAGE = (
+    OSError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    RuntimeError,
+    struct.error,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+_LEAST_ROOM = 2**20
 _TICK_SECONDS = 0.1
 # The rest of the sandbox's time is for drawing the pages.
 _SHARE_OF_THE_TIME = 0.75
@@ -55,32 +73,56 @@ def find_converter(media_type: str = "") -> str | None:
     return program if not is_packaged_apart or (folder / needed).exists() else None
 
 
-def convert(program: str, path: Path, limits: Limits) -> bytes:
-    """The file as a PDF. Raises Unreadable."""
+def convert(program: str, path: Path, limits: Limits) -> bytes | None:
+    """The file as a PDF, or None if LibreOffice cannot convert anything. Raises Unreadable."""
+    if pdf := _converted(program, path, limits):
+        return pdf
+    if works(program, limits):
+        raise Unreadable(reasons.NOT_CONVERTED)
+    return None
+
+
+def works(program: str, limits: Limits) -> bool:
+    with scratch_folder() as folder:
+        (folder / "sound").write_bytes(rb"{\rtf1 Sound}")
+        return bool(_converted(program, folder / "sound", limits))
+
+
+def _converted(program: str, path: Path, limits: Limits) -> bytes | None:
     with scratch_folder() as folder:
         (folder / "profile/user").mkdir(parents=True)
         (folder / "profile/user/registrymodifications.xcu").write_text(_profile())
-        # Under a name of ours, and alone in its folder, so that a relative link finds nothing.
-        shutil.copyfile(path, folder / "document")
-        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+        try:
+            copy_as_saved(path, folder / "document")
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and (error.errno or 0) > 0:
+                raise
+            raise Unreadable(reasons.NOT_CONVERTED) from None
+        script = Path(program).resolve()
+        installation = script.parents[1] if script.parent.name == "program" else script
         with (
-            subprocess.Popen(
-                [program, profile, "--headless", "--norestore", "--convert-to", "pdf", "document"],
-                cwd=folder,
-                # Ours holds passwords, which a field in a document could print.
-                env={"PATH": os.environ.get("PATH", os.defpath), "TMPDIR": str(folder), "LC_ALL": "C.UTF-8"}
-                | {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME") if name in os.environ},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            ) as process,
+            confined(partial(_start, program, folder), installation, folder) as process,
             afterwards('kill -9 "-$1"', str(process.pid)),
         ):
             _wait_within_limits(process, limits)
-        if not (folder / "document.pdf").exists():
-            raise Unreadable(reasons.NOT_CONVERTED)
-        return (folder / "document.pdf").read_bytes()
+        # LibreOffice does not say why it failed, or that it wrote only a part.
+        if shutil.disk_usage(folder).free < _LEAST_ROOM:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder.parent))
+        return (folder / "document.pdf").read_bytes() if (folder / "document.pdf").exists() else None
+
+
+def _start(program: str, folder: Path) -> subprocess.Popen[bytes]:
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    return subprocess.Popen(
+        [program, profile, "--headless", "--norestore", "--convert-to", "pdf", "document"],
+        cwd=folder,
+        # Ours holds passwords, which a field in a document could print.
+        env={"PATH": os.defpath, "HOME": str(folder), "TMPDIR": str(folder), "LC_ALL": "C.UTF-8"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _wait_within_limits(process: subprocess.Popen[bytes], limits: Limits) -> None:

@@ -46,6 +46,10 @@ ENTRY_TOO_LARGE = (
 
 NOT_CONVERTED = "The Office file is damaged or needs a password. Save it as a PDF and send it again."
 CONVERSION_TOO_COSTLY = "The Office file is too large to convert (limits.{limit}). Send it as a PDF."
+BROKEN_CONVERTER = (
+    "LibreOffice does not work on the machine that read this file. Install it again from your system's "
+    "packages, and then run `scanroute replay --review`."
+)
 NO_CONVERTER = (
     "Office files cannot be read until LibreOffice is installed. Run `{command}`, and then "
     "`scanroute replay --review`."

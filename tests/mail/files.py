@@ -189,7 +189,41 @@ def docx(*paragraphs, markup="", links=""):
     )
 
 
-def open_document_file(kind, body):
+def xlsx(*cells):
+    """A column of cells. Style 1 is Excel's short date."""
+    schemas = "http://schemas.openxmlformats.org"
+    main, kinds = f'xmlns="{schemas}/spreadsheetml/2006/main"', f"{schemas}/officeDocument/2006/relationships"
+
+    def links(**targets):
+        rows = (
+            f'<Relationship Id="{kind}" Type="{kinds}/{kind}" Target="{to}"/>' for kind, to in targets.items()
+        )
+        return f'<Relationships xmlns="{schemas}/package/2006/relationships">{"".join(rows)}</Relationships>'
+
+    return zipped(
+        {
+            "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types">'
+            '<Default Extension="rels" '
+            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            '<Override PartName="/xl/workbook.xml" '
+            'ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"/>'
+            "</Types>",
+            "_rels/.rels": links(officeDocument="xl/workbook.xml"),
+            "xl/_rels/workbook.xml.rels": links(worksheet="sheet.xml", styles="styles.xml"),
+            "xl/workbook.xml": f'<workbook {main} xmlns:r="{kinds}"><sheets>'
+            '<sheet name="a" sheetId="1" r:id="worksheet"/></sheets></workbook>',
+            "xl/styles.xml": f"<styleSheet {main}><fonts><font/></fonts><fills><fill/></fills>"
+            "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs><cellXfs>"
+            '<xf numFmtId="0" xfId="0"/>'
+            '<xf numFmtId="14" xfId="0" applyNumberFormat="1"/></cellXfs></styleSheet>',
+            "xl/sheet.xml": f'<worksheet {main}><cols><col min="1" max="1" width="8" customWidth="1"/></cols>'
+            f"<sheetData>{''.join(f'<row>{cell}</row>' for cell in cells)}</sheetData>"
+            "<headerFooter><oddFooter>Printed &amp;D</oddFooter></headerFooter></worksheet>",
+        }
+    )
+
+
+def open_document_file(kind, body, head="", more=None):
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{suffix or name}:1.0"'
         for name, _, suffix in (
@@ -199,6 +233,8 @@ def open_document_file(kind, body):
                 "text",
                 "table",
                 "script",
+                "style",
+                "number=datastyle",
                 "draw=drawing",
                 "svg=svg-compatible",
                 "manifest",
@@ -206,11 +242,13 @@ def open_document_file(kind, body):
         )
     )
     spaces += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
+    spaces += ' xmlns:dom="http://www.w3.org/2001/xml-events"'
     spaces += ' xmlns:of="urn:oasis:names:tc:opendocument:xmlns:of:1.2"'
     media_type = f"application/vnd.oasis.opendocument.{kind}"
     files = {
-        "content.xml": f'<office:document-content {spaces} office:version="1.2"><office:body>'
+        "content.xml": f'<office:document-content {spaces} office:version="1.2">{head}<office:body>'
         f"<office:{kind}>{body}</office:{kind}></office:body></office:document-content>",
+        **(more or {}),
     }
     entries = "".join(
         f'<manifest:file-entry manifest:full-path="{name}" manifest:media-type="{entry_type}"/>'
