@@ -19,6 +19,9 @@ _BY_START: dict[LeftOutKind, bytes] = {
     # A Mac's resource fork, and the envelopes of Italy's certified mail and of its invoice exchange.
     "transport data": rb"\0\x05\x16\x07|(<\?[^>]*>\s*)*<(\w+:)?(postacert|MetadatiInvioFile|FileMetadati)\b",
 }
+_REPORTS = ("message/delivery-status", "message/disposition-notification", "text/rfc822-headers")
+# What Outlook's HTML refers to beside a picture: its packed drawing, and the object that it came from.
+_OUTLOOK_DATA = (b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"ActiveMime")
 
 # The smallest photo that a phone offers to send in a legible size is 480 by 640.
 _PIXELS_OF_A_PAGE = 300_000
@@ -44,6 +47,8 @@ def _kind_of(content: bytes, media_type: str, in_body: bool) -> LeftOutKind | No
             return kind
     if is_signed_data(start) and not _holds_a_file(content):
         return "signature"
+    if media_type in _REPORTS or (in_body and start.startswith(_OUTLOOK_DATA)):
+        return "transport data"
     return "picture" if _is_logo(content, media_type, in_body) else None
 
 
