@@ -12,6 +12,7 @@ import pytest
 from tests.support.fleet import Site, records_in
 from tests.support.scans import batch, scan
 from tests.support.servers import eventually
+from tests.support.smtp import smtp_server
 
 
 class Webhook(BaseHTTPRequestHandler):
@@ -31,7 +32,13 @@ def webhook():
 
 
 @pytest.fixture(scope="module")
-def site(tiny, webhook, tmp_path_factory):
+def postbox(tmp_path_factory):
+    with smtp_server(tmp_path_factory.mktemp("smtp"), "smtp") as postbox:
+        yield postbox
+
+
+@pytest.fixture(scope="module")
+def site(tiny, webhook, postbox, tmp_path_factory):
     site = Site(
         tmp_path_factory.mktemp("site"),
         model=tiny,
@@ -48,8 +55,11 @@ def site(tiny, webhook, tmp_path_factory):
                 "include": ["text", "searchable_pdf"],
             },
             {"when": {"prefix": "both/"}, "to": ["scanroute-data/first", "scanroute-data/second"]},
+            {"when": {"prefix": "post/"}, "to": "mailto:legal@example.org", "include": ["items"]},
+            {"when": {"prefix": "lost/"}, "to": "mailto:gone@example.org"},
             {"to": "scanroute-data/sorted/{label}"},
         ],
+        smtp=postbox.settings,
         notify={"webhook": f"http://127.0.0.1:{webhook.server_port}/?token=hunter2", "secret": "hunter2"},
     )
     with site.running():
@@ -78,6 +88,16 @@ def test_a_webhook_is_signed_and_called_until_it_answers(site, webhook):
         signed = hmac.new(b"hunter2", headers["Scanroute-Timestamp"].encode() + b"." + body, "sha256")
         assert headers["Scanroute-Signature"] == f"sha256={signed.hexdigest()}"
     assert "the webhook answered 500" in site.log() and "hunter2" not in site.log()
+
+
+def test_a_document_is_mailed_with_its_record_or_waits_in_review_if_that_is_refused(site, postbox):
+    (record,) = submit(site, {"mailed.png": scan("invoice", 31)}, "post")
+    document, values = postbox.to("legal@example.org")[0].iter_attachments()
+    assert document.get_content() == scan("invoice", 31) and "items" in json.loads(values.get_content())
+    assert record["destinations"] == ["mailto:legal@example.org"]
+    (record,) = submit(site, {"lost.png": scan("invoice", 32)}, "lost")
+    assert (record["outcome"], record["reason_code"]) == ("review", "mail_refused")
+    assert site.files("review")[f"lost-{record['id']}.png"] == scan("invoice", 32)
 
 
 def test_the_same_bytes_again_are_delivered_as_a_duplicate(site):

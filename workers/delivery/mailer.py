@@ -62,6 +62,8 @@ class Mailer:
 
     def send_notices(self, earlier: Sequence[Decision]) -> None:
         """To each address that may have got a document that is no longer for it."""
+        if not self._destinations.smtp:  # mail was given up, and must not hold up the new destinations
+            return
         wanted = {delivery.addresses[-1] for delivery in self._decision.deliveries}
         for address, (decision, old) in self._in_mailboxes(earlier).items():
             if address not in wanted:
