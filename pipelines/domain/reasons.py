@@ -5,6 +5,7 @@ No parameter quotes the document, beyond the last four digits of a bank account.
 """
 
 import re
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -78,6 +79,7 @@ SENTENCES = {
     # A sentence that was stored before reasons had codes
     "other": "{why}",
 }
+_CLASS_PARAMETERS = ("label", "second", "title", "image", "text")
 _CODES_OF_OLD_SENTENCES = {
     "same_invoice": re.compile(r"It has the same issuer and number as (?P<first>\S+)\."),
     "sidecar_of_stack": re.compile(r"This sidecar describes batch (?P<scan>\w+), .*"),
@@ -95,6 +97,11 @@ class Reason(BaseModel):
         """Raises KeyError if the code has no sentence, or the sentence lacks a parameter."""
         SENTENCES[code].format(**parameters)
         return cls(code=code, parameters={name: str(value) for name, value in parameters.items()})
+
+    def with_classes_renamed(self, new_names: Mapping[str, str]) -> Self:
+        classes = {name: value for name, value in self.parameters.items() if name in _CLASS_PARAMETERS}
+        renamed = {name: new_names.get(value, value) for name, value in classes.items()}
+        return self.model_copy(update={"parameters": self.parameters | renamed})
 
     def __str__(self) -> str:
         # A worker of a later release may have written a code that this one lacks.

@@ -28,6 +28,9 @@ class Guess(Fact):
     label: str
     confidence: float
 
+    def renamed(self, new_names: Mapping[str, str]) -> Self:
+        return self.model_copy(update={"label": new_names.get(self.label, self.label)})
+
 
 class PageExplanation(Fact):
     """What each stage saw on one page, and the bar that the result had to clear."""
@@ -43,6 +46,11 @@ class PageExplanation(Fact):
     evidence: tuple[Literal["description", "title", "text", "image"], ...] = Field(
         (), description="What spoke for the page's label"
     )
+
+    def with_classes_renamed(self, new_names: Mapping[str, str]) -> Self:
+        image, text = (guess and guess.renamed(new_names) for guess in (self.image, self.text))
+        title = self.title and new_names.get(self.title, self.title)
+        return self.model_copy(update={"image": image, "text": text, "title": title})
 
 
 class Find(Fact):
