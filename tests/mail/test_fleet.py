@@ -43,9 +43,8 @@ def mail_server():
 
 @pytest.fixture(scope="module")
 def site(tiny, tmp_path_factory):
-    site = Site(
-        tmp_path_factory.mktemp("site"), model=tiny, routes=EVERYTHING, limits={"container_entries": 20}
-    )
+    settings = {"limits": {"container_entries": 20}, "intake": {"unfinished_seconds": 2}}
+    site = Site(tmp_path_factory.mktemp("site"), model=tiny, routes=EVERYTHING, **settings)
     with site.running():
         yield site
 
@@ -105,6 +104,23 @@ def test_a_mail_that_is_only_a_body_is_delivered_as_it_came(site):
         None,
         "billing@example.com",
     )
+
+
+def test_a_cover_note_is_delivered_with_the_attachment_and_erased_with_the_mail(site):
+    note = "Please find attached the Zanzibar file."
+    (listed,) = submitted(site, "cover.eml", eml({"c.pdf": bill(73)}, body=note))
+    assert outcomes(site)["cover.eml/c.pdf"][0]["mail"]["note"] == note
+    assert "Zanzibar" not in json.dumps(listed) + site.log()
+    site.run("erase", "cover.eml", "--delivered", "--yes")
+    assert not any(b"Zanzibar" in content for content in site.files(".").values())
+
+
+def test_a_text_file_is_a_document_unless_a_scan_of_its_name_comes_with_it(site):
+    order, index = b"Item;Quantity\nCartons;400\n", b"Scanned by desk 7\non Monday\n"
+    submitted(site, "texts.zip", zipped({"order.csv": order, "s.txt": index, "s.pdf": bill(6)}))
+    found = below(outcomes(site), "texts.zip/")
+    assert {key: record["pages"] for key, (record, _) in found.items()} == {"order.csv": 1, "s.pdf": 1}
+    assert {order, index} <= set(site.files("sorted").values())
 
 
 def test_an_e_invoice_is_no_sidecar_of_a_pdf_of_the_same_name(site):

@@ -37,6 +37,7 @@ class PairWithScan(Fact):
     """The upload is a scanner's sidecar, and is delivered beside its scan."""
 
     kind: Literal["sidecar"] = "sidecar"
+    is_readable: bool = False  # so it is a document itself if no scan comes
 
 
 class Unpacked(Fact):

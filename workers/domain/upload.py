@@ -10,7 +10,7 @@ from pipelines.domain.record import Container, Fact, Mail
 NAME_PREFIX_LENGTH = 6
 CLAIMED = ".scanroute-claimed"  # in a folder inbox, where the uploads lie that were taken
 # A scanner's description of a scan, which travels with it.
-SIDECAR_EXTENSIONS = (".xml", ".csv")
+SIDECAR_EXTENSIONS = (".xml", ".csv", ".txt")
 
 
 class Upload(Fact):

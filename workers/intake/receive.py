@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from pipelines.flow.state import DocumentState
 from pipelines.formats.endings import has_its_end
@@ -64,7 +64,7 @@ class Receiver:
         upload, inbox = job.upload, self._originals.inbox_of(job.upload)
         if job.number > 1 or upload.container or not inbox.fetch(upload, target):
             self._originals.fetch(upload, target)
-        elif inbox.overwrites and not self.is_too_large(upload) and not is_sidecar(upload, target):
+        elif inbox.overwrites and not self.is_too_large(upload) and not is_sidecar(upload.key, target):
             self._wait_for_the_rest(upload, target)
 
     def _wait_for_the_rest(self, upload: Upload, path: Path) -> None:
@@ -76,6 +76,8 @@ class Receiver:
             raise Wait("it looks unfinished, and may yet be replaced", left)
 
 
-def is_sidecar(upload: Upload, path: Path) -> bool:
-    """An XML or CSV file that may describe a scan. An e-invoice never does."""
-    return upload.extension in SIDECAR_EXTENSIONS and media_type(path) in (UNKNOWN, TEXT)
+def is_sidecar(name: str, path: Path) -> bool:
+    """Whether it may describe a scan, as an e-invoice never does. An XML or CSV file may hold anything."""
+    extension = PurePosixPath(name).suffix.lower()
+    kinds = (TEXT,) if extension == ".txt" else (TEXT, UNKNOWN)
+    return extension in SIDECAR_EXTENSIONS and media_type(path) in kinds

@@ -19,7 +19,9 @@ from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.flow.state import DocumentState, Expired
 from pipelines.formats import reasons
+from pipelines.formats.media_types import TEXT, media_type
 from workers.delivery.deliver import DeliveryService
+from workers.delivery.sidecars import SidecarPairing
 from workers.domain.job import JobKind
 from workers.domain.outcome import Advance, Finished, PairWithScan, Restart, SetAside, StageOutcome
 from workers.intake.containers import ContainerIntake
@@ -36,6 +38,7 @@ class Stages:
         self,
         receiver: Receiver,
         containers: ContainerIntake,
+        pairing: SidecarPairing,
         pipelines: Pipelines,
         delivery: DeliveryService,
         originals: Originals,
@@ -43,6 +46,7 @@ class Stages:
     ) -> None:
         self._receiver = receiver
         self._containers = containers
+        self._pairing = pairing
         self._pipelines = pipelines
         self._delivery = delivery
         self._originals = originals
@@ -71,8 +75,8 @@ class Stages:
             why = reasons.TOO_LARGE.format(limit=pipeline.options.limits.megabytes)
             return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=why))
         with self._local_copy(claim) as path:
-            if is_first_visit and is_sidecar(upload, path):
-                return PairWithScan()
+            if is_first_visit and is_sidecar(upload.key, path):
+                return PairWithScan(is_readable=media_type(path) == TEXT)
             if is_first_visit and (unpacked := self._containers.unpack(claim, pipeline, path)):
                 return unpacked
             pipeline.prepare(document, claim.artifacts, path)
@@ -90,7 +94,10 @@ class Stages:
         pipeline.check_text(document, claim.artifacts)
         return Advance(pipeline.next_stage(document))
 
-    def deliver(self, claim: Claim) -> Finished:
+    def deliver(self, claim: Claim) -> Finished | Advance:
+        may_be_document = isinstance(claim.bypass, PairWithScan) and claim.bypass.is_readable
+        if may_be_document and not self._pairing.scan_for(claim.job):
+            return Advance(Stage.PREPARE)
         try:
             self._delivery.deliver(claim)
         except OriginalGone:

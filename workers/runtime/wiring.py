@@ -30,4 +30,4 @@ def build_stages(
         Receiver(settings, state, originals, spool),
         ContainerIntake(settings, state, job_queue),
     )
-    return Stages(receiver, containers, pipelines, delivery, originals, spool)
+    return Stages(receiver, containers, pairing, pipelines, delivery, originals, spool)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from pipelines.domain.options import Limits
 from pipelines.formats import media_types
-from pipelines.formats.office_converter import INSTALL_COMMAND, find_converter
+from pipelines.formats.confinement import can_confine
+from pipelines.formats.office_converter import INSTALL_COMMAND, find_converter, works
 from pipelines.routing.mailto import ADDRESS, MAILTO, is_mail
 from workers.config.settings import Settings
 from workers.delivery.smtp import MailRefused, smtp_session
@@ -14,11 +16,15 @@ from workers.storage.stores import open_store
 
 
 def check_libreoffice() -> Iterator[Finding]:
-    if all(map(find_converter, media_types.OFFICE)):
-        yield Finding("libreoffice", "ok", f"{find_converter()} converts Office files")
-    else:
+    program = find_converter()
+    if not (program and all(map(find_converter, media_types.OFFICE)) and works(program, Limits())):
         detail = "not installed in full, so Office files wait for a person"
         yield Finding("libreoffice", "warning", detail, f"Run `{INSTALL_COMMAND}`.")
+    elif not can_confine():
+        detail = f"{program} converts Office files, but this system cannot keep it from your other files"
+        yield Finding("libreoffice", "warning", detail, "Use Linux 5.13 or later, with Landlock switched on.")
+    else:
+        yield Finding("libreoffice", "ok", f"{program} converts Office files")
 
 
 def check_mailbox(name: str, settings: Settings) -> Iterator[Finding]:

@@ -12,8 +12,8 @@ from pipelines.domain.record import Origin
 from pipelines.formats.media_types import PDF, TIFF, UNKNOWN, media_type
 from pipelines.system.files import is_clutter
 from workers.config.settings import Settings
-from workers.domain.upload import SIDECAR_EXTENSIONS
 from workers.intake.harvest.archives import ArchiveEntry, members_of
+from workers.intake.receive import is_sidecar
 
 # The other pictures of a web site are its decoration.
 WEB_DOCUMENTS = (PDF, TIFF)
@@ -70,6 +70,6 @@ def _unpack(member: ArchiveEntry, path: Path, megabytes: float) -> bool:
         raise Unreadable(f"it is larger than the limit of {megabytes:g} MB")
     if member.is_cut_short():
         raise Unreadable("it is cut short")
-    if media_type(path) == UNKNOWN and not member.name.lower().endswith(SIDECAR_EXTENSIONS):
+    if media_type(path) == UNKNOWN and not is_sidecar(member.name, path):
         raise Unreadable("it is not a kind of document that can be read")
     return True
