@@ -16,6 +16,7 @@ from workers.delivery.revise import Superseded
 from workers.state.originals import OriginalGone
 from workers.state.pauses import paused_destinations
 
+RESTORE = "restore state from a backup"
 OUTAGE_SECONDS = 1.5
 PAST_THE_LEASE = LEASE_SECONDS + 1.5
 
@@ -281,7 +282,7 @@ ANYWHERE = {
     "a full Redis": partial(fill_redis, "noeviction"),
     "an evicting Redis": partial(fill_redis, "allkeys-lru"),
     "a role dies at each start": die_at_start,
-    "restore state from a backup": restore_state,
+    RESTORE: restore_state,
     "retire a destination": retire_destination,
     "two destinations hang": partial(switch_on, "hanging", "/first/ /review/"),
 }

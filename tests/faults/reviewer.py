@@ -23,3 +23,7 @@ class Reviewer:
             answer = self.http.post(address, json={"seen": latest.number, **values})
             return answer.json()["decision"] if answer.is_success else None
         return None
+
+    def retrain(self):
+        with suppress(httpx2.TransportError):
+            self.http.post("model/retrain")

@@ -11,6 +11,8 @@ from tests.faults.rig import INBOXES, Rig
 from tests.faults.scanner import Scanner, event_queue
 from tests.support.servers import eventually
 from workers.delivery.revise import Superseded
+from workers.feedback.runs import RunLog
+from workers.feedback.versions import Versions
 from workers.state.originals import OriginalGone
 
 
@@ -19,6 +21,7 @@ class Storm:
         self.rig, self.models, self.chance = rig, list(models), random.Random(seed)
         self.scanner = Scanner(rig, random.Random(seed), send_event)
         self.faults = Counter()
+        self.retrainings = set()  # when each that came to a result ended
         self._reused = 0
 
     def blow(self, name, uploads):
@@ -34,6 +37,17 @@ class Storm:
             if faults_for(rig.kind)[name](self) is not False:
                 self.faults[name] += 1
             scanning.result()
+        self.follow_retraining()
+
+    def follow_retraining(self):
+        """One that was killed would not start again for an hour, so the admin asks for it."""
+        store = self.rig.state.store
+        last = RunLog(Versions(self.rig.settings, store), store).last()
+        if last and last.result:
+            self.retrainings.add(last.alive_at)
+        elif last and not last.is_running:
+            self.rig.reviewer.retrain()
+        return last
 
     def keep_scanning(self, seconds):
         deadline = time.monotonic() + seconds

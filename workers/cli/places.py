@@ -43,7 +43,7 @@ def catch_up(config: ConfigOption = None) -> None:
     restore = watch.catch_up((known or Restore()).model_copy(update={"is_caught_up": False}))
     print(printable(restore.problem().cause), *restore.left_review, restore.problem().next_step, sep="\n")
     if restore.failures:
-        raise ScanrouteError("Not everything was recovered. Mend the causes, and run this again.")
+        raise ScanrouteError("Not everything was recovered.")
 
 
 def retire(

@@ -8,6 +8,7 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from pipelines.domain.record import Record
+from pipelines.routing.mailto import MAILTO
 from workers.config.settings import Settings
 from workers.describe import describe
 from workers.domain.decision import Delivery, File, upload_id_of
@@ -32,7 +33,7 @@ class Delivered:
             try:
                 self._search(root, since)
             except Exception as error:
-                self.failures[root] = describe(error)
+                self.failures[root] = cause_of(error)
 
     def has(self, delivery: Delivery) -> bool:
         """Whether the search found it."""
@@ -48,8 +49,10 @@ class Delivered:
     def deliveries(self, record: Record) -> Iterator[Delivery]:
         """One for each destination. All of them get the same files, so those of any copy are named."""
         addresses = list(filter(_is_stored, record.destinations))
-        for address in addresses:
-            root, key = self._split(address)
+        for address in record.destinations if addresses else ():
+            root, key = self._split(address if address in addresses else addresses[0])
+            if address not in addresses:
+                root, key = MAILTO, f"{address.removeprefix(MAILTO)}/{key.rpartition('/')[2]}"
             files = [File(key=key, content="document"), File(key=f"{key}.json", content="record")]
             if any(f"{other}.txt" in self._addresses for other in addresses):
                 files.insert(0, File(key=f"{key}.txt", content="text"))
@@ -91,6 +94,11 @@ class Delivered:
         folder = address.rpartition("/")[0] + "/"
         root = next((root for root in self._roots if address.startswith(root)), folder)
         return root, address.removeprefix(root)
+
+
+def cause_of(error: Exception) -> str:
+    """It is shown to everybody, so it names no file."""
+    return (error.strerror if isinstance(error, OSError) else None) or describe(error)
 
 
 def _is_stored(address: str) -> bool:

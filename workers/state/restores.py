@@ -73,7 +73,9 @@ class Restore(Fact):
         return Problem(
             kind=ProblemKind.RESTORED,
             cause=" ".join(filter(None, sentences[:MOST_NAMED])),
-            next_step="What cannot be known is missing: later erasures on other machines, pauses, what was "
+            next_step="Mend what was not recovered, and run `scanroute catch-up`. "
+            * bool(self.failures)
+            + "What cannot be known is missing: later erasures on other machines, pauses, what was "
             "learnt, and documents that consumers have taken. Repeat those erasures and pauses. "
             "`scanroute adopt state` ends this warning.",
             stops_mail=False,

@@ -1,0 +1,188 @@
+"""Enters delivered records in `state`, and leaves to the fleet whatever their delivery still needs."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from pipelines.domain.reasons import Reason
+from pipelines.domain.record import Outcome, Record
+from pipelines.domain.result import DocumentResult
+from workers.config.settings import Settings
+from workers.delivery.plan import RoutedResult, plan
+from workers.delivery.writer import outdated
+from workers.domain.decision import Decision, Delivery, File, upload_id_of
+from workers.domain.job import Job, JobKind
+from workers.domain.upload import CLAIMED, Upload, upload_id
+from workers.restore import history
+from workers.restore.delivered import Delivered
+from workers.state.invoices import register_invoices
+from workers.state.originals import OriginalGone, Originals
+from workers.state.state import ORIGINALS, State, sharded
+from workers.state.stems import note_scan
+from workers.storage.stores import is_folder, open_store
+
+
+class Recovery:
+    """`in_inbox` was listed before the destinations, so an upload that it lacks was delivered in full."""
+
+    def __init__(
+        self, settings: Settings, state: State, in_inbox: dict[str, Upload], found: Delivered
+    ) -> None:
+        self._settings, self._state, self._in_inbox, self._found = settings, state, in_inbox, found
+        self._originals = Originals(settings, state)
+        self._keys_in_inbox = {upload.key: upload for upload in in_inbox.values()}
+        # By container, a record of each of its members.
+        self.members: dict[str, dict[str, Record]] = defaultdict(dict)
+        for member, (record, *_) in found.records.items():
+            if record.container:
+                self.members[record.container.id][member] = record
+
+    def recover(self, found_id: str) -> bool:
+        """False if `state` knows all that was found of this upload."""
+        state, known = self._state, list(self._state.decisions(found_id))
+        records = history.unknown_records(known, self._found.records[found_id])
+        if not records or (known and known[-1].erased):
+            return False
+        upload = known[-1].upload if known else self._upload(found_id, records[0])
+        members = tuple(self.members.get(found_id, ()))
+        start = known[-1] if known else Decision(number=0, upload=upload, members=members)
+        sidecars = self._sidecars(start, records)
+        start = start.model_copy(update={"sidecars": tuple(sidecars.values())})
+        *between, last = history.decisions_after(start, records, lambda one: self._deliveries(one, sidecars))
+        # Old files are withdrawn last, so while some are left, the new ones may not all have been sent.
+        is_unfinished = self.is_in_inbox(upload) or any(
+            self._found.may_have(root, file.key) for root, file in outdated((*known, *between), last)
+        )
+        has_original = self.is_in_inbox(upload) or state.store.exists(sharded(ORIGINALS, found_id))
+        last = self._with_every_page(last, to_review=is_unfinished and has_original)
+        for delivery in last.deliveries:
+            if self._found.has(delivery) or not is_unfinished:
+                state.add_receipt(found_id, delivery.since, delivery)
+        if not all(map(state.add_decision, (*between, last))):
+            return False  # another worker is doing the same
+        self._register(last)
+        in_review = any(record.outcome is Outcome.REVIEW for record in last.records)
+        if is_unfinished or (in_review and not self._keep_original(upload)):
+            self.finish(last)
+        else:
+            for decision in (*known, *between, last):
+                state.add_receipt(found_id, decision.number)
+        return True
+
+    def recover_container(self, container_id: str) -> None:
+        """One that is still in the inbox is unpacked again instead, which gives the same members."""
+        members = self.members[container_id]
+        record = next(iter(members.values()))
+        if record.container and container_id not in self._in_inbox:
+            upload = self._upload(container_id, record, record.container.source)
+            add_finished(self._state, Decision(number=1, upload=upload, members=tuple(members)))
+
+    def finish(self, decision: Decision) -> None:
+        """Has the fleet send what may be missing, if that can still be made, and withdraw what is old."""
+        upload = decision.upload
+        if decision.deliveries and not self._keep_original(upload):
+            for delivery in decision.deliveries:
+                self._state.add_receipt(upload.id, delivery.since, delivery)
+            if parts := list(self._take_in_parts(decision)):
+                self._state.add_decision(decision := history.replaced(decision, parts, ()))
+        self._state.add_pending(Job(upload=upload, kind=JobKind.REVISION, number=decision.number))
+
+    def is_in_inbox(self, upload: Upload) -> bool:
+        return (upload.container or upload).id in self._in_inbox
+
+    def _upload(self, own_id: str, record: Record, source: str | None = None) -> Upload:
+        """The record's upload, or the one at `source` that came with it. Its version names no file."""
+        inbox = self._settings.inbox
+        assert record.uploaded_at
+        return self._in_inbox.get(own_id) or Upload(
+            id=own_id,
+            inbox=inbox,
+            key=(source or record.source).removeprefix(inbox),
+            size=0,
+            uploaded_at=record.uploaded_at,
+            version=f"{CLAIMED}/restored/{own_id}" if is_folder(inbox) else None,
+            container=None if source else record.container,
+            mail=None if source else record.mail,
+        )
+
+    def _sidecars(self, latest: Decision, records: Iterable[Record]) -> dict[str, Upload]:
+        """By extension."""
+        scan, sidecars = latest.upload, {sidecar.extension: sidecar for sidecar in latest.sidecars}
+        for record in records:
+            for _, delivered in self._found.sidecars(record):
+                key = str(PurePosixPath(scan.key).with_suffix(PurePosixPath(delivered).suffix))
+                waiting = self._keys_in_inbox.get(key)
+                sidecar = waiting or self._upload(upload_id(scan.id, key), record, scan.inbox + key)
+                if sidecars.setdefault(sidecar.extension, sidecar) is sidecar:
+                    add_finished(self._state, Decision(number=1, upload=sidecar, travels_with=scan.id))
+        return sidecars
+
+    def _deliveries(self, record: Record, sidecars: dict[str, Upload]) -> Iterator[Delivery]:
+        for root, key in self._found.sidecars(record):
+            sidecar = sidecars[PurePosixPath(key).suffix.lower()]
+            file = File(key=key, content="index file", upload_id=sidecar.id)
+            yield Delivery(record_id=record.id, root=root, files=(file,), since=record.revision)
+        yield from self._found.deliveries(record)
+
+    def _with_every_page(self, decision: Decision, *, to_review: bool) -> Decision:
+        """A part that is nowhere was taken by a consumer, or if the delivery was unfinished, never sent."""
+        missing = list(history.missing_parts(decision, self._settings.console.closed_queues))
+        if not missing:
+            return decision
+        whole = history.replaced(decision, missing, ())
+        if not to_review:
+            return whole.model_copy(update={"number": decision.number})
+        doubt = {"outcome": Outcome.REVIEW, "reasons": (Reason.of("not_found_after_restore"),)}
+        parts = [RoutedResult(DocumentResult(record=r.model_copy(update=doubt), held=True)) for r in missing]
+        earlier = whole.model_copy(update={"number": decision.number - 1})
+        return plan(self._settings, whole.upload, parts, earlier, keep=[r.id for r in decision.records])
+
+    def _register(self, decision: Decision) -> None:
+        first = decision.records[0]
+        self._state.first_with_hash(first.sha256, upload_id_of(first.duplicate_of or first.id))
+        register_invoices(self._state, (record for record in decision.records if not record.duplicate_of))
+        note_scan(self._state, decision.upload)
+
+    def _take_in_parts(self, latest: Decision) -> Iterator[Record]:
+        """With no original, nobody could review a part. So its copy becomes an upload of its own."""
+        for delivery in latest.deliveries:
+            record, file, stack = latest.record(delivery.record_id), delivery.files[0], latest.upload
+            if record.outcome is Outcome.REVIEW and record.part and file.content == "document":
+                with _scratch() as copy:
+                    if not open_store(delivery.root, self._settings).download(file.key, copy):
+                        continue
+                    own = {
+                        "id": upload_id(record.id, stack.key, record.revision),
+                        "size": copy.stat().st_size,
+                    }
+                    job = Job(upload=stack.model_copy(update=own), kind=JobKind.MEMBER)
+                    self._state.keep_original(job.upload.id, copy)
+                self._state.add_pending(job)
+                reasons = (Reason.of("taken_in_after_restore", upload=job.upload.id),)
+                yield record.model_copy(
+                    update={"outcome": Outcome.ROUTED, "reasons": reasons, "destinations": ()}
+                )
+
+    def _keep_original(self, upload: Upload) -> bool:
+        """From the inbox or a whole delivered copy. A member gets its own when it is unpacked again."""
+        try:
+            with _scratch() as copy:
+                self._originals.ensure_kept(upload, copy)
+        except OriginalGone:
+            return self.is_in_inbox(upload)
+        return True
+
+
+def add_finished(state: State, decision: Decision) -> Decision:
+    """For a decision that has nothing to send or withdraw."""
+    if state.add_decision(decision):
+        state.add_receipt(decision.upload.id, decision.number)
+    return decision
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder) / "copy"
