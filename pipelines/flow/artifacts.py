@@ -27,13 +27,12 @@ class PageReadings(BaseModel):
     own_text_is_all: bool = False  # the page has no picture that may hold more
 
     @property
-    def whole(self) -> PageText | None:
-        return self.own_text if self.own_text_is_all else self.full_text
+    def best(self) -> PageText | None:
+        return self.full_text or self.own_text
 
     @property
     def text(self) -> str:
-        page_text = self.full_text or self.own_text
-        return page_text.text if page_text else text_of(self.regions)
+        return self.best.text if self.best else text_of(self.regions)
 
 
 class CachedDocument:
@@ -63,6 +62,8 @@ class CachedDocument:
                     own_text=own_text, skimmed=skimmed, own_text_is_all=not page.inputs.pixels
                 )
                 self.put_readings(number, read)
+                if own_text and own_text.source == "text" and page.inputs.pixels:
+                    state.own_text_first.add(number)
 
     def get(self, kind: ArrayKind, page: int) -> bytes:
         return self._artifacts[f"{kind}:{page}"]
@@ -84,7 +85,7 @@ class CachedDocument:
     def put_readings(self, page: int, read: PageReadings) -> None:
         self._artifacts[f"readings:{page}"] = read.model_dump_json().encode()
         self.state.with_text.add(page)
-        if read.whole:
+        if read.full_text or read.own_text_is_all:
             self.state.read_in_full.add(page)
 
     def summary(self, page: int) -> PageSummary:
@@ -115,7 +116,13 @@ class CachedDocument:
                 self.drop("features", page)
             for by_page in (state.predictions, state.sure_parents, state.seams, state.barcodes, state.marks):
                 by_page.pop(page, None)
-        for numbers in (state.with_text, state.read_in_full, state.recognised, state.blank):
+        for numbers in (
+            state.with_text,
+            state.read_in_full,
+            state.own_text_first,
+            state.recognised,
+            state.blank,
+        ):
             numbers.difference_update(pages)
 
     def results(self) -> list[DocumentResult]:

@@ -1,11 +1,13 @@
 """Turns each part that needs no more work into a result."""
 
+from pipelines.domain.fields import KEY_FIELDS
+from pipelines.domain.record import Record
 from pipelines.domain.result import DocumentResult
 from pipelines.fields.reader import pages_to_read
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import as_find
 from pipelines.flow.parts import Span, spans
-from pipelines.flow.planner import tasks_for, wants_fields, wants_items
+from pipelines.flow.planner import Needs, needs_of, tasks_for
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.values import with_values
@@ -18,35 +20,47 @@ def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
     for span in spans(state, policy.options) if state.all_inspected else ():
         if tasks_for(state, span, policy):
             break
-        result = _with_text(conclude(state, span, policy.options), upload, span)
-        if wants_fields(state, span, policy):
-            result = _with_fields(result, upload, span, policy)
+        needs = needs_of(state, span, policy)
+        result = _result(upload, span, needs, policy)
+        unread = state.own_text_first.intersection(needs.pages(span)) - state.read_in_full
+        if unread and _lacks_a_value(result.record, policy):
+            state.own_text_first -= unread  # so the planner has their pictures read
+            break
         upload.put_result(span.pages, unless_self_billed(result))
         state.last_doubtful_cut = next((seam for seam in span.doubtful_cuts if seam.page > span.last), None)
 
 
-def _with_text(result: DocumentResult, upload: CachedDocument, span: Span) -> DocumentResult:
-    texts, doubtful_words = [], set[str]()
-    for read in map(upload.readings, span.pages):
-        texts.append(read.text)
-        doubtful_words.update(read.full_text.doubtful_words if read.full_text else ())
-    return result.model_copy(
-        update={"text": "\f".join(texts), "doubtful_words": tuple(sorted(doubtful_words))}
-    )
-
-
-def _with_fields(
-    result: DocumentResult, upload: CachedDocument, span: Span, policy: Policy
-) -> DocumentResult:
-    state = upload.state
-    items = wants_items(state, span, policy)
-    numbers = span.content if items else pages_to_read(span.content)
-    pages = {page: text for page in numbers if (text := upload.readings(page).whole)}
+def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) -> DocumentResult:
+    state, read = upload.state, {page: upload.readings(page) for page in span.pages}
+    doubtful = {word for page in read.values() if page.full_text for word in page.full_text.doubtful_words}
+    text = {"text": "\f".join(page.text for page in read.values()), "doubtful_words": tuple(sorted(doubtful))}
+    result = conclude(state, span, policy.options).model_copy(update=text)
+    if not needs.fields:
+        return result
+    numbers = span.content if needs.items else pages_to_read(span.content)
+    pages = {page: best for page in numbers if (best := read[page].best)}
     barcodes = {page: state.barcodes[page] for page in span.content if page in state.barcodes}
     result = with_values(
-        result, pages, barcodes, policy.options, policy.senders(), state.einvoice, items=items
+        result,
+        pages,
+        barcodes,
+        policy.options,
+        policy.senders(),
+        state.einvoice,
+        may_change_class=not state.decided_as,
+        items=needs.items,
     )
     return result.model_copy(update={"pages": pages}) if "pages" in policy.include else result
+
+
+def _lacks_a_value(record: Record, policy: Policy) -> bool:
+    """Whether a key field, one of the user's own or one that a route goes by is missing or unsure."""
+    conditions = (when for route in policy.routes for _, when in route.when.walk())
+    in_paths = (name.partition(".")[0] for route in policy.routes for name in route.placeholders)
+    in_conditions = (name for when in conditions for name in when.fields)
+    needed = {*KEY_FIELDS, *policy.options.fields, *policy.options.parties, *in_paths, *in_conditions}
+    sure = {name for name, value in (record.fields or {}).items() if value.sure}
+    return not sure >= needed or record.items_sure is False
 
 
 def completed(result: DocumentResult, state: DocumentState) -> DocumentResult:

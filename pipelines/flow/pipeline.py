@@ -21,10 +21,12 @@ from typing import TYPE_CHECKING, Self
 
 from pipelines.classifier.model import Model
 from pipelines.domain.options import Options
+from pipelines.domain.record import Record
 from pipelines.domain.result import DocumentResult
 from pipelines.domain.stage import Stage
 from pipelines.flow import classifying, deciding, preparing, sandboxed, text_stage
 from pipelines.flow.artifacts import CachedDocument
+from pipelines.flow.finds import own_file
 from pipelines.flow.planner import next_step, tasks_in_stage
 from pipelines.flow.policy import Policy
 from pipelines.flow.sandbox import Sandbox
@@ -102,6 +104,31 @@ class Pipeline:
                 self.check_text(state, artifacts)
         return stage
 
+    def run_on_part(
+        self, path: Path, record: Record, *, keep_class: bool, before_step: Callable[[], None] = lambda: None
+    ) -> DocumentResult:
+        """The stages once more on a decided record's pages, taken as one document.
+
+        The result's id and part are not the record's, so a caller takes from it what it came for.
+        """
+        before = record.page_numbers.start - 1
+        state = DocumentState(
+            id=record.id,
+            source=record.source,
+            key="",
+            sha256=record.sha256,
+            mail=record.mail,
+            is_one_document=True,
+            decided_as=record if keep_class else None,
+            inspected=before,
+            decided_pages=before,
+            page_count=record.page_numbers[-1],
+        )
+        upload = CachedDocument(state, artifacts := dict[str, bytes]())
+        with own_file(path, record, self.sandbox, self.options.limits) as own:
+            self.run(state, artifacts, own, before_step=before_step)
+        return upload.results()[0]
+
     def prepare(self, state: DocumentState, artifacts: ArtifactCache, path: Path) -> None:
         upload = CachedDocument(state, artifacts)
         with self._stage(Stage.PREPARE, [upload]):
@@ -109,7 +136,7 @@ class Pipeline:
                 pages = list(tasks_in_stage(state, self.policy, Stage.PREPARE))
                 preparing.fetch_pages(upload, path, pages, self.policy, self.model, self.sandbox)
                 return
-            if not state.inspected:
+            if state.page_count is None:
                 preparing.examine_file(state, path, self.options, self.model, self.sandbox, self._locator)
             preparing.inspect_pages(upload, path, self.policy, self.model, self.sandbox)
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from pipelines.domain.record import Outcome, Record
+from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.fields.reader import pages_to_read
 from pipelines.flow.parts import Span, spans
@@ -28,6 +28,18 @@ class PageTask(Enum):
 class NextStep(NamedTuple):
     stage: Stage
     tasks: dict[int, PageTask]  # by page; none for inspection and for delivery
+
+
+class Needs(NamedTuple):
+    """What must be read of a part before it is routed."""
+
+    text: bool
+    fields: bool
+    items: bool
+    pictures: bool  # also those on pages with text of their own, whatever that text gives
+
+    def pages(self, span: Span) -> list[int]:
+        return span.content if self.text or self.items else pages_to_read(span.content) if self.fields else []
 
 
 def next_step(state: DocumentState, policy: Policy) -> NextStep:
@@ -54,47 +66,37 @@ def tasks_for(state: DocumentState, span: Span, policy: Policy) -> dict[int, Pag
         return {
             page: PageTask.READ_REGION if page in state.predictions else PageTask.CLASSIFY for page in pages
         }
-    pages = span.content if _wants_text(state, span, policy) or wants_items(state, span, policy) else []
-    pages = pages or (pages_to_read(span.content) if wants_fields(state, span, policy) else [])
-    return {page: PageTask.READ_IN_FULL for page in pages if page not in state.read_in_full}
+    needs = needs_of(state, span, policy)
+    known = state.read_in_full if needs.pictures else state.read_in_full | state.own_text_first
+    return {page: PageTask.READ_IN_FULL for page in needs.pages(span) if page not in known}
 
 
-def wants_fields(state: DocumentState, span: Span, policy: Policy) -> bool:
-    if state.einvoice or policy.include & {"fields", "items"} or _is_recognised(state, span):
-        return True
-    if "issuer" in policy.options.parties and _may_ask_for_payment(_record(state, span, policy)):
-        return True
-    return bool(policy.routes) and needs_fields(policy.routes, _record(state, span, policy), state.key)
-
-
-def wants_items(state: DocumentState, span: Span, policy: Policy) -> bool:
-    if state.einvoice or "items" in policy.include:
-        return True
-    return any(route.needs_items for route in policy.routes) and (
-        _is_recognised(state, span) or needs_items(policy.routes, _record(state, span, policy), state.key)
+def needs_of(state: DocumentState, span: Span, policy: Policy) -> Needs:
+    """Of a part whose pages are classified."""
+    options, routes, include = policy.options, policy.routes, policy.include
+    if state.einvoice:  # what it prints is compared with its XML
+        return Needs(text=True, fields=True, items=True, pictures=True)
+    text, fields, items = (
+        "text" in include or options.text_check == "always",
+        "fields" in include,
+        "items" in include,
     )
-
-
-def _wants_text(state: DocumentState, span: Span, policy: Policy) -> bool:
-    # What an e-invoice prints is compared with its XML.
-    if state.einvoice or policy.options.text_check == "always" or "text" in policy.include:
-        return True
-    if _is_recognised(state, span) and any(route.needs_text for route in policy.routes):
-        return True
-    return bool(policy.routes) and needs_text(policy.routes, _record(state, span, policy), state.key)
-
-
-def _is_recognised(state: DocumentState, span: Span) -> bool:
-    """Then its class may yet change, and with it the route."""
-    return not state.recognised.isdisjoint(span.content[:1])
-
-
-def _may_ask_for_payment(record: Record) -> bool:
-    return record.outcome is not Outcome.ROUTED or may_ask_for_payment(record.label)
-
-
-def _record(state: DocumentState, span: Span, policy: Policy) -> Record:
-    return conclude(state, span, policy.options).record
+    screened = False
+    if not state.recognised.isdisjoint(span.content[:1]):  # its class may yet change, and with it the route
+        text |= any(route.needs_text for route in routes)
+        items |= any(route.needs_items for route in routes)
+        fields, screened = True, "issuer" in options.parties
+    if routes or "issuer" in options.parties:
+        record = conclude(state, span, options).record
+        text |= needs_text(routes, record, state.key)
+        fields |= needs_fields(routes, record, state.key)
+        items |= needs_items(routes, record, state.key)
+        may_be_paid = record.outcome is not Outcome.ROUTED or may_ask_for_payment(record.label)
+        screened |= "issuer" in options.parties and may_be_paid
+    # Fields cost little once the text is there, and idle reading would read it all again for them.
+    fields |= text or items or screened
+    # A forged account may be pasted in as a picture. Training learns where values stand from whole pages.
+    return Needs(text, fields, items, pictures=text or screened or "pages" in include)
 
 
 def _open_tasks(state: DocumentState, policy: Policy) -> Iterator[tuple[int, PageTask]]:

@@ -15,6 +15,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import DecodeRequest
 from pipelines.flow.seams import score_seams
 from pipelines.flow.state import DocumentState
+from pipelines.vision.spec import VisionSpec
 
 if TYPE_CHECKING:
     from pipelines.photos.locator import Locator
@@ -50,7 +51,7 @@ def inspect_pages(upload: CachedDocument, path: Path, policy: Policy, model: Mod
     rest = range(state.inspected + 1, (state.page_count or options.limits.pages) + 1)
     shares = [rest[child::children] for child in range(min(children, len(rest)))]
     slices = sandbox.run_all(sandboxed.decode, [(path, numbers, request) for numbers in shares])
-    state.page_count, state.caution = slices[0].page_count, slices[0].caution
+    state.page_count, state.caution = state.page_count or slices[0].page_count, slices[0].caution
     for page in sorted(page for decoded in slices for page in decoded.pages):
         if page.number == state.inspected + 1:
             upload.add(page)
@@ -73,7 +74,7 @@ def _request(state: DocumentState, policy: Policy, model: Model) -> DecodeReques
     )
     return DecodeRequest(
         policy.options,
-        model.vision,
+        VisionSpec("none") if state.decided_as else model.vision,
         barcodes=policy.options.split != "none" or wants_codes,
         room=WINDOW - len(state.cached),
         finds=state.finds,

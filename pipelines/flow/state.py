@@ -56,6 +56,7 @@ class DocumentState(BaseModel):
     einvoice: dict[str, Any] | None = None  # the attributes of its `EInvoice`
     is_one_document: bool = False  # an e-invoice, an e-mail's body or an Office file
     signed: bool = False
+    decided_as: Record | None = None  # of a document that is only read again, and not classified
     inspected: int = 0
     blank: set[int] = Field(default_factory=set)
     barcodes: dict[int, tuple[str, ...]] = Field(default_factory=dict)
@@ -70,6 +71,8 @@ class DocumentState(BaseModel):
     recognised: set[int] = Field(default_factory=set)  # a confirmed document may settle or change their class
     with_text: set[int] = Field(default_factory=set)  # some of their text is in the artifact cache
     read_in_full: set[int] = Field(default_factory=set)
+    # Pages of a PDF whose pictures are read only if the values in its own text are not enough.
+    own_text_first: set[int] = Field(default_factory=set)
 
     # Each part that is decided goes in the artifact cache as a result, and what is above forgets its pages.
     decided_parts: int = 0

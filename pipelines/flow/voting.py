@@ -28,7 +28,7 @@ def spread(pages: Sequence[int], count: int) -> list[int]:
 
 def pages_to_classify(state: DocumentState, span: Span) -> list[int]:
     """The pages whose prediction is missing or needs more reading; none once the part can be decided."""
-    if state.einvoice or not span.content:
+    if state.einvoice or state.decided_as or not span.content:
         return []
     first = state.predictions.get(span.content[0])
     starts = nlargest(SAMPLE, _possible_starts(state, span), lambda seam: seam.probability)
@@ -40,6 +40,9 @@ def pages_to_classify(state: DocumentState, span: Span) -> list[int]:
 
 
 def conclude(state: DocumentState, span: Span, options: Options) -> DocumentResult:
+    fully_read = state.read_in_full.issuperset(span.content)
+    if state.decided_as:
+        return DocumentResult(record=state.decided_as, fully_read=fully_read)
     predictions = [state.predictions[page] for page in span.content if page in state.predictions]
     lead = _leading(predictions) if predictions else None
     dissenting = _dissenting(state, span, lead) if lead else []
@@ -75,7 +78,7 @@ def conclude(state: DocumentState, span: Span, options: Options) -> DocumentResu
     return DocumentResult(
         record=record,
         simhash=lead.simhash if lead else "",
-        fully_read=state.read_in_full.issuperset(span.content),
+        fully_read=fully_read,
         held=bool(hold),
     )
 

@@ -21,7 +21,7 @@ from pipelines.samples.generate import sample_page, sample_pdf
 from pipelines.splitting.model import SeamModel
 from tests.mail.files import cii, factur_x
 from tests.splitting.mail import as_pdf, invoice
-from tests.support.pages import pdf_bytes, pdf_of
+from tests.support.pages import image_object, pdf_bytes, pdf_of, printed, sentences, written
 
 BLANK = Image.new("L", (1020, 1320), 255)
 
@@ -220,6 +220,22 @@ def test_fields_are_read_only_when_they_are_wanted(pipeline_with, tmp_path):
         "22550",
         "29736",
     ]
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "is_read"), [("Meter", "48151", False), ("Ticket", "62342", True)]
+)
+def test_pictures_beside_a_pdfs_own_text_are_read_only_for_a_value_that_it_lacks(
+    pipeline_with, pdf, monkeypatch, label, value, is_read
+):
+    monkeypatch.setattr("pipelines.flow.deciding.KEY_FIELDS", ())
+    document = pdf_of("q 250 0 0 40 72 730 cm /Logo Do Q " + written(["Meter: 48151", *sentences()]))
+    logo = image_object(document, printed([(10, 10, "Ticket: 62342")], (250, 40)))
+    document.pages[0].Resources.XObject.Logo = logo
+    pipeline = pipeline_with(fields={"own": {"after": label, "pattern": r"\d{5}"}}).including(["fields"])
+    [result] = Run(pipeline, pdf(pdf_bytes(document))).results()
+    assert result.record.fields["own"].value == value
+    assert result.fully_read == ("62342" in result.text) == is_read
 
 
 def test_an_einvoice_is_one_document_with_the_class_and_fields_of_its_xml(pipeline_with, tmp_path):
