@@ -1,6 +1,7 @@
 """What a file is, by its content alone. Imports nothing heavy, so that intake can ask."""
 
 import codecs
+import mimetypes
 import os
 import re
 import zipfile
@@ -87,8 +88,8 @@ _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
 # Scripts, JSON, PostScript, keys, calendars and contact cards.
 _NOT_FOR_PEOPLE = re.compile(rb'#!|@echo|\[?\s*\{\s*"|%!|-----BEGIN|BEGIN:V', re.IGNORECASE)
 _HTML_TAG = re.compile(rb"<(!doctype html|html|body|table|div|p|br|h1)[\s>]", re.IGNORECASE)
-# Less is more likely an error message that was saved in place of a file. A table needs half as many.
-_FEWEST_WORDS = 8
+# Less is more likely an error message that was saved in place of a file.
+_FEWEST_WORDS, _FEWEST_CELLS = 6, 4
 _PDF_HEADER = re.compile(rb".{0,1024}%PDF-", re.DOTALL)
 _ZIP_END = b"PK\x05\x06"
 # An Office file has far fewer entries. Reading a larger directory is left to the sandbox.
@@ -109,6 +110,12 @@ def media_type(path: Path) -> str:
 def is_born_digital(kind: str) -> bool:
     """Whether the pages are only a rendering of the file, which therefore cannot be cut into parts."""
     return kind in MAIL or kind in OFFICE or kind in (XML, SIGNED, TEXT, HTML)
+
+
+def is_stand_in(name: str, kind: str) -> bool:
+    """Whether this is text under a scan's name, as when a download saves an error page."""
+    promised = mimetypes.guess_type(name)[0] or ""
+    return kind in (TEXT, HTML) and (promised in (PDF, ZIP) or promised.startswith("image/"))
 
 
 def zip_directory_size(path: Path) -> int:
@@ -181,7 +188,7 @@ def _type_of_text(head: bytes) -> str:
     if text.startswith(b"<"):
         return HTML if _HTML_TAG.search(text) else UNKNOWN
     words = set(re.findall(rb"[\w\x80-\xff]{1,30}", text))
-    return TEXT if len(words) >= (_FEWEST_WORDS // 2 if b"\n" in text else _FEWEST_WORDS) else UNKNOWN
+    return TEXT if len(words) >= (_FEWEST_CELLS if b"\n" in text else _FEWEST_WORDS) else UNKNOWN
 
 
 def _root_element(head: bytes) -> str:

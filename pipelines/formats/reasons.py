@@ -8,6 +8,10 @@ NOT_A_DOCUMENT = (
     "The file is not a document that can be read: it is of a kind that is not supported, such as a program "
     "or a video. Save it as a PDF and send it again."
 )
+STAND_IN = (
+    "The file is not a document of the kind that its name says, but text, such as an error page. Ask the "
+    "sender for it again."
+)
 DAMAGED = (
     "The file is not a document that can be opened: it is damaged, or in an encoding that is not supported."
 )
