@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.classifier.catalogue import kind_of
 from pipelines.classifier.model import Model
+from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Options
 from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
@@ -15,6 +16,8 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import DecodeRequest
 from pipelines.flow.seams import score_seams
 from pipelines.flow.state import DocumentState
+from pipelines.formats import reasons
+from pipelines.formats.media_types import is_stand_in, media_type
 from pipelines.vision.spec import VisionSpec
 
 if TYPE_CHECKING:
@@ -30,6 +33,8 @@ def examine_file(
     locator: Callable[[], "Locator"],
 ) -> None:
     """Before any page: whether the file is an e-invoice, may not be cut, or is a photo of documents."""
+    if is_stand_in(state.key, media_type(path)):
+        raise Unreadable(reasons.STAND_IN)
     facts = sandbox.run(sandboxed.examine, path, options.limits)
     state.signed, state.is_one_document = facts.signed, facts.born_digital or facts.einvoice is not None
     if facts.einvoice:

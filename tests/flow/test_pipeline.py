@@ -271,3 +271,9 @@ def test_a_searchable_pdf_keeps_pages_that_have_their_own_text(pipeline_with, pd
     with pypdfium2.PdfDocument(tmp_path / "out.pdf") as searchable:
         assert "- 2 -" in searchable[1].get_textpage().get_text_bounded()
         assert not list(searchable[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+
+
+def test_an_error_page_that_was_saved_in_place_of_a_scan_is_no_document(pipeline_with, tmp_path):
+    (tmp_path / "invoice.pdf").write_text("<html><body>Your session has ended. Please sign in again.")
+    with pytest.raises(Unreadable, match="error page"):
+        Run(pipeline_with(), tmp_path / "invoice.pdf").step()

@@ -150,6 +150,7 @@ def test_an_html_body_is_read_in_its_character_set_without_its_scripts(text_of):
         "Mit freundlichen Grüßen\nIhre Buchhaltung der Müller GmbH\n",
         "Please open the attached document. It was sent to you using a multifunction printer.\n\n"
         "Attachment File Type: pdf, Multi-Page\nDevice Name: COPIER2",
+        "Please find attached invoice INV-123 for services rendered in March.",
         "Hello!\nHere is the contract.\nThanks, Ann",
         "Bonjour,\nVeuillez trouver ci-joint notre facture.\nCordialement",
     ],

@@ -7,6 +7,7 @@ German, French, Spanish, Italian and Dutch are known; a body in any other langua
 import re
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_REFERENCE = re.compile(r"(?<!\S)(?=\S*\d)\S+")
 _ADDRESS = re.compile(r"\S+@\S+|\w+://\S+|www\.\S+")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{4}[.!?])\s+|(?<=\d[.!?])\s+(?=[A-Z][a-z]+ [a-z])")
 # A full stop after a capitalised word may only shorten it, as in "Ltd."
@@ -122,7 +123,7 @@ def _says_nothing(sentence: str, words: int, *, signed: bool) -> bool:
 
 def _only_points(sentence: str) -> bool:
     """Besides the usual words and names, it has one short phrase for what is attached."""
-    words = _WORD.findall(sentence)
+    words = _WORD.findall(_REFERENCE.sub("", sentence))
     others = [
         place
         for place, word in enumerate(words)

@@ -157,5 +157,6 @@ def _tnef_attachment(attachment: Any, codepage: str | None) -> Attachment:
 
 
 def _string(value: object, codepage: str | None) -> str:
-    text = value.decode(codepage or "cp1252", "replace") if isinstance(value, bytes) else value
+    charset = _charset(int(codepage[2:])) if codepage and codepage.startswith("cp") else codepage
+    text = decoded(value, charset) if isinstance(value, bytes) else value
     return text.rstrip("\0") if isinstance(text, str) else ""
