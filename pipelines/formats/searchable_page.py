@@ -7,8 +7,10 @@ import pikepdf
 from pikepdf import Dictionary, Name
 from PIL import Image
 
+from pipelines.domain.arrays import Pixels
 from pipelines.domain.text import PageText, TextWord
 from pipelines.formats.direction import runs_backwards
+from pipelines.formats.document import Document
 from pipelines.formats.images import ImageFile
 from pipelines.formats.pdf import PdfFile
 from pipelines.formats.scaling import Budget
@@ -17,6 +19,7 @@ from pipelines.formats.warp import Matrix, Warp
 
 # A4 at 600 dpi, and at 200 for the pages that we typeset ourselves.
 _SCANNED, _TYPESET = Budget(pixels=36_000_000, long_side=20_000), Budget(pixels=3_900_000, long_side=5000)
+_REDRAWN = Budget(pixels=9_000_000, long_side=10_000)  # A4 at 300 dpi
 _A4_INCHES, _LETTER_INCHES = 297 / 25.4, 11
 _INVISIBLE = 3
 _SHOWS_TEXT = ("Tj", "TJ", "'", '"')
@@ -41,13 +44,25 @@ def write_plain_page(source: PageSource, number: int, target: Path) -> None:
         return
     scanned = isinstance(source, ImageFile)
     pixels = source.draw(number, _SCANNED if scanned else _TYPESET, colour=True)
+    _write_picture(pixels, target, source.long_side_inches(number) if isinstance(source, ImageFile) else None)
+
+
+def redraw_page(document: Document, number: int, target: Path) -> None:
+    """Replaces the copy of a PDF's page at `target` with a picture of it, of the same size."""
+    with pikepdf.open(target) as pdf:
+        box = pikepdf.Rectangle(pdf.pages[0].cropbox)
+    inches = max(box.width, box.height) / 72
+    _write_picture(document.draw(number, _REDRAWN, colour=True), target, inches if 1 < inches < 200 else None)
+
+
+def _write_picture(pixels: Pixels, target: Path, inches: float | None) -> None:
+    """`inches` are those of the longer side."""
     picture = Image.fromarray(pixels)
     if np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2]):
         picture = picture.getchannel(0)
         if not any(picture.histogram()[1:-1]):
             picture = picture.convert("1")
     shortest, longest = sorted(picture.size)
-    inches = source.long_side_inches(number) if isinstance(source, ImageFile) else None
     inches = inches or (_A4_INCHES if longest / shortest > 1.35 else _LETTER_INCHES)
     jpeg = {} if picture.mode == "1" else {"quality": 90, "subsampling": 0}
     # With no dates and no title, a second delivery writes the same bytes.

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import numpy as np
 import pikepdf
 import pypdfium2
@@ -92,10 +95,28 @@ def test_a_scan_in_a_pdf_is_not_encoded_again_and_its_old_text_is_replaced(conve
     assert convert(content) == result
 
 
-def test_a_page_with_its_own_text_gains_only_the_words_in_its_pictures(convert):
+def test_a_page_with_its_own_text_gains_only_the_words_in_its_pictures(convert, tmp_path):
     pdf = pdf_of("q 250 0 0 40 72 730 cm /Logo Do Q " + written(sentences()))
     pdf.pages[0].Resources.XObject.Logo = image_object(pdf, printed([(10, 10, "Northwind")], (250, 40)))
     assert first_page(convert(pdf_bytes(pdf)))[1] == [*" ".join(sentences()).split(), "Northwind"]
+    with pikepdf.open(tmp_path / "out.pdf") as copy:
+        assert not copy.open_metadata().pdfa_status  # its fonts are not embedded
+
+
+@pytest.mark.skipif(not shutil.which("verapdf"), reason="verapdf is not on the PATH")
+def test_the_copy_of_a_scan_is_valid_pdfa(convert, tmp_path):
+    scans = [
+        encoded(bilevel(letter()), "TIFF"),
+        pdf_bytes(scanned(letter(), SCAN + written(["Complaint"] * 14, hidden=True))),
+        encoded(letter().convert("CMYK"), "PDF", resolution=150),
+    ]
+    copies = [tmp_path / f"{number}.pdf" for number in range(len(scans))]
+    for scan, copy in zip(scans, copies, strict=True):
+        copy.write_bytes(convert(scan))
+    page, words = first_page(copies[-1].read_bytes())
+    assert words[:4] == ROWS[0].split() and page.get_width() / 72 * 25.4 == pytest.approx(A6[0], abs=1.5)
+    report = subprocess.run(["verapdf", "--format", "text", *copies], capture_output=True, text=True).stdout
+    assert [line.split()[::2] for line in report.splitlines()] == [["PASS", "2b"]] * len(scans)
 
 
 def test_an_e_mail_becomes_a_page_with_its_text(convert):
