@@ -51,6 +51,7 @@ class ConfirmedDocument(BaseModel):
     # What the model took it for, and the kind that its title names.
     guess: str | None = None
     title: str | None = None
+    page_count: int = 1
     packed_terms: bytes
     values: dict[str, ConfirmedValue]
 
@@ -102,6 +103,7 @@ def confirm(
         label=label,
         guess=read.label,
         title=title_of(read),
+        page_count=read.own_pages,
         packed_terms=terms[_ends(len(terms), MOST_TERMS)].tobytes(),
         values={
             name: _confirmed(finder, name, types[name], value, fields, given)

@@ -23,6 +23,7 @@ from workers.state.originals import Originals
 from workers.state.origins import origin_key
 from workers.state.readings import erase_reading, read_records
 from workers.state.restores import Marks
+from workers.state.senders import erase_confirmed
 from workers.state.state import HASHES, ORIGINALS, PENDING, State, decision_key, sharded
 from workers.state.stems import stem_key
 from workers.storage.stores import open_store
@@ -167,6 +168,7 @@ class _Erasure:
             if store.read(sharded(HASHES, sha256)) == upload.id.encode():
                 store.erase(sharded(HASHES, sha256))
         erase_invoices(self._state, [*records, *read_records(self._state, upload.id)])
+        erase_confirmed(self._state, upload.id)
         erase_reading(self._state, upload.id)
         store.erase(stem_key(upload))
         store.erase(sharded(EXAMPLES, upload.id))

@@ -27,7 +27,7 @@ class Pipelines:
         self, settings: Settings, state: State, on_use: Callable[["Model"], None] = lambda _: None
     ) -> None:
         """`on_use` is told of the model in use, at first and whenever that changes."""
-        self._settings, self._on_use = settings, on_use
+        self._settings, self._state, self._on_use = settings, state, on_use
         self.versions = Versions(settings, state.store)
         self._lock = threading.RLock()
         self._base: Pipeline | None = None
@@ -79,7 +79,11 @@ class Pipelines:
 
     def _load(self, version: str) -> "Pipeline":
         from pipelines.flow.pipeline import Pipeline
+        from workers.feedback.known_senders import KnownSenders
 
         with self._lock:
-            self._base = self._base or Pipeline(self._settings, self.versions.base, self._settings.routes)
+            if self._base is None:
+                settings, model = self._settings, self.versions.base
+                senders = KnownSenders(self._state, model.folder)
+                self._base = Pipeline(settings, model, settings.routes, senders=senders.current)
         return self._base.with_model(self.versions.load(version), self.versions.seam_model(version))

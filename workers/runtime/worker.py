@@ -25,6 +25,7 @@ from workers.runtime.idle_tasks import idle_task_for, run_idle_task
 from workers.runtime.launch import Launch
 from workers.runtime.learning import Learner
 from workers.runtime.pipelines import Pipelines
+from workers.runtime.sender_learning import SenderLearner
 from workers.runtime.stage_runner import StageRunner
 from workers.runtime.wiring import build_stages
 from workers.state.state import open_state
@@ -66,6 +67,7 @@ class Worker:
         self._idle_task = idle_task_for(stage, settings, state, job_queue, pipelines, spool)
         self._learner = Learner(launch, state, pipelines.versions, job_queue)
         self._restores = RestoreWatch(settings, state, job_queue)
+        self._sender_learner = SenderLearner(settings, state, self._monitor, pipelines, spool, launch.name)
         self._reports, self._name = Reports(job_queue), f"{launch.name} {stage}"
         self._stopping = threading.Event()
         self._unanswered_since: float | None = None
@@ -84,6 +86,8 @@ class Worker:
                 ).start()
             if self._stage is Stage.CLASSIFY:
                 keep_repeating("learning", self._learner.work_and_rest)
+            if self._stage is Stage.TEXT:
+                keep_repeating("senders", self._sender_learner.work_and_rest)
             if self._stage is Stage.DELIVER:
                 keep_repeating("restores", self._restores.look_and_rest)
             self._wait_for_room()
