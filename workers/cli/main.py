@@ -12,15 +12,13 @@ from workers.cli.backfill import backfill
 from workers.cli.classify import classify
 from workers.cli.cluster import cluster
 from workers.cli.compare import compare
-from workers.cli.console import console
 from workers.cli.doctor import doctor
 from workers.cli.erase import erase
 from workers.cli.evaluate import evaluate
-from workers.cli.fleet import intake, up, worker
+from workers.cli.fleet import console, intake, up, worker
 from workers.cli.init import init
 from workers.cli.learning import models, retrain, rollback
-from workers.cli.pause import pause, resume
-from workers.cli.places import adopt, catch_up, retire
+from workers.cli.places import adopt, catch_up, pause, resume, retire
 from workers.cli.replay import replay
 from workers.cli.report import report
 from workers.cli.separator import separator

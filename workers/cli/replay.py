@@ -84,7 +84,7 @@ def _preview(settings: "Settings", state: "State", decisions: Iterable["Decision
 
     from pipelines.system.cores import usable_cores
     from workers.chunks import chunks
-    from workers.runtime.preview import NoPreview, ReplayPreview
+    from workers.runtime.replay_preview import NoPreview, ReplayPreview
 
     count = changing = 0
     with closing(ReplayPreview(settings, state)) as preview, ThreadPoolExecutor(usable_cores()) as threads:
