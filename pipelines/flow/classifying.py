@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pipelines.classifier.model import Model
 from pipelines.classifier.parents import sure_parent
+from pipelines.classifier.renaming import renamed
 from pipelines.domain.arrays import Floats
 from pipelines.domain.prediction import Prediction
 from pipelines.flow.artifacts import CachedDocument, PageReadings
@@ -31,6 +32,7 @@ def predict(
     state, options = upload.state, policy.options
     text = read.regions if read.own_text is None else read.own_text
     prediction = model.predict(features, text, options, page, unsplit_page_count(state, options))
+    prediction = renamed(prediction, policy.new_names())
     state.predictions[page] = prediction
     if parent := sure_parent(prediction, model.labels, options):
         state.sure_parents[page] = parent

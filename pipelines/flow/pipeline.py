@@ -12,7 +12,7 @@ so the next call may run on another machine, as it does in the fleet. `run` does
 
 import copy
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -179,6 +179,11 @@ class Pipeline:
             model,
             replace(self.policy, seam_model=seam_model or self.policy.seam_model),
         )
+        return other
+
+    def with_new_names(self, new_names: Callable[[], Mapping[str, str]]) -> "Pipeline":
+        other = copy.copy(self)
+        other.policy = replace(self.policy, new_names=new_names)
         return other
 
     def including(self, include: Collection[str]) -> "Pipeline":

@@ -1,7 +1,7 @@
 """The settings that the planner and the stages go by."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +20,8 @@ class Policy:
     seam_model: SeamModel = field(default_factory=shipped_seam_model)
     # It may change at any time, so the planner never asks it.
     senders: Callable[[], SenderMemory] = SenderMemory
+    # Today's names of the classes that were renamed or merged since the model learnt them.
+    new_names: Callable[[], Mapping[str, str]] = dict
 
     @cached_property
     def fingerprint(self) -> str:
