@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from redis import RedisError
 
 from workers.config.settings import Settings
+from workers.console.index.view import IndexView
 from workers.domain.problem import Problem
 from workers.domain.roles import FLEET
 from workers.metrics.problems import find_problems
@@ -24,7 +25,7 @@ class FleetStatus(BaseModel):
     stages: dict[str, int]
     missing: list[str] = Field(description="Roles that no process fills")
     held_up: dict[str, int] = Field(description="By cause")
-    last_minute: int = Field(description="Uploads delivered")
+    last_minute: int = Field(description="Documents delivered")
 
 
 class FleetWatch:
@@ -36,7 +37,7 @@ class FleetWatch:
         """Worst first. Every page asks, so an answer is used for a moment."""
         return self._problems_in(time.monotonic() // TRUSTED_SECONDS)
 
-    def status(self) -> FleetStatus | None:
+    def status(self, view: IndexView) -> FleetStatus | None:
         """None where there is no fleet to ask."""
         if (job_queue := self._job_queue()) is None:
             return None
@@ -58,5 +59,5 @@ class FleetWatch:
             stages={stage.value: sum(standings.values()) for stage, standings in backlog.jobs.items()},
             missing=missing,
             held_up=dict(causes.most_common(5)),
-            last_minute=len({fields[b"id"] for _, fields in recent} - {b""}),
+            last_minute=view.count_in({fields[b"id"].decode() for _, fields in recent} - {""}),
         )

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -80,6 +80,15 @@ class IndexView:
 
     def count(self, condition: str, span: RowRange = ALWAYS) -> int:
         return int(self._ask(f"SELECT count(*) FROM words WHERE {MATCHING}", condition, span)[0][0])
+
+    def count_in(self, upload_ids: Collection[str]) -> int:
+        """The documents of these uploads."""
+        with self.index.reading() as database:
+            sql = "SELECT n FROM json_each(?) JOIN documents ON documents.id BETWEEN value AND value || '~'"
+            rows = {n for (n,) in database.execute(sql, (json.dumps([*upload_ids]),))}
+        if not rows or not (self._visible or self._hidden):
+            return len(rows)
+        return len(rows.intersection(self.rows("", RowRange(min(rows), max(rows)), most=LAST_ROW)))
 
     def tally(self, rows: Sequence[int]) -> dict[str, Counter[str]]:
         found = self._select("outcome, label, root", rows)

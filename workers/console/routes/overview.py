@@ -33,7 +33,7 @@ def overview(requester: Reviewer, period: figures.Period = "day") -> OverviewFig
     view = requester.view
     arrivals = figures.arrivals(view, period, requester.settings.time_zone)
     oldest = view.listing(tagged("is", Status.WAITING), most=1, oldest_first=True)
-    if fleet := requester.services.fleet.status():
+    if fleet := requester.services.fleet.status(view):
         fleet.held_up = {requester.visibility.mask(why): count for why, count in fleet.held_up.items()}
     return OverviewFigures(
         waiting=requester.waiting,
