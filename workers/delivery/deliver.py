@@ -81,8 +81,6 @@ class DeliveryService:
         if latest is decision and notify.is_due(self._settings.notify, self._state, decision):
             with self._destinations.notifying(claim):
                 notify.notify(self._settings.notify, self._state, decision)
-        if job.kind is JobKind.REPLAY and not is_new and self._state.before_reading(decision):
-            replay(self._settings, self._state, self._job_queue, latest)  # idle reading took its number
         if job.kind is JobKind.NEW:
             self._wait_for_contents(job, latest)
         self._clear_away(job, is_new=is_new)
