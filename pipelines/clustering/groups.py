@@ -1,4 +1,7 @@
-"""Ward's hierarchical clustering. A large pile is clustered by a sample, which the other documents join."""
+"""Ward's hierarchical clustering. A large pile is clustered by a sample, which the other documents join.
+
+Ward's method did better than average linkage on kinds that the model does not know.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Reads pages in full on a GPU for as long as that works, and otherwise on the CPU."""
+"""Reads pages in full on a GPU for as long as that works, and otherwise on the CPU.
+
+A crash in a driver looks like a bad file until the CPU has read that page.
+"""
 
 import logging
 from collections.abc import Sequence

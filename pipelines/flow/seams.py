@@ -1,4 +1,7 @@
-"""Scores each seam of an upload while its pages are inspected, keeping only the last few pages' summaries."""
+"""Scores each seam of an upload while its pages are inspected, keeping only the last few pages' summaries.
+
+So each page is decoded once, memory stays flat, and the backbone sees only the first pages of parts.
+"""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,7 @@
-"""Sums up a page for the seam model. It runs in the sandbox."""
+"""Sums up a page for the seam model. It runs in the sandbox.
+
+All of a scanned page is skimmed: its top and foot alone cut a little worse on unseen senders.
+"""
 
 from functools import cache
 

@@ -1,4 +1,7 @@
-"""Sets text on A4 pages, for files that have no pages of their own. Its own text is exact in any script."""
+"""Sets text on A4 pages, for files that have no pages of their own. Its own text is exact in any script.
+
+LibreOffice takes some twenty times as long for a mail's body, and could be asked to fetch things.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

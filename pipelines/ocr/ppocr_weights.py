@@ -1,4 +1,8 @@
-"""Finds PP-OCR's two networks, and rewrites their graphs for our use and for the device."""
+"""Finds PP-OCR's two networks, and rewrites their graphs for our use and for the device.
+
+As they come, they cost more than the Tesseract program. OpenVINO is not used: even in bf16 its recogniser was
+slower than this int8 one, and it installs a telemetry package.
+"""
 
 from collections.abc import Callable, Iterator
 from importlib.resources import files

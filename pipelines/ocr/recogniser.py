@@ -1,4 +1,7 @@
-"""Reads the lines of a page, in one language or several."""
+"""Reads the lines of a page, in one language or several.
+
+Lines of like width go in small batches, which the LSTMs run fastest. Large ones leave the processor's cache.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

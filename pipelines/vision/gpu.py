@@ -1,4 +1,8 @@
-"""The backbone on a GPU. Needs only torch, timm and numpy."""
+"""The backbone on a GPU. Needs only torch, timm and numpy.
+
+It is compiled once, with a dynamic batch size. That is as fast as one graph for each size, and nothing
+compiles while mail waits.
+"""
 
 import logging
 import os

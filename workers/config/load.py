@@ -1,4 +1,7 @@
-"""Defaults, then the file, then SCANROUTE_* variables, then the command's own options."""
+"""Defaults, then the file, then SCANROUTE_* variables, then the command's own options.
+
+pydantic-settings would do the variables, but its import adds about a sixth to the start of a short command.
+"""
 
 import difflib
 import os

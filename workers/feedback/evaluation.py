@@ -1,4 +1,8 @@
-"""Trains a candidate, and has it and the model in use judge the same documents."""
+"""Trains a candidate, and has it and the model in use judge the same documents.
+
+The candidate learns every decision and is tested by cross-validation, so no decision is spent on testing
+alone.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""A sample of the recent mail that nobody has decided on, which shows what a candidate would do to it."""
+"""A sample of the recent mail that nobody has decided on, which shows what a candidate would do to it.
+
+Reviewed documents are the hard ones, and hide what happens to routed mail.
+"""
 
 import heapq
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,7 @@
-"""When retraining starts by itself."""
+"""When retraining starts by itself.
+
+A rollback pauses it, since the examples that made a bad version are still there.
+"""
 
 from datetime import UTC, datetime, timedelta
 

@@ -34,6 +34,7 @@ local function count(standing, ...)
   return total
 end
 
+-- By Redis's own figure, since a count of ours would drift after an eviction.
 local function share_of_memory(default)
   local info = redis.pcall('INFO', 'memory')
   if type(info) ~= 'string' then return 0 end  -- INFO is not allowed to this user

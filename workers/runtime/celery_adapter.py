@@ -1,4 +1,9 @@
-"""All that is particular to Celery: one task and one queue for each stage. A task only wakes a worker."""
+"""All that is particular to Celery: one task and one queue for each stage. A task only wakes a worker.
+
+A task carries nothing, since Celery both drops and repeats messages, and carries only some hundreds a second.
+A retry is a due time in the job queue: a Celery countdown would wait inside a worker, and run again whenever
+the visibility timeout passes.
+"""
 
 import os
 import sys

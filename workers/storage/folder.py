@@ -1,3 +1,9 @@
+"""A folder as a store.
+
+It checks the folder's label before it believes that a key is absent, so that a missing mount never reads as
+"no decision".
+"""
+
 import contextlib
 import os
 import shutil

@@ -1,3 +1,9 @@
+"""A folder as an inbox.
+
+A file is claimed under a random name, since one that is copied with its old times can match an earlier one in
+size, time and even inode.
+"""
+
 import contextlib
 import itertools
 import os

@@ -1,4 +1,8 @@
-"""Takes the documents out of a container, and out of the containers within it. Runs in the sandbox."""
+"""Takes the documents out of a container, and out of the containers within it. Runs in the sandbox.
+
+A mail's body is a document without its attachments, or a payslip would travel with the letter that it came
+with.
+"""
 
 import itertools
 import mimetypes
