@@ -67,6 +67,7 @@ _NEWS = _any_of(
 # The words of "please find attached the invoice for May". A sentence that needs others says more.
 _USUAL_WORDS = frozenset(
     """
+    invoice invoices bill statement receipt quote quotation credit document facture factura fattura factuur
     please kindly find see open attached attachment attachments enclosed herewith here is are as requested
     discussed agreed promised we us you me it they have has send sending sent am be can will the a an our
     your my this these that copy of for from to in on with by and no nr ref number dated latest monthly
