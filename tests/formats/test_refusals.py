@@ -62,7 +62,7 @@ def zipped_pdf():
 @pytest.mark.parametrize(
     "content",
     [
-        b"BMW service plan, in plain text",
+        b"BMW servicing, everywhere",
         b"%!PS-Adobe-3.0 EPSF-3.0",
         b"%PDF-1.4\n%%EOF",
         zipped_pdf(),
