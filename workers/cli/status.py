@@ -8,9 +8,11 @@ from workers.cli.showing import decision_lines, printable
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings
+    from workers.domain.decision import Decision
     from workers.domain.problem import Problem
     from workers.queue.job_queue import JobQueue
     from workers.queue.monitor import QueueMonitor
+    from workers.state.state import State
 
 
 def status(
@@ -63,12 +65,18 @@ def _of_scan(settings: "Settings", job_queue: "JobQueue | None", text: str) -> l
         entry = in_flight.pop(decision.upload.id, None)
         why = entry.held_up_by if entry else None
         records = [record.without_words().model_dump(mode="json") for record in decision.records]
-        lines = [*decision_lines(decision, delivered=delivered), f"    id {decision.upload.id}"]
+        changes, change_lines = _changes(settings, state, decision)
+        lines = [
+            *decision_lines(decision, delivered=delivered),
+            *change_lines,
+            f"    id {decision.upload.id}",
+        ]
         facts = {
             "id": decision.upload.id,
             "source": decision.upload.source,
             "held_up_by": why,
             "records": records,
+            "changes": changes,
         }
         answers.append((facts | {"stage": "delivered" if delivered else "deliver"}, lines + _held_up(why)))
     for upload_id, entry in in_flight.items():
@@ -85,6 +93,21 @@ def _of_scan(settings: "Settings", job_queue: "JobQueue | None", text: str) -> l
                 (facts, [f"{printable(item.key)}: in the inbox, not yet taken in", *_held_up(why)])
             )
     return answers
+
+
+def _changes(settings: "Settings", state: "State", decision: "Decision") -> tuple[list[Any], list[str]]:
+    """Who changed which value, from what and when."""
+    from workers.review.audit import change_lines, timeline
+
+    decisions, changes, lines = [*state.decisions_before(decision), decision], [], []
+    for record in decision.records:
+        entries = timeline(decisions, record)
+        part = f"part {record.part.number}: " if record.part else ""
+        lines += [printable(f"    {part}{line}") for line in change_lines(entries, settings.time_zone)]
+        for entry in entries:
+            about = {"id": record.id} | entry.model_dump(mode="json", include={"at", "by", "undoes"})
+            changes += [about | change.model_dump() for change in entry.changes]
+    return changes, lines
 
 
 def _of_config(settings: "Settings", version: str) -> list[tuple[Any, list[str]]]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pipelines.domain.fields import field_types
 from workers.config.settings import Settings
@@ -20,7 +20,10 @@ def as_text(cell: object) -> str:
     return text if NEGATIVE_AMOUNT.fullmatch(text) else FORMULA.sub(r"\1'", text)
 
 
-def csv_of(batches: Iterable[list[DocumentSummary]], settings: Settings) -> Iterator[str]:
+def csv_of(
+    batches: Iterable[list[DocumentSummary]], settings: Settings, changes_to: Callable[[str], Iterable[str]]
+) -> Iterator[str]:
+    """`changes_to` says who changed which value of a document, from what and when."""
     fields = list(field_types(settings.fields))
 
     def cells(document: DocumentSummary) -> Iterator[object]:
@@ -31,9 +34,10 @@ def csv_of(batches: Iterable[list[DocumentSummary]], settings: Settings) -> Iter
         yield "\n".join(document.destinations)
         yield from map((document.fields | document.unsure_fields).get, fields)
         yield " ".join(document.unsure_fields)
+        yield "\n".join(changes_to(document.id)) if document.given_fields else ""
 
     # Without the mark, Excel does not take the file for UTF-8.
-    yield "\ufeff" + _lines([(*COLUMNS, "destinations", *fields, "unsure_fields")])
+    yield "\ufeff" + _lines([(*COLUMNS, "destinations", *fields, "unsure_fields", "changes")])
     for batch in batches:
         yield _lines(map(cells, batch))
 

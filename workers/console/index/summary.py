@@ -5,6 +5,7 @@ from pydantic import Field
 
 from pipelines.domain.record import Fact, Outcome, Record
 from workers.domain.decision import Decision
+from workers.review.history import corrections
 
 
 class DocumentSummary(Fact):
@@ -25,6 +26,7 @@ class DocumentSummary(Fact):
     decided_by: str | None
     fields: dict[str, str] = Field(default_factory=dict, description="The values that are sure")
     unsure_fields: dict[str, str] = Field(default_factory=dict)
+    given_fields: tuple[str, ...] = Field((), description="Those that a person has changed or confirmed")
 
     @classmethod
     def of(cls, decision: Decision, record: Record) -> "DocumentSummary":
@@ -45,6 +47,7 @@ class DocumentSummary(Fact):
             decided_by=record.decided_by,
             fields={name: field.value for name, field in fields if field.sure},
             unsure_fields={name: field.value for name, field in fields if not field.sure},
+            given_fields=tuple(corrections(record)),
         )
 
     @property
