@@ -1,6 +1,7 @@
 """An auditor can follow a document: who changed what, and under which config."""
 
 import json
+import re
 
 from pipelines.domain.fields import KEY_FIELDS, FieldValue
 from pipelines.domain.record import Outcome
@@ -21,6 +22,33 @@ def fields(unsure=()):
         name: FieldValue(value=VALUES[name], sure=name not in unsure, confidence=0.9, source="text")
         for name in KEY_FIELDS
     }
+
+
+def test_record_timeline_status_and_csv_say_who_changed_which_value_from_what_and_when(tmp_path, tiny):
+    site = ConsoleSite(tmp_path, model=tiny, routes=ROUTES, console={"tokens": PEOPLE})
+    scan = site.seed("bill.pdf", Outcome.ROUTED, "invoice", fields=fields(), fully_read=True)
+    with site.client() as client:
+        client.headers.update(as_("kim"))
+        site.act(scan, "decide", fields={"total": {"value": "900"}, "issuer": {"value": "Acme"}})
+        client.headers.update(as_("root"))
+        site.act(scan, "undo", seen=site.act(scan, "fields", name="total", value="800")["decision"])
+        document, sheet = site.document(scan), client.get("/api/documents.csv").text
+
+    total = document["record"]["fields"]["total"]
+    assert (total["value"], total["was"], total["corrected_by"]) == ("900.00", "2506.00", "kim")
+    assert [(entry["by"], entry["what"]) for entry in document["timeline"]] == [
+        (None, "Routed as invoice"),
+        ("kim", "Changed total from 2506.00 to 900.00; confirmed issuer as Acme; moved to another route"),
+        ("root", "Changed total from 900.00 to 800.00"),
+        ("root", "Undid root's step “Changed total from 900.00 to 800.00”"),
+    ]
+    for told in (sheet, site.run("status", "bill.pdf").stdout):
+        assert re.findall(r"\d\d:\d\d:\d\d (\w+ changed [^\n\"]*)", told) == [
+            "kim changed total from 2506.00 to 900.00",
+            "root changed total from 900.00 to 800.00",
+            "root changed total from 800.00 to 900.00 (undo)",
+        ]
+    assert json.loads(site.run("status", scan, "--json").stdout)["changes"][0]["was"] == "2506.00"
 
 
 def test_the_config_behind_a_record_can_be_looked_up_after_it_has_changed(tmp_path):

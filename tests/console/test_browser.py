@@ -1,5 +1,6 @@
 """The main paths, in Chromium."""
 
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -56,7 +57,7 @@ def test_a_sidecar_and_the_documents_in_an_email_are_followed_too(site, tab):
     expect(page.locator("#tally")).to_have_text("3 of 3 done")
     expect(page.locator(".upload").nth(0).locator(".result")).to_have_count(2)
     page.locator(".result").first.click()
-    expect(page.locator("#standing")).to_contain_text("E-mail from kim@example.org: Scans")
+    expect(page.locator("#standing")).to_contain_text(re.compile("kim@example.org.*Scans", re.DOTALL))
 
     page.get_by_role("link", name="post.eml").click()
     expect(page.locator("main")).to_contain_text("2 documents came in it")

@@ -15,6 +15,7 @@ from tests.support.console import ConsoleSite, as_, tokens
 TOKENS = tokens({"kim": "reviewer", "lee": "reviewer"})
 ROUTES = [
     {"name": "approver", "when": {"label": "pay", "fields": {"total": {"above": 10}}}, "to": "approve/"},
+    {"name": "bills", "when": {"prefix": "bills/", "fields": {"total": {"above": 10}}}, "to": "approve/"},
     {"name": "legal", "when": {"prefix": "nowhere/"}, "to": "legal/"},
     {"to": "sorted/{label}/"},
 ]
@@ -23,9 +24,10 @@ SMALL = {"width": 1024, "height": 600}
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, tiny):
-    site = ConsoleSite(
-        tmp_path_factory.mktemp("alone"), model=tiny, routes=ROUTES, console={"tokens": TOKENS}
-    )
+    folder = tmp_path_factory.mktemp("alone")
+    (folder / "firms.csv").write_text("name\nAcme Cartons Ltd\nNorthwind Paper\n")
+    lists = {"lists": {"firms": "firms.csv"}, "parties": {"issuer": "firms"}}
+    site = ConsoleSite(folder, model=tiny, routes=ROUTES, console={"tokens": TOKENS}, **lists)
     site.http.headers.update(as_("lee"))
     with ExitStack() as site.process, site.http:
         site.process.enter_context(site.console_alone())
@@ -72,7 +74,7 @@ def test_a_second_enter_or_a_double_click_decides_nothing_unseen(site, tab):
     }).observe(document.querySelector("#leased"), {childList: true})""")
     page.keyboard.press("Enter")
     expect_card(page, "2.pdf")
-    page.locator(".card:visible .primary").dblclick()
+    page.locator(".card:visible .primary:visible").dblclick()
     expect_card(page, "3.pdf")
     assert decisions(site, ids) == [2, 2, 1]
 
@@ -95,7 +97,7 @@ def test_a_decision_outlasts_a_lost_answer_a_restart_and_a_new_sign_in(site, tab
     ids = waiting(site, "rough", 4)
     page = tab("/review?label=rough")
     expect_card(page, "1.pdf")
-    page.route("**/label", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/decide", lambda route: (route.fetch(), route.abort()), times=1)
     page.keyboard.press("Enter")
     expect_card(page, "2.pdf")
 
@@ -105,7 +107,7 @@ def test_a_decision_outlasts_a_lost_answer_a_restart_and_a_new_sign_in(site, tab
     site.process.enter_context(site.console_alone())
     expect_card(page, "3.pdf")
 
-    page.route("**/label", lambda route: (page.context.clear_cookies(), route.fulfill(status=401)), times=1)
+    page.route("**/decide", lambda route: (page.context.clear_cookies(), route.fulfill(status=401)), times=1)
     page.keyboard.press("Enter")
     sign_in(page)
     expect_card(page, "4.pdf")
@@ -183,29 +185,139 @@ def test_proposed_cuts_are_confirmed_with_one_key_and_a_split_is_shown_and_undon
     assert site.document(stack)["record"]["doubtful_seams"]
 
 
-def test_a_value_is_clicked_on_the_page_or_typed_and_a_route_is_chosen_by_hand(site, tab):
-    unsure = FieldValue(
-        value="1.00", sure=False, confidence=0.5, page=1, box=(0.1, 0.1, 0.3, 0.2), source="ocr"
-    )
-    first, second = waiting(
-        site, "pay", 2, content=sample_pdf("invoice"), fields={"total": unsure}, fully_read=True
-    )
-    page = tab("/review?label=pay")
+def bills(site, label, count=1, total="1.00", pages=1):
+    """Their route waits for the total, whatever their class."""
+    place = {"sure": False, "confidence": 0.5, "page": 1, "box": (0.1, 0.1, 0.3, 0.12), "source": "ocr"}
+    fields = {"total": FieldValue(value=total, alternatives=["71.00"], **place)}
+    fields["issuer"] = FieldValue(value="Acne Cartons", **place)
+    facts = {"label": label, "content": sample_pdf("letter", 0, pages), "fields": fields, "pages": pages}
+    ids = [site.seed(f"bills/{n + 1}.pdf", fully_read=True, **facts) for n in range(count)]
+    return [site.document(record_id)["record"]["id"] for record_id in ids]
+
+
+def saved(site, record_id):
+    record = site.document(record_id)["record"]
+    given = {name: field["value"] for name, field in record["fields"].items() if field["source"] == "person"}
+    return record["label"], record["rule"], given
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_doubtful_value_takes_three_keys_and_is_never_confirmed_unseen(site, tab):
+    ids = [*bills(site, "three", 2), *bills(site, "three", total="")]
+    page = tab("/review?label=three")
     expect_card(page, "1.pdf")
-    expect(page.locator(".card:visible .outline.unsure")).to_be_visible()
-    page.keyboard.press("f")
-    page.locator(".card:visible .word").first.click()
-    expect(page.locator(":focus")).not_to_have_value("1.00")
-    page.locator(":focus").fill("1.234,50")
-    page.keyboard.press("Enter")
-    expect(page.locator(".card:visible .fields input").first).to_have_value("1234.50")
-    page.keyboard.press("Enter")
+    press(page, "Enter", "ArrowDown", "Enter")
 
     expect_card(page, "2.pdf")
-    for key in ("t", *"leg", "Enter"):
-        page.keyboard.press(key)
+    # From within the page, so that the second Enter comes at once however busy the machine is.
+    page.evaluate("""() => [1, 2].forEach(() => document.activeElement.dispatchEvent(
+        new KeyboardEvent("keydown", {key: "Enter", bubbles: true, cancelable: true})))""")
+    expect(page.locator("#suggestions canvas")).to_be_visible()
+    expect(page.locator(".given")).to_have_count(0)
+    page.wait_for_timeout(700)
+    press(page, "Enter")
+
+    expect_card(page, "1.pdf")
+    press(page, "Enter")
+    page.wait_for_timeout(700)
+    press(page, "Enter")
+    expect(page.locator(".field .problem").first).to_contain_text("Type or click the value")
+    assert decisions(site, ids) == [2, 2, 1]
+    assert saved(site, ids[0]) == ("three", "bills", {"total": "71.00"})
+    assert saved(site, ids[1])[2] == {"total": "1.00"}
+
+
+def test_nothing_that_was_typed_or_chosen_is_forgotten(site, tab):
+    first, second, third = bills(site, "kept", 3)
+    page = tab("/review?label=kept")
+    expect_card(page, "1.pdf")
+    press(page, "2")  # the console refuses this class until the total is settled
+    expect(page.locator("[aria-invalid]")).to_be_focused()
+    press(page, *"1.5k", "Enter")
+    expect(page.locator(".field .problem").first).to_contain_text("Type one amount")
+    page.reload()
+    expect_card(page, "1.pdf")
+    expect(page.locator(".chosen:visible")).to_contain_text("form")
+    page.locator(".card:visible .given input").fill("1500")
+    press(page, "Enter")
+
+    expect_card(page, "2.pdf")
+    press(page, "f", *"20", "Tab", "ArrowDown")
+    page.get_by_role("button", name="Skip").click()
+    expect(page.locator("#toast")).to_contain_text("not saved yet")
+    page.locator(".card:visible [data-label=kept]").click()
+
+    expect_card(page, "3.pdf")
+    press(page, "f", *"30", "Tab", *"north")
+    page.get_by_role("option", name="Northwind Paper").click()
+    press(page, "Enter", "Enter")  # the second does not wait for the answer to the first
     expect(page.get_by_text("Nothing to review")).to_be_visible()
-    assert [site.document(scan)["record"]["rule"] for scan in (first, second)] == ["approver", "legal"]
+    expect(page.locator("#failure")).to_be_empty()
+    assert saved(site, first) == ("form", "bills", {"total": "1500.00"})
+    assert saved(site, second) == ("kept", "bills", {"total": "20.00", "issuer": "Acme Cartons Ltd"})
+    assert saved(site, third) == ("kept", "bills", {"total": "30.00", "issuer": "Northwind Paper"})
+    assert decisions(site, [first, second]) == [2, 2]
+
+
+def test_a_clicked_value_goes_with_a_route_by_hand_and_a_typed_one_with_a_cut(site, tab):
+    first, second = bills(site, "hand", 2, pages=2)
+    page = tab("/review?label=hand")
+    expect_card(page, "1.pdf")
+    press(page, "f", "Tab")
+    page.locator(".card:visible .word").first.click()
+    clicked = page.locator(":focus").input_value()
+    page.get_by_role("button", name="Send to").click()
+    press(page, *"leg", "Enter")
+
+    expect_card(page, "2.pdf")
+    press(page, "f", *"40")
+    page.get_by_role("button", name="Split").click()
+    page.get_by_label("Page 2", exact=True).check()
+    page.get_by_role("button", name="Save as 2 documents").click()
+    page.wait_for_url("**/review?label=hand")
+    assert saved(site, first) == (None, "legal", {"issuer": clicked})
+    assert saved(site, f"{second}-1")[2] == {"total": "40.00"}
+
+
+def test_a_documents_own_page_saves_its_class_and_values_as_one_act(site, tab):
+    (scan,) = bills(site, "own")
+    page = tab(f"/documents/{scan}")
+    page.get_by_label("issuer").fill("Acme")
+    page.get_by_label("Class", exact=True).fill("form")
+    page.get_by_role("button", name="Route").click()
+    expect(page.locator("[aria-invalid]")).to_be_focused()
+    press(page, *"12", "Enter")
+    expect(page.locator("#timeline")).to_contain_text("from 1.00 to 12.00")
+    assert saved(site, scan) == ("form", "bills", {"total": "12.00", "issuer": "Acme"})
+    assert decisions(site, [scan]) == [2]
+
+
+def test_a_group_is_held_and_accepted_only_on_the_screen_and_stays_when_its_name_is_refused(site, tab):
+    ids = waiting(site, "group", 2, text="A letter")
+    page = tab("/review/groups?label=group")
+    expect(page.locator(".tile :checked").first).to_be_visible()
+    page.locator("[name=class]").first.fill("..")
+    press(page, "Enter")
+    page.get_by_role("button", name="Make the class").click()
+    expect(page.locator("#failure")).to_contain_text("were not accepted")
+    expect(page.locator(".tile")).to_have_count(2)
+    held = page.locator(".group[aria-current] .tile").first.get_attribute("data-id")
+    asked = {"desk": "colleague", "label": "group", "count": 2}
+    assert held not in [one["id"] for one in site.http.post("/api/review/hand", json=asked).json()]
+
+    page.locator("[name=class]").first.fill("form")
+    page.evaluate("document.activeElement.blur(); document.body.style.height = '9999px'; scrollTo(0, 9000)")
+    press(page, "Enter")
+    expect(page.locator("#toast")).to_contain_text("was not on the screen")
+    assert decisions(site, ids) == [1, 1]
+    page.wait_for_timeout(800)
+    press(page, "Enter")
+    expect(page.locator("#toast")).to_contain_text("routed")
+    expect(page.locator("#failure")).to_be_empty()
 
 
 @pytest.mark.parametrize("where", ["review", "split"])
@@ -214,7 +326,7 @@ def test_zoom_keeps_the_place_and_makes_small_print_large_in_a_small_window(site
     page = tab(f"/review?label=zoom{where}" if where == "review" else f"/documents/{scan}/split")
     third = page.locator(".sheet[data-page='3']")
     third.scroll_into_view_if_needed()
-    for button in page.locator(".card:visible :is(.guess, .others button), header button").all():
+    for button in page.locator(".card:visible :is(.guess, .others button):visible, header button").all():
         expect(button).to_be_in_viewport(ratio=1)
 
     def page_in_the_middle():
@@ -228,5 +340,6 @@ def test_zoom_keeps_the_place_and_makes_small_print_large_in_a_small_window(site
     pixels_per_point = third.bounding_box()["height"] / 842
     assert (page_in_the_middle(), 6 * pixels_per_point >= 13) == ("3", True)
     expect(third.locator("img")).to_have_attribute("src", re.compile("size=zoom"))
+    page.keyboard.press("ArrowRight")
     page.keyboard.press("z")
     assert page_in_the_middle() == "3"

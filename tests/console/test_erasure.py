@@ -8,7 +8,9 @@ from botocore.exceptions import ClientError
 from pipelines.domain.record import Outcome
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
+from tests.support.fleet import records_in
 from tests.support.servers import eventually, s3_server
+from workers.console.access import local_name
 from workers.erasure import service as erasure
 
 PLACES = ("inbox", "state", "review", "rejected", "sorted")
@@ -122,6 +124,41 @@ def test_corrections_undo_and_splits_leave_one_copy_and_erasing_takes_the_old_ve
         assert not any(b"%PDF" in piece or b"a.pdf" in piece for piece in every_version(server, bucket)), (
             place
         )
+
+
+def test_a_corrected_value_moves_the_document_and_its_delivered_record_says_who_changed_it(
+    tmp_path, tiny, server
+):
+    buckets = {place: server.bucket(place, versioned=True) for place in PLACES}
+    places = {place: f"s3://{bucket}/" for place, bucket in buckets.items()}
+    root, large = places.pop("sorted"), {"fields": {"total": {"above": 10**6}}}
+    routes = [
+        {"when": large, "to": f"{root}approve/", "include": "fields"},
+        {"to": f"{root}pay/", "include": "fields"},
+    ]
+    site = ConsoleSite(tmp_path, server.environment, model=tiny, routes=routes, **places)
+
+    def delivered_total(folder):
+        def found():
+            files = server.contents(buckets["sorted"])
+            return len(files) == 2 and all(key.startswith(folder) for key in files) and records_in(files)
+
+        (record,) = eventually(found, what=site.log).values()
+        return record["fields"]["total"]
+
+    with site.serving():
+        server.s3.put_object(Bucket=buckets["inbox"], Key="a.pdf", Body=sample_pdf("invoice"))
+        scan = eventually(lambda: site.http.get("/api/documents").json()["hits"])[0]["document"]["id"]
+        site.act(scan, "decide", label="invoice", fields={"total": {"value": "7654321,00"}})
+        assert delivered_total("approve/")["value"] == "7654321.00"
+        lowered = site.act(scan, "decide", fields={"total": {"value": "12"}})
+        total = delivered_total("pay/")
+        assert (total["value"], total["was"], total["corrected_by"]) == ("12.00", "7654321.00", local_name())
+        site.act(scan, "undo", seen=lowered["decision"])
+        assert delivered_total("approve/")["value"] == "7654321.00"
+        site.delivered(scan)
+        assert site.http.delete(f"/api/documents/{scan}?delivered=true").json() == {"left": []}
+    assert not any(b"7654321" in piece for one in buckets.values() for piece in every_version(server, one))
 
 
 def test_an_upload_that_a_worker_may_still_write_is_not_erased(tmp_path, monkeypatch):

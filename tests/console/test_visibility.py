@@ -51,6 +51,10 @@ ENDPOINTS = {
     "GET /api/documents/{id}/original": ("uploader", {}),
     "GET /api/documents/{id}/file": ("uploader", {}),
     "GET /api/documents/{id}/pages/{number}/text": ("reviewer", {}),
+    "GET /api/documents/{id}/pages/{number}/words": ("reviewer", {}),
+    "GET /documents/{id}/contents": ("uploader", {}),
+    "GET /api/documents/{id}/contents": ("uploader", {}),
+    "GET /api/fields/{name}/entries": ("reviewer", {"params": {"q": "a"}}),
     "GET /documents/{id}/split": ("reviewer", {}),
     "GET /review": ("reviewer", {}),
     "GET /review/sheet": ("reviewer", {}),
@@ -78,6 +82,9 @@ ENDPOINTS = {
     "POST /api/model/retrain": ("admin", {}),
     "POST /api/model/replay": ("admin", {}),
     "POST /api/model/use": ("admin", {}),
+    "GET /api/configs/{version}": ("admin", {}),
+    "GET /documents/{id}/erased": ("admin", {}),
+    "GET /api/documents/{id}/erased": ("admin", {}),
     "DELETE /api/documents/{id}": ("admin", {}),
 }
 OPEN = {"own", "plain", "twin", "zipped"}
@@ -152,7 +159,11 @@ def test_an_endpoint_needs_its_role_and_shows_nothing_that_is_closed(office, end
     (least, arguments), (method, template) = ENDPOINTS[endpoint], endpoint.split()
 
     def ask(person, document):
-        path = template.format(id=ids[document], number=1 + (document == "part"))
+        record_id = ids[document]
+        if template.endswith("/contents"):
+            record = client.get(f"/api/documents/{record_id}", headers=as_("root")).json()["record"]
+            record_id = (record["container"] or record)["id"]
+        path = template.format(id=record_id, name="issuer", version="0" * 12, number=1 + (document == "part"))
         return client.request(method, path, headers=as_(person) if person else {}, **arguments)
 
     assert ask(None, "plain").status_code == ask("nobody", "plain").status_code == 401
@@ -169,7 +180,11 @@ def test_an_endpoint_needs_its_role_and_shows_nothing_that_is_closed(office, end
             answer = ask(person, document)
             assert answer.status_code < 500, (person, document)
             has_no_such_page = document == "innerzip" and "{number}" in template
-            if "{id}" in template and arguments != {"json": ACT} and not has_no_such_page:
+            if template.endswith("/contents"):
+                shows_one = {"zipped", "innerzip", "zippedpay"} if "zipped" in SEEN[person] else set()
+                shows_one |= {"body", "attachment"} & SEEN[person]
+                assert (answer.status_code == 200) == (document in shows_one), (person, document)
+            elif "{id}" in template and arguments != {"json": ACT} and not has_no_such_page:
                 assert (answer.status_code == 404) == (document in closed), (person, document)
             if answer.headers.get("content-type", "").startswith(("text", "application/json")):
                 assert not [secret for secret in secrets if secret in answer.text], (person, document)
@@ -183,6 +198,12 @@ def test_a_person_finds_all_that_is_open_to_them(office, person):
     client, ids = office
     listed = client.get("/api/documents.csv", headers=as_(person)).text
     assert {name for name, record_id in ids.items() if record_id in listed} == SEEN[person]
+
+
+def test_an_outsider_is_offered_a_closed_queue_once(office):
+    client, _ = office
+    offered = re.findall(r'data-title="(\w+)"', client.get("/review", headers=as_("clerk")).text)
+    assert offered == ["Personnel", "rest"]
 
 
 @pytest.mark.parametrize("act", ["decide", "label", "route", "reject", "fields", "split", "undo"])

@@ -15,7 +15,7 @@ from starlette.middleware.sessions import SessionMiddleware
 
 from workers.config.console import Console
 from workers.console.access import NotSignedIn
-from workers.console.failures import TITLES, explain, is_passing
+from workers.console.failures import TITLES, details_of, explain, is_passing
 from workers.console.guard import OriginGuard
 from workers.console.rendering import render
 from workers.console.routes import (
@@ -26,6 +26,7 @@ from workers.console.routes import (
     decisions,
     document,
     erasure,
+    fields,
     find,
     groups,
     model,
@@ -40,7 +41,7 @@ from workers.console.services import Services
 SIGN_IN_SECONDS = 900
 AREAS = (
     *(uploads, classify, find, document, containers, pages, configs, erasure),
-    *(review, groups, decisions, classes, overview, model, sign_in),
+    *(review, groups, decisions, fields, classes, overview, model, sign_in),
 )
 ROUTERS = [area.router for area in AREAS]
 
@@ -90,7 +91,7 @@ def _answer_failure(request: Request, error: Exception) -> Response:
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
         if is_passing(error) or status == HTTPStatus.TOO_MANY_REQUESTS:
             headers["Retry-After"] = "2"
-        return JSONResponse({"detail": message}, status, headers)
+        return JSONResponse({"detail": message} | details_of(error), status, headers)
     if isinstance(error, NotSignedIn):
         wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
         return RedirectResponse(f"/sign-in?next={quote(wanted, safe='')}", HTTPStatus.SEE_OTHER)

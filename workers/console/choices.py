@@ -1,17 +1,28 @@
 """What a page offers a reviewer for one document: its fields, its cuts and the routes."""
 
+from itertools import starmap
 from typing import NamedTuple
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import FieldType, FieldValue, field_types
+from pipelines.domain.names import parse_name
 from pipelines.domain.record import Outcome, Record
 from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.routing.choice import fields_in_doubt, named
+from pipelines.routing.payee import listed_accounts, unlisted_accounts
+from pipelines.routing.route import Route
+from workers.console.index.summary import DocumentSummary
 from workers.console.requester import Requester
-from workers.domain.decision import Decision
+from workers.delivery.queues import class_names
+from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
 from workers.domain.upload import Upload
 from workers.review.rerouting import needs_label
 from workers.state.originals import OriginalGone
+
+MOST_ENTRIES = 4
+LEAST_LIKENESS = 70  # of 100
+# A `value`, and a `detail` that says where it is from.
+Suggestion = dict[str, str]
 
 
 class FieldRow(NamedTuple):
@@ -19,6 +30,22 @@ class FieldRow(NamedTuple):
     type: FieldType
     field: FieldValue | None
     needed: bool  # a route hinges on it
+    suggestions: list[Suggestion]
+    is_listed: bool  # a list has entries for it
+    learnt_from: list[DocumentSummary]
+
+
+class Accounts(NamedTuple):
+    asked: list[str]
+    listed: list[str]
+
+
+class Confirmation(NamedTuple):
+    """What a first person has asked for, as the form that a second one sends to agree."""
+
+    person: str
+    title: str
+    form: dict[str, str]
 
 
 class RouteOption(NamedTuple):
@@ -35,22 +62,95 @@ def field_rows(requester: Requester, decision: Decision, record: Record) -> list
         needed = fields_in_doubt(
             settings.routes, record, decision.upload.key, decision.texts.get(record.id, "")
         )
-    types, fields = field_types(settings.fields), record.fields or {}
-    rows = (FieldRow(name, kind, fields.get(name), name in needed) for name, kind in types.items())
-    return sorted(rows, key=lambda row: not row.needed)
+
+    def row(name: str, kind: FieldType) -> FieldRow:
+        field, suggestions = (record.fields or {}).get(name), []
+        if field and not field.entry:
+            suggestions = list_entries(requester, name, field.value)
+        suggestions += ({"value": other} for other in (field.alternatives if field else ()))
+        sources = filter(None, map(requester.view.summary, field.learnt_from[:3] if field else ()))
+        is_listed = bool(_lists_of(requester, name))
+        return FieldRow(name, kind, field, name in needed, suggestions, is_listed, list(sources))
+
+    return sorted(starmap(row, field_types(settings.fields).items()), key=lambda row: not row.needed)
+
+
+def list_entries(requester: Requester, name: str, typed: str) -> list[Suggestion]:
+    from rapidfuzz import fuzz, process
+
+    found: list[tuple[float, Suggestion]] = []
+    for title in _lists_of(requester, name):
+        names = requester.settings.lists[title].current
+        like = process.extract(
+            parse_name(typed).key,
+            names.sorted_keys,
+            scorer=fuzz.WRatio,
+            limit=3 * MOST_ENTRIES,
+            score_cutoff=LEAST_LIKENESS,
+        )
+        rows = ((score, row) for key, score, _ in like for _, row in names.by_key[key])
+        found += ((score, {"value": row["name"], "detail": title}) for score, row in rows)
+    best = {entry["value"]: entry for _, entry in sorted(found, key=lambda found: -found[0])}
+    return list(best.values())[:MOST_ENTRIES]
+
+
+def _lists_of(requester: Requester, name: str) -> list[str]:
+    """A list that only a closed route uses may be as closed as its documents."""
+    settings = requester.settings
+    if field_types(settings.fields).get(name) not in ("name", "text"):
+        return []
+    routes = (route for title, route in named(settings.routes) if not _closed_by(requester, title, route))
+    tests = (when.fields.get(name) for route in routes for _, when in route.when.walk())
+    titles = (settings.parties.get(name), *(test.listed_in for test in tests if test))
+    return list(dict.fromkeys(filter(None, titles)))
+
+
+def accounts_in_doubt(requester: Requester, record: Record) -> Accounts | None:
+    """A reason has only their last digits. The list's are for reviewers alone."""
+    asked = requester.person.is_at_least("reviewer") and unlisted_accounts(record, requester.settings)
+    return Accounts(asked, listed_accounts(record, requester.settings)) if asked else None
+
+
+def awaiting_confirmation(record: Record) -> Confirmation | None:
+    reasons = {reason.code: reason.parameters for reason in record.reasons}
+    asked = next((reasons[code] for code in AWAITING_SECOND_PERSON if code in reasons), None)
+    if asked is None:
+        return None
+    if "rejected_by_person" in reasons:
+        why = reasons["rejected_by_person"]["why"].lstrip(".: ")
+        return Confirmation(asked["person"], "reject it", {"reject": why})
+    if "routed_by_person" in reasons:
+        route = reasons["routed_by_person"]["rule"]
+        return Confirmation(
+            asked["person"], f"send along {route}", {"route": route, "label": record.label or ""}
+        )
+    return Confirmation(asked["person"], record.label, {"label": record.label}) if record.label else None
 
 
 def route_options(requester: Requester) -> list[RouteOption]:
-    """The route of a queue that is closed to them goes by the queue's name. They can hand over to it."""
-    settings, options = requester.settings, []
-    closed = {n: q for n, q in settings.console.queues.items() if not requester.person.may_work_on(q)}
-    for name, route in named(settings.routes):
-        queue = next((queue for queue in closed if name in closed[queue].route), None)
-        if queue:
-            options.append(RouteOption(name, queue, "closed to you", needs_label(route)))
-        elif not any(map(requester.visibility.is_secret, route.when.label)):
-            options.append(RouteOption(name, name, ", ".join(route.to), needs_label(route)))
-    return options
+    """A queue that is closed to them is offered once, by its own name. They can hand over to it."""
+    options: dict[tuple[bool, str], RouteOption] = {}
+    # Of a closed queue's routes, one that needs no class comes first, since they cannot name its classes.
+    for name, route in named(requester.settings.routes):
+        queue = _closed_by(requester, name, route)
+        option = RouteOption(
+            name, queue or name, "closed to you" if queue else ", ".join(route.to), needs_label(route)
+        )
+        first = options.setdefault((bool(queue), option.title), option)
+        if first.needs_label and not option.needs_label:
+            options[bool(queue), option.title] = option
+    return list(options.values())
+
+
+def _closed_by(requester: Requester, name: str, route: Route) -> str | None:
+    """The queue, closed to the person, that goes by this route or by one of its classes."""
+    settings = requester.settings
+    for title, queue in settings.console.closed_queues.items():
+        classes = class_names(settings, queue)
+        by_class = any(settings.taxonomy.covers(own, label) for own in classes for label in route.when.label)
+        if (name in queue.route or by_class) and not requester.person.may_work_on(queue):
+            return title
+    return None
 
 
 def first_pages(requester: Requester, decision: Decision) -> list[int] | None:

@@ -14,6 +14,7 @@ from workers.delivery.revise import Superseded
 from workers.describe import describe, is_of_the_world
 from workers.erasure.service import StillMoving
 from workers.logs import log
+from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
 from workers.state.originals import OriginalGone
 from workers.storage.places import PlaceMissing
@@ -21,6 +22,8 @@ from workers.storage.places import PlaceMissing
 
 class NeedsConfirmation(ScanrouteError):
     """Its message is the question that the person must answer first."""
+
+    asks = "class"  # which question it is, for programs
 
 
 STATUSES: dict[type[ScanrouteError], HTTPStatus] = {
@@ -49,6 +52,13 @@ TITLES = {
 def is_passing(error: Exception) -> bool:
     """Whether the same request may succeed in a moment."""
     return isinstance(error, PlaceMissing) if isinstance(error, ScanrouteError) else is_of_the_world(error)
+
+
+def details_of(error: Exception) -> dict[str, object]:
+    """What a page needs besides the sentence, to show it in the right place."""
+    if isinstance(error, NeedsValues):
+        return {"fields": error.fields}
+    return {"asks": error.asks} if isinstance(error, NeedsConfirmation) else {}
 
 
 def explain(error: Exception) -> tuple[HTTPStatus, str]:

@@ -30,7 +30,7 @@ from workers.domain.decision import Decision
 from workers.logs import log
 from workers.queue.connect import fleet_name
 
-FORMAT = 6
+FORMAT = 7
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
 MERGE_PAGES = 500

@@ -9,7 +9,7 @@ from pipelines.domain.touchless import could_be_touchless, is_touchless
 from workers.config.settings import Settings
 from workers.console.index.field_terms import field_tokens
 from workers.console.index.terms import Status, TagKind, token
-from workers.domain.decision import Decision
+from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
 from workers.review.history import corrections
 
 
@@ -25,6 +25,7 @@ def tags_of(settings: Settings, decision: Decision, record: Record) -> list[str]
         ("created", [created[:4], created[:7], created]),
         ("folder", map(str, PurePosixPath(decision.upload.key.lstrip("/")).parents)),
         ("root", roots_of(decision, record)),
+        ("asker", (r.parameters["person"] for r in record.reasons if r.code in AWAITING_SECOND_PERSON)),
         ("container", [record.container.id if record.container else None]),
     )
     tokens = [token(kind, value) for kind, values in tags for value in values if value]

@@ -12,7 +12,7 @@ from typing import Literal
 from workers.console.index.spellings import typed_groups, typed_spellings, with_currency_codes
 
 TagKind = Literal[
-    "is", "outcome", "label", "folder", "root", "rule", "created", "queue", "field", "container"
+    "is", "outcome", "label", "folder", "root", "rule", "created", "queue", "field", "container", "asker"
 ]
 MOST_WORDS = 12
 QUOTATION_MARKS = "[\u201c-\u201f\u00ab\u00bb]"  # as word processors and phones type them

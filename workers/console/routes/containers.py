@@ -35,8 +35,7 @@ def contents(requester: Anyone, id: DocumentId) -> ContainerContents:
     """`id` is a record's `container.id`."""
     inside, decision = tagged("container", id), requester.services.updater.take_in(id)
     documents = requester.view.listing(inside, most=MOST_LISTED, oldest_first=True)
-    is_admin = requester.person.is_at_least("admin")
-    if not (decision and decision.members and (documents or is_admin)):
+    if not (decision and documents):
         raise NotFound
     if decision.erased:
         raise NotFound("This document has been erased.")

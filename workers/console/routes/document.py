@@ -1,5 +1,4 @@
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Annotated
 
@@ -8,26 +7,27 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
 from pipelines.domain.record import Record
-from workers.console.choices import check_can_be_cut, field_rows, first_pages, proposed_cuts, route_options
+from workers.console.choices import (
+    accounts_in_doubt,
+    awaiting_confirmation,
+    check_can_be_cut,
+    field_rows,
+    first_pages,
+    proposed_cuts,
+    route_options,
+)
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import tagged
 from workers.console.rendering import render
 from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
 from workers.domain.decision import Decision, upload_id_of
 from workers.domain.job import JobKind
-from workers.review.history import holds, last_undoable
+from workers.review.audit import TimelineEntry, timeline
+from workers.review.history import corrections, last_undoable
 from workers.review.service import NotFound
 
 MOST_NEIGHBOURS = 100
 router = APIRouter(tags=["Documents"])
-
-
-class TimelineEntry(BaseModel):
-    decision: int
-    at: datetime | None
-    by: str | None = Field(description="The person; null for the model")
-    undoes: int | None
-    record: Record
 
 
 class DocumentDetails(BaseModel):
@@ -82,6 +82,9 @@ def document_page(request: Request, requester: Anyone, id: DocumentId) -> Respon
         routes=route_options(requester),
         can_be_cut=bool(first_pages(requester, decision)),
         sees_all=requester.sees_all_of(decision),
+        accounts=accounts_in_doubt(requester, record),
+        can_run_again=requester.sees_all_of(decision) and not (record.decided_by or corrections(record)),
+        to_confirm=awaiting_confirmation(record),
         members=len(decision.members),
     )
 
@@ -125,25 +128,23 @@ def _details(requester: Requester, decision: Decision, record: Record) -> Docume
         running_again=any(job_id.endswith(JobKind.REPLAY) for job_id in state.pending_ids(upload_id)),
         text=decision.texts.get(record.id, ""),
         fully_read=record.id in decision.fully_read,
-        timeline=list(_timeline(requester, decisions, record)),
+        timeline=_timeline(requester, decisions, record),
         parts=requester.view.of_upload(upload_id),
         came_with=[other for other in neighbours if upload_id_of(other.id) != upload_id],
     )
 
 
-def _timeline(requester: Requester, decisions: Sequence[Decision], record: Record) -> Iterator[TimelineEntry]:
-    """Without the steps in which it had a class that is closed to the person."""
-    for before, decision in zip([None, *decisions], decisions, strict=False):
-        for then in decision.records:
-            is_same = (then.id, then.page_numbers) == (record.id, record.page_numbers)
-            is_news = not (
-                before and holds(before, [then]) and before.record(then.id).revision == then.revision
-            )
-            if is_same and is_news and (then == record or not requester.visibility.is_secret(then.label)):
-                yield TimelineEntry(
-                    decision=decision.number,
-                    at=then.decided_at,
-                    by=decision.made_by,
-                    undoes=decision.undoes,
-                    record=requester.visibility.redacted(then),
-                )
+def timeline_of(requester: Requester, decision: Decision, record: Record) -> list[TimelineEntry]:
+    return _timeline(requester, [*requester.services.state.decisions_before(decision), decision], record)
+
+
+def _timeline(requester: Requester, decisions: Sequence[Decision], record: Record) -> list[TimelineEntry]:
+    """Without the steps in which it had a class that is closed to the person, or pages that are."""
+    visibility, sees_all = requester.visibility, requester.sees_all_of(decisions[-1])
+
+    def is_shown(then: Record) -> bool:
+        has_own_pages = sees_all or then.page_numbers == record.page_numbers
+        return has_own_pages and (then.label == record.label or not visibility.is_secret(then.label))
+
+    entries = timeline(decisions, record, is_shown)
+    return [entry.model_copy(update={"record": visibility.redacted(entry.record)}) for entry in entries]

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -14,8 +16,11 @@ from workers.console.index.field_terms import field_condition
 from workers.console.index.terms import Status, search_terms, tagged
 from workers.console.rendering import render
 from workers.console.requester import Admin, Anyone
+from workers.console.routes.document import timeline_of
 from workers.console.search import SearchQuery, SearchResults, search
 from workers.console.spreadsheet import csv_of
+from workers.review.audit import change_lines
+from workers.review.service import NotFound
 
 Asked = Annotated[SearchQuery, fastapi.Query()]
 router = APIRouter(tags=["Find"])
@@ -62,7 +67,13 @@ def export(requester: Anyone, query: Asked) -> Response:
     condition = query.condition(settings, as_beginnings=query.takes_beginnings(view))
     batches = view.everything(condition, query.rows(settings.time_zone))
     headers = {"Content-Disposition": 'attachment; filename="documents.csv"'}
-    return StreamingResponse(csv_of(batches, settings), media_type="text/csv", headers=headers)
+
+    def changes_to(record_id: str) -> Iterable[str]:
+        with suppress(NotFound):  # it was erased or cut during the export
+            return change_lines(timeline_of(requester, *requester.document(record_id)), settings.time_zone)
+        return ()
+
+    return StreamingResponse(csv_of(batches, settings, changes_to), media_type="text/csv", headers=headers)
 
 
 @router.post("/api/read")

@@ -6,7 +6,14 @@ from pydantic import BaseModel, Field
 
 from pipelines.domain.errors import UsageError
 from pipelines.routing.choice import named
-from workers.console.choices import field_rows, first_pages, proposed_cuts, route_options
+from workers.console.choices import (
+    accounts_in_doubt,
+    awaiting_confirmation,
+    field_rows,
+    first_pages,
+    proposed_cuts,
+    route_options,
+)
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import Status, all_of, tagged, without
 from workers.console.index.view import ALWAYS, RowRange
@@ -32,8 +39,10 @@ class ReviewFilter(BaseModel):
         # A rule that applies whatever the class says nothing of the model.
         always = [name for name, route in named(requester.settings.routes) if route.always]
         unchecked = without(tagged("is", Status.UNCHECKED), tagged("rule", *always))
+        # What waits for a second person is not for the first.
+        waiting = without(tagged("is", Status.WAITING), tagged("asker", requester.person.name))
         return all_of(
-            unchecked if self.spot else tagged("is", Status.WAITING),
+            unchecked if self.spot else waiting,
             tagged("queue", self.queue) if self.queue else "",
             tagged("label", self.label) if self.label else "",
         )
@@ -51,10 +60,10 @@ class LeaseRequest(ReviewFilter):
     session: str = Field(
         alias="desk", min_length=1, max_length=64, description="A name of this tab or program"
     )
-    count: int = Field(3, ge=0, le=60, description="0 gives everything back")
-    keep: list[str] = Field([], max_length=60)
+    count: int = Field(3, ge=0, le=LISTED, description="0 gives everything back")
+    keep: list[str] = Field([], max_length=LISTED)
     spare: list[str] = Field(
-        [], max_length=60, description="Of `keep`, those that an idle colleague may have"
+        [], max_length=LISTED, description="Of `keep`, those that an idle colleague may have"
     )
     skip: list[str] = Field([], max_length=1000)
 
@@ -130,7 +139,9 @@ def fragment(
         summary=DocumentSummary.of(decision, shown),
         needs_care=needs_care(decision, record),
         may_be_a_stack=may_be_a_stack(decision, record),
-        fields=field_rows(requester, decision, record),
+        fields=field_rows(requester, decision, record) if fragment == "card" else [],
+        accounts=accounts_in_doubt(requester, record),
+        to_confirm=awaiting_confirmation(shown),
         parts=requester.view.of_upload(decision.upload.id),
         first_pages=first_pages(requester, decision) if fragment == "card" else None,
         proposed=proposed_cuts(record),

@@ -1,5 +1,6 @@
 // Sends one decision at a time, and keeps what can be undone. Both outlast a reload and a new sign-in.
-import { complain, counted, recall, remember, send, toast } from "./common.js";
+import { complain, counted, recall, remember, send, toast, withdrawComplaint } from "./common.js";
+import { forgetDraft } from "./form.js";
 
 const MOST_UNDOABLE = 200;
 const randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -12,43 +13,49 @@ addEventListener("pagehide", () => remember("session", session));
 let busy = false;
 export const isBusy = () => busy;
 
-function whereTo(act, documents) {
+function whereTo({ label: chosen, route, reject, cuts = [], joins = [], fields = {} }, documents) {
   if (!documents.length) return "now in a queue that is closed to you";
   const [{ outcome, label, reason }] = documents;
-  if (act.kind === "fields") return `${act.body.name} is saved`;
-  if (act.kind === "split") return documents.length > 1 ? `cut into ${documents.length} documents` : "joined";
-  if (act.kind === "route") return `sent along ${act.body.route}`;
-  return { routed: `routed as ${label}`, rejected: "rejected", review: `not routed. ${reason}` }[outcome];
+  const names = Object.keys(fields).map((name) => name.replaceAll("_", " "));
+  const routed = route ? `sent along ${route}` : `routed as ${label}`;
+  return [
+    names.length && `${names.join(", ")} saved`,
+    cuts.length + joins.length && (documents.length > 1 ? `cut into ${documents.length} documents` : "joined"),
+    (chosen || route || reject !== undefined) && { routed, rejected: "rejected", review: `not routed. ${reason}` }[outcome],
+  ].filter(Boolean).join("; ") || "its cuts are confirmed";
 }
 
 function summaryOf(results) {
   const outcomes = results.flatMap(({ decided }) => decided?.documents ?? []).map(({ outcome }) => outcome);
   const unrouted = outcomes.filter((outcome) => outcome === "review").length;
   const routed = results.filter(({ decided }) => decided).length - unrouted;
-  return `${routed} routed` + (unrouted ? `; no route takes the class of ${unrouted}, which stay in review` : "");
+  return `${routed} routed` + (unrouted ? `; ${unrouted} stay in review, for want of a route or of a second person` : "");
 }
 
 function keepUndoable(name, steps) {
   if (steps.length) remember("undoable", [...(recall("undoable") ?? []), { name, steps }].slice(-MOST_UNDOABLE));
 }
 
-async function carryOut(act, undo) {
-  if (act.kind === "undo") return takeBack();
-  if (act.kind === "bulk") {
-    const results = await send("/api/labels", act.body);
-    const failed = results.filter(({ error }) => error);
-    const steps = results.filter(({ decided }) => decided).map(({ id, decided }) => ({ id, seen: decided.decision }));
-    keepUndoable(counted(steps.length, "document"), steps);
-    if (failed.length) complain(new Error(`${failed.length} of ${results.length} were not accepted. ${failed[0].error}`));
-    if (steps.length) toast(summaryOf(results), undo);
-    return [];
-  }
-  const decided = await send(`/api/documents/${act.id}/${act.kind}`, { ...act.body, desk: session });
+async function acceptMany(body, undo) {
+  const results = await send("/api/labels", body);
+  const failed = results.filter(({ error }) => error);
+  const steps = results.filter(({ decided }) => decided).map(({ id, decided }) => ({ id, seen: decided.decision }));
+  keepUndoable(counted(steps.length, "document"), steps);
+  if (failed.length) complain(new Error(`${failed.length} of ${results.length} were not accepted. ${failed[0].error}`), "many");
+  else withdrawComplaint("many");
+  if (steps.length) toast(summaryOf(results), undo);
+  return { documents: [], accepted: steps.map(({ id }) => id) };
+}
+
+async function decide({ id, name, body }, undo) {
+  const decided = await send(`/api/documents/${id}/decide`, { ...body, open: "ask", desk: session });
   if (!decided) return null;
-  // A split takes the old id away, and any id of the upload will do for its undo.
-  keepUndoable(act.name, [{ id: decided.documents[0]?.id ?? act.id, seen: decided.decision }]);
-  toast(`${act.name}: ${whereTo(act, decided.documents)}`, undo);
-  return decided.documents;
+  forgetDraft(id);
+  withdrawComplaint(id);
+  // A cut takes the old id away, and any id of the upload will do for its undo.
+  keepUndoable(name, [{ id: decided.documents[0]?.id ?? id, seen: decided.decision }]);
+  toast(`${name}: ${whereTo(body, decided.documents)}`, undo);
+  return decided;
 }
 
 async function takeBack() {
@@ -68,19 +75,21 @@ async function takeBack() {
   const which = steps.length > 1 ? `${failures.length} of ${name}` : name;
   if (failures.length) complain(new Error(`${which} could not be undone. ${failures[0]} Earlier decisions are undone on their own pages.`));
   else toast(`${name}: undone`);
-  return restored;
+  return { documents: restored };
 }
 
-// Gives the documents that the act has changed, or null if it was not carried out.
-// `act` has `kind`, and for one document its `id`, its `name` and the request's `body`.
-export async function perform(act, undo) {
+// Gives an object with the `documents` that the act has changed, or null if it was not carried out.
+// `act` has `kind`, the request's `body`, and for one document its `id` and its `name`.
+// `explain` is given an error first, and says whether it has shown it.
+export async function perform(act, undo, explain = () => false) {
   if (busy) return null;
   busy = document.body.toggleAttribute("data-busy", true);
   remember("unanswered", act);
   try {
-    return await carryOut(act, undo);
+    return await (act.kind === "undo" ? takeBack() : act.kind === "bulk" ? acceptMany(act.body, undo) : decide(act, undo));
   } catch (error) {
-    complain(new Error(act.name ? `${act.name} was not changed. ${error.message}` : error.message));
+    if (await explain(error)) withdrawComplaint(act.id);
+    else complain(new Error(act.name ? `${act.name} was not changed. ${error.message}` : error.message), act.id);
     return null;
   } finally {
     remember("unanswered", null);
@@ -90,5 +99,5 @@ export async function perform(act, undo) {
 
 // The act that was under way when the page was left, or when the sign-in ended.
 export async function resume(undo) {
-  return (recall("unanswered") && (await perform(recall("unanswered"), undo))) ?? [];
+  return (recall("unanswered") && (await perform(recall("unanswered"), undo)))?.documents ?? [];
 }

@@ -47,7 +47,7 @@ async function accept() {
 
 async function undo() {
   const restored = await perform({ kind: "undo" });
-  if (restored) await leases.renew(restored.map(({ id }) => id)).catch(complain);
+  if (restored) await leases.renew(restored.documents.map(({ id }) => id)).catch(complain);
 }
 
 one("#leased").onchange = count;

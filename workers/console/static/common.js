@@ -5,6 +5,13 @@ export const all = (selector, within = document) => [...within.querySelectorAll(
 export const pause = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const OFFLINE = "The console does not answer.";
+// A key or a click that comes sooner after something appears was meant for what was there before.
+export const LOOK_MILLISECONDS = 600;
+// By what the console `asks`: each answer, and what it changes in the request.
+const ANSWERS = {
+  class: { "Make the class": { ask_first: false } },
+  open: { "Keep it closed": { open: false }, "Open it": { open: true } },
+};
 
 export function signIn() {
   location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
@@ -16,9 +23,9 @@ export async function request(path, options) {
   const response = await fetch(path, options).catch(() => null);
   if (response?.ok) return response;
   if (response?.status === 401) return signIn();
-  const { detail } = (await response?.json().catch(() => null)) ?? {};
+  const { detail, ...more } = (await response?.json().catch(() => null)) ?? {};
   const passing = !detail || response.headers.has("Retry-After");
-  throw Object.assign(new Error(detail ?? OFFLINE), { status: response?.status, passing });
+  throw Object.assign(new Error(detail ?? OFFLINE), more, { status: response?.status, passing });
 }
 
 export async function api(path, body = {}, method = "POST") {
@@ -36,7 +43,9 @@ export async function send(path, body, method) {
       return await api(path, body, method);
     } catch (error) {
       if (error.status === 428) {
-        return (await confirmed(error.message, "Make the class")) ? send(path, { ...body, ask_first: false }, method) : false;
+        const answers = ANSWERS[error.asks];
+        const answer = await ask(error.message, Object.keys(answers));
+        return Boolean(answer) && send(path, { ...body, ...answers[answer] }, method);
       }
       if (!error.passing) throw error;
       toast(`${error.message} Your decision is kept, and is sent again until it arrives.`);
@@ -45,15 +54,18 @@ export async function send(path, body, method) {
   }
 }
 
-// Cancel has the focus, so that a second Enter does not answer yes.
-export function confirmed(question, yes) {
+// Gives one of the answers, or "". Cancel has the focus, so that a second Enter does not answer yes.
+function ask(question, answers) {
   const dialog = one("#question");
+  const cancel = one("button", dialog);
   one("p", dialog).textContent = question;
-  one("[value=yes]", dialog).textContent = yes;
+  cancel.parentNode.replaceChildren(cancel, ...answers.map((value, n) => element("button", value, { value, class: n ? "" : "primary" })));
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
+  return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue)));
 }
+
+export const confirmed = async (question, yes) => Boolean(await ask(question, [yes]));
 
 // What a tab remembers through a reload. Each person has their own, and signing out clears it.
 const ownKey = (name) => `${document.body.dataset.person} ${name}`;
@@ -110,11 +122,16 @@ export function toast(text, undo) {
 }
 
 // A failure stays until it is dismissed, so that quick work cannot push it out of sight.
-export function complain({ message }) {
+// `about` names what failed, so that a later success of the same can take the failure away.
+export function complain({ message }, about = "") {
   const box = one("#failure");
   toast("");
+  box.dataset.about = about;
   box.replaceChildren(element("span", message), toastButton("OK", "Esc", () => box.replaceChildren()));
 }
+
+export const hasComplainedOf = (about) => one("#failure").dataset.about === about && one("#failure").hasChildNodes();
+export const withdrawComplaint = (about) => hasComplainedOf(about) && one("#failure").replaceChildren();
 
 // No key counts while a person types. An action that gives false leaves the key to the browser.
 export function onKeys(actions) {
@@ -122,7 +139,7 @@ export function onKeys(actions) {
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const typing = event.target.closest("dialog, select, input:not([type=checkbox])");
     const pressing = event.key === "Enter" && event.target.closest("a, button, summary");
-    if (!action || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || event.defaultPrevented || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (action(event.repeat) !== false) event.preventDefault();
   });
 }

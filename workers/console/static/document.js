@@ -1,15 +1,47 @@
-// A document's own page: its fields.
-import { complain, one, remember, send } from "./common.js";
-import { onFieldEntered } from "./fields.js";
+// The one form on a document's own page: its class, its route and its values.
+import { all, complain, confirmed, one, refresh, remember, send } from "./common.js";
+import { onValuesEntered } from "./fields.js";
+import { draftOf, forgetDraft, hasValues, keepDraft, showDraft, showRefusal } from "./form.js";
 
-const path = `/api${location.pathname}`;
+const form = one("#decide");
+const { id } = form.dataset;
+const { label, route } = form.elements;
+const choice = () => ({ label: label.value.trim(), route: route?.value ?? "" });
+let busy = false;
 
-onFieldEntered(async (body) => {
+function nameButton() {
+  one("#save").textContent = choice().route ? "Send" : choice().label ? form.dataset.verb : "Save";
+}
+
+async function save(said = choice()) {
+  if (busy) return;
+  if (!hasValues(form) && !said.label && !said.route && !("reject" in said)) return complain(new Error("Nothing is changed yet. Give a class, a route or a value."));
+  busy = true;
   try {
-    const { documents } = await send(`${path}/fields`, { seen: one("[data-seen]").dataset.seen, ...body });
-    remember("message", `${body.name} is saved.`);
-    location.assign(documents.length ? location.href : "/documents");
+    const body = { seen: one("[data-seen]").dataset.seen, ...said, fields: draftOf(id).fields, ask_first: true, open: "ask" };
+    const decided = await send(`/api/documents/${id}/decide`, body);
+    if (decided) {
+      forgetDraft(id);
+      remember("message", decided.documents.length ? "Saved." : "Saved. The document is now in a queue that is closed to you.");
+      return location.assign(decided.documents.length ? location.pathname : "/documents");
+    }
   } catch (error) {
-    complain(error);
+    if (!showRefusal(form, error)) complain(new Error(`Nothing was saved. ${error.message}`));
+    refresh().catch(() => {});
   }
+  busy = false;
+}
+
+form.onsubmit = (event) => (event.preventDefault(), save());
+form.oninput = () => (keepDraft(id, { choice: choice() }), nameButton());
+addEventListener("click", async ({ target }) => {
+  if (target.matches("#reject") && (await confirmed(target.dataset.question, "Reject"))) save({ reject: "" });
+  if (target.matches("[data-says]")) save(JSON.parse(target.dataset.says));
 });
+onValuesEntered(() => save());
+
+const kept = draftOf(id).choice ?? {};
+for (const control of all("[name=label], [name=route]", form)) control.value ||= kept[control.name] ?? "";
+if (kept.route) route.closest("details").open = true;
+showDraft(form);
+nameButton();

@@ -1,6 +1,7 @@
 // Like documents, named and accepted a group at a time.
-import { perform, resume } from "./acts.js";
-import { all, confirmed, isOnScreen, one, onKeys, once, refresh, remember } from "./common.js";
+import { isBusy, perform, resume } from "./acts.js";
+import { all, complain, confirmed, counted, isOnScreen, one, onKeys, once, pause, refresh, remember, toast } from "./common.js";
+import { isAway, lease, RENEW_SECONDS } from "./leases.js";
 
 const MOST_AT_ONCE = 200;
 // A second Enter must not accept the next group unseen.
@@ -8,6 +9,7 @@ const SETTLE_MILLISECONDS = 700;
 const current = () => one(".group[aria-current]");
 const ticked = (group) => all(".tile:has(:checked)", group).slice(0, MOST_AT_ONCE);
 let acceptedAt = -Infinity;
+let renewal = Promise.resolve();
 
 function choose(group, scroll = true) {
   if (!group?.matches(".group")) return;
@@ -27,19 +29,54 @@ function watchPictures() {
   }
 }
 
+// The tab holds the chosen group. Its documents that a colleague has, or has decided, leave the page.
+async function holdCurrent() {
+  const group = current();
+  const tiles = group && !isAway() ? [...new Set([...ticked(group), ...all(".tile", group)])].slice(0, MOST_AT_ONCE) : [];
+  const ids = (some) => some.map(({ dataset }) => dataset.id);
+  const spare = ids(tiles.filter((tile) => one(":disabled", tile)));
+  const held = (await lease({ count: tiles.length, keep: ids(tiles), spare })).map(({ id }) => id);
+  const lost = tiles.filter((tile) => tile.isConnected && !held.includes(tile.dataset.id));
+  if (!lost.length || isBusy()) return;
+  toast(`${counted(lost.length, "document")} of this group went to a colleague.`);
+  remove(group, lost);
+}
+
+const renew = () => (renewal = renewal.catch(() => {}).then(holdCurrent));
+
+function remove(group, tiles) {
+  for (const tile of tiles) tile.remove();
+  if (one(".tile", group)) return;
+  if (group === current()) choose(neighbour(group), false);
+  acceptedAt = performance.now();
+  group.remove();
+}
+
+function isInView(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return top >= -1 && bottom <= innerHeight;
+}
+
 async function accept(group) {
-  const [tiles, label] = [ticked(group), one("[name=class]", group).value.trim()];
-  if (!tiles.length || !label || performance.now() - acceptedAt < SETTLE_MILLISECONDS) return;
+  const label = one("[name=class]", group).value.trim();
+  if (!label || performance.now() - acceptedAt < SETTLE_MILLISECONDS) return;
+  if (!isInView(one("form", group)) || !all(".tile img", group).some(isOnScreen)) {
+    acceptedAt = performance.now();
+    toast("The chosen group was not on the screen, so nothing was accepted. Here it is.");
+    return choose(group);
+  }
   const known = all("#labels option").some(({ value }) => value === label);
   if (!known && !(await confirmed(`Make a new class called “${label}”?`, "Make the class"))) return;
+  await renew().catch(complain);
+  const tiles = ticked(group);
   const body = tiles.map(({ dataset: { id, seen } }) => ({ id, seen, label }));
-  if (!(await perform({ kind: "bulk", body }, undo))) return;
+  const accepted = tiles.length ? (await perform({ kind: "bulk", body }, undo))?.accepted : null;
+  if (!accepted?.length) return;
   acceptedAt = performance.now();
   document.activeElement.blur();
-  for (const tile of tiles) tile.remove();
-  // What was left out on purpose is for later; what was not yet seen comes now.
-  choose(one(":disabled", one(".tiles", group)) ? group : neighbour(group), false);
-  if (!one(".tile", group)) group.remove();
+  // What was left out on purpose is for later; what was refused or not yet seen comes now.
+  if (accepted.length === tiles.length && !one(":disabled", one(".tiles", group))) choose(neighbour(group), false);
+  remove(group, tiles.filter(({ dataset }) => accepted.includes(dataset.id)));
   current()?.scrollIntoView();
   refresh().catch(() => {});
 }
@@ -77,4 +114,6 @@ onKeys({
 });
 choose(one(".group"), false);
 setInterval(watchPictures, 100);
+addEventListener("pagehide", () => lease({ count: 0 }).catch(() => {}));
 await resume(undo);
+for (; ; await pause(RENEW_SECONDS)) if (!isBusy()) await renew().catch(() => {});

@@ -2,15 +2,21 @@
 import { isBusy, session } from "./acts.js";
 import { all, api, fetchHtml, one, pause, recall, refresh, remember } from "./common.js";
 
-const RENEW_SECONDS = 3;
+export const RENEW_SECONDS = 3;
 const AWAY_SECONDS = 600;
 const PATH = "/api/review/hand";
+let activeAt = Date.now();
+export const isAway = () => Date.now() - activeAt > AWAY_SECONDS * 1000;
+for (const kind of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+  addEventListener(kind, () => (activeAt = Date.now()), { passive: true, capture: true });
+}
+
+// Replaces this tab's leases, and gives the documents that it then holds.
+export const lease = (asked) => api(PATH, { ...Object.fromEntries(new URLSearchParams(location.search)), desk: session, ...asked });
 
 export class Leases {
-  #filter = Object.fromEntries(new URLSearchParams(location.search));
   #turn = Promise.resolve();
   #summaries = new Map();
-  #activeAt = Date.now();
   #changes = 0;
   skipped = new Set();
   keepWhenLeaving = false;
@@ -19,12 +25,9 @@ export class Leases {
   // have `changed`, or when one is `lost`.
   constructor(view) {
     this.view = view;
-    for (const kind of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-      addEventListener(kind, () => (this.#activeAt = Date.now()), { passive: true, capture: true });
-    }
     addEventListener("pagehide", () => {
       remember("shown", this.items.slice(0, 1).map(({ dataset }) => dataset.id));
-      if (!this.keepWhenLeaving) api(PATH, { desk: session, count: 0 }).catch(() => {});
+      if (!this.keepWhenLeaving) lease({ count: 0 }).catch(() => {});
     });
   }
 
@@ -60,13 +63,13 @@ export class Leases {
 
   async #renew(first, withLists) {
     for (const id of first) this.skipped.delete(id);
-    const away = Date.now() - this.#activeAt > AWAY_SECONDS * 1000;
+    const away = isAway();
     const held = new Map(this.items.map((item) => [item.dataset.id, item]));
     const keep = [...new Set([...first, ...held.keys()])].slice(0, 60);
     const spare = keep.slice(1).filter((id) => held.has(id) && !first.includes(id) && !this.view.inUse(held.get(id)));
     const count = away ? 0 : Math.min(60, Math.max(this.view.size, first.length));
     const changes = this.#changes;
-    const leased = await api(PATH, { ...this.#filter, desk: session, count, keep, spare, skip: [...this.skipped].slice(-1000) });
+    const leased = await lease({ count, keep, spare, skip: [...this.skipped].slice(-1000) });
     const ids = leased.map(({ id }) => id);
     const outdated = leased.filter((summary) => !held.has(summary.id) || this.#summaries.get(summary.id) !== JSON.stringify(summary));
     const fetched = await Promise.all(outdated.map(async (summary) => [summary, await this.fetch(summary.id)]));

@@ -1,19 +1,20 @@
 // One document at a time. It stays on the screen until its decision is saved, and the next is loaded already.
 import { isBusy, perform, resume } from "./acts.js";
-import { all, complain, one, onKeys, once, toast } from "./common.js";
-import { editFirstField, onFieldEntered } from "./fields.js";
+import { all, complain, hasComplainedOf, LOOK_MILLISECONDS, one, onKeys, once, toast } from "./common.js";
+import { editFirstField, onValuesEntered } from "./fields.js";
+import { draftOf, firstOpen, hasValues, keepDraft, showDraft, showRefusal } from "./form.js";
 import { Leases } from "./leases.js";
 import { pick } from "./picker.js";
 import { pan } from "./viewer.js";
 
-// A key or a click that comes sooner after a document appears was meant for the one before.
-const LOOK_MILLISECONDS = 600;
 const top = () => leases.items[0];
 const waitingIn = (documents) => documents.filter((d) => d.outcome === "review" && !d.decided_by).map(({ id }) => id);
 const leases = new Leases({ fragment: "card", size: 3, inUse: (card) => card === top(), changed: show, lost, update });
 let shown = null;
 let shownSince = Infinity;
 let swapped = false;
+// While values are saved by themselves. What is decided meanwhile waits for that.
+let saving = null;
 
 function show() {
   for (const card of leases.items) card.hidden = card !== top();
@@ -21,9 +22,24 @@ function show() {
     shown = top();
     shownSince = Infinity;
     shown?.removeAttribute("data-ready");
+    if (shown) showUnsaved(shown);
     if (shown && !one("dialog[open]")) one(".pages", shown).focus({ preventScroll: true });
   }
   for (const entry of all("#queue [data-id]")) entry.ariaCurrent = entry.dataset.id === top()?.dataset.id ? "true" : null;
+}
+
+// A choice that was not accepted yet stands first, so that Enter means that one.
+function showUnsaved(card) {
+  const { label, route, reject, cuts = [], joins = [] } = draftOf(card.dataset.id).choice ?? {};
+  const words = [
+    route ? `Send along ${route}` : label,
+    reject !== undefined && "Reject",
+    cuts.length && `cut before page ${cuts.join(", ")}`,
+    joins.length && "join",
+  ].filter(Boolean).join(", ");
+  one(".chosen b", card).textContent = words;
+  one(".chosen", card).hidden = !words || words === one(".primary:not(.chosen)", card)?.dataset.label;
+  showDraft(card);
 }
 
 // A card is `ready` once its page has been in view for a moment, or is known to be impossible to draw.
@@ -39,48 +55,90 @@ function watchPicture() {
 function lost(card) {
   swapped = true;
   // A refused decision has said so already, and more exactly.
-  if (one("#failure").textContent.startsWith(`${card.dataset.name} was not changed`)) return;
-  complain(new Error(`${card.dataset.name} was decided elsewhere, or went to a colleague while this tab was cut off.`));
+  if (hasComplainedOf(card.dataset.id)) return;
+  const unsaved = hasValues(card) ? " What you typed is not saved, and waits on the document's own page." : "";
+  complain(new Error(`${card.dataset.name} was decided elsewhere, or went to a colleague while this tab was cut off.${unsaved}`));
 }
 
 function update(card, fresh) {
+  if (Number(fresh.dataset.seen) < Number(card.dataset.seen) || (saving && card === top())) return;
   if (card.dataset.verdict !== fresh.dataset.verdict || card !== top()) {
     if (card === top()) toast(`${card.dataset.name} has changed, and is shown as it is now.`);
     swapped ||= card === top();
-    return card.replaceWith(fresh);
-  }
-  if (one(".fields", card)?.contains(document.activeElement)) return;
-  card.dataset.seen = fresh.dataset.seen;
-  const parts = all(".fields, .outlines", fresh);
-  all(".fields, .outlines", card).forEach((part, position) => part.replaceWith(parts[position]));
+    card.replaceWith(fresh);
+  } else if (!one(".fields", card)?.contains(document.activeElement)) takeOver(card, fresh);
 }
 
-async function decide(kind, body) {
-  const card = top();
-  if (!card || isBusy()) return;
+// Shows what is new about a document, and leaves its pages as the person has zoomed and moved them.
+function takeOver(card, fresh) {
+  if (one(".decision", card).contains(document.activeElement)) one(".pages", card).focus({ preventScroll: true });
+  Object.assign(card.dataset, fresh.dataset);
+  const parts = all(".decision, .outlines", fresh);
+  all(".decision, .outlines", card).forEach((part, position) => part.replaceWith(parts[position]));
+  showUnsaved(card);
+}
+
+// Sends what is `said` of the document together with the values on the screen.
+function send(card, said) {
   const { id, seen, name } = card.dataset;
-  const changed = await perform({ kind, id, name, body: { seen, ...body } }, undo);
-  if (changed && kind === "fields" && changed.some(({ decided_by }) => !decided_by)) return showSaved(card);
-  if (changed) leases.drop(card);
-  else if (kind === "label" && one(".fields .needed", card)) editFirstField();
-  await leases.renew(waitingIn(changed ?? [])).catch(() => {});
+  return perform({ kind: "decide", id, name, body: { seen, ...said, fields: draftOf(id).fields } }, undo, async (error) => {
+    // The console may have read the values only now.
+    const fresh = error.fields && (await leases.fetch(id));
+    if (fresh?.dataset.verdict === card.dataset.verdict) takeOver(card, fresh);
+    return showRefusal(card, error);
+  });
 }
 
-async function showSaved(card) {
+async function decide(said) {
+  const card = top();
+  await saving;
+  if (!card || card !== top() || isBusy()) return;
+  keepDraft(card.dataset.id, { choice: said });
+  showUnsaved(card);
+  const open = !said.route && !said.cuts && !said.joins && said.label === card.dataset.guess && firstOpen(card);
+  if (open) return open.focus();
+  const decided = await send(card, said);
+  if (decided) leases.drop(card);
+  else if (!one(".field .problem:not(:empty)", card)) {
+    keepDraft(card.dataset.id, { choice: null }); // it was cancelled, or cannot be done
+    showUnsaved(card);
+  }
+  // The parts of a cut come next. The first is the one that was decided, if any was.
+  const parts = decided?.documents.slice(said.label || said.route || "reject" in said ? 1 : 0) ?? [];
+  await leases.renew(waitingIn(parts)).catch(() => {});
+}
+
+async function saveValues(card) {
+  const decided = await send(card, {});
+  const fresh = decided && (await leases.fetch(card.dataset.id));
+  if (fresh) takeOver(card, fresh);
+}
+
+function valuesEntered(card) {
+  const { choice } = draftOf(card.dataset.id);
   one(".pages", card).focus({ preventScroll: true });
-  const fresh = await leases.fetch(card.dataset.id);
-  if (fresh) update(card, fresh);
-  if (one(".fields .needed", card)) editFirstField();
+  if (choice) decide(choice);
+  else if (hasValues(card) && !isBusy()) saving ??= saveValues(card).finally(() => (saving = null));
+}
+
+// A document is not left while it has values that are not saved.
+function mayLeave() {
+  if (saving || isBusy()) return false;
+  if (!top() || !hasValues(top())) return true;
+  one(".given input", top())?.focus();
+  toast("A value is not saved yet. Enter saves it, and Esc takes it back.");
+  return false;
 }
 
 // For what is chosen in a dialog, behind which the document may have changed.
-function decideChosen(kind, body) {
-  if (!swapped && top()?.dataset.ready && !isBusy()) decide(kind, body);
+function decideChosen(said) {
+  if (!swapped && top()?.dataset.ready && (saving || !isBusy())) decide(said);
   else complain(new Error("Nothing was decided, since this document has not been on the screen yet."));
 }
 
 async function undo() {
-  const restored = await perform({ kind: "undo" });
+  await saving;
+  const restored = (await perform({ kind: "undo" }))?.documents;
   if (!restored) return;
   // The cards of what it has replaced, such as the parts of a split, are out of date.
   const uploads = restored.map(({ id }) => id.split("-")[0]);
@@ -93,11 +151,11 @@ const actions = {
   undo,
   zoom() {},
   fields: editFirstField,
-  pick: () => pickClass(({ value }) => decideChosen("label", { label: value, ask_first: true })),
+  pick: () => pickClass(({ value }) => decideChosen({ label: value, ask_first: true })),
   route: () =>
     pick("#routes", "Type a route", ({ value: route, needsLabel }) => {
-      if (needsLabel) pickClass(({ value }) => decideChosen("route", { route, label: value, ask_first: true }));
-      else decideChosen("route", { route });
+      if (needsLabel) pickClass(({ value }) => decideChosen({ route, label: value, ask_first: true }));
+      else decideChosen({ route });
     }),
   split() {
     if (isBusy()) return;
@@ -105,7 +163,8 @@ const actions = {
     location.assign(`/documents/${top().dataset.id}/split?back=${encodeURIComponent(`review${location.search}`)}`);
   },
   skip() {
-    if (isBusy()) return;
+    if (!mayLeave()) return;
+    keepDraft(top().dataset.id, { choice: null });
     leases.skipped.add(top().dataset.id);
     leases.drop(top());
     leases.renew().catch(complain);
@@ -117,19 +176,24 @@ const actions = {
     form.onsubmit = (event) => {
       event.preventDefault();
       dialog.close();
-      if (event.submitter.value) decideChosen("reject", { reason: form.reason.value });
+      if (event.submitter.value) decideChosen({ reject: form.reason.value });
     };
     dialog.showModal();
   },
 };
 
+function saidBy({ classList, dataset: { label, says } }) {
+  const { choice } = draftOf(top().dataset.id);
+  if (classList.contains("chosen")) return choice;
+  return label ? { label } : { label: choice?.label, ...JSON.parse(says) };
+}
+
 function press(button) {
   if (!button) return;
-  const { do: action, label, cuts } = button.dataset;
   one(".pages", top()).focus({ preventScroll: true });
   swapped = false;
-  if (action) actions[action]();
-  else if (top().dataset.ready === "seen") decide(...(cuts ? ["split", { first_pages: JSON.parse(cuts) }] : ["label", { label }]));
+  if (button.dataset.do) actions[button.dataset.do]();
+  else if (top().dataset.ready === "seen") decide(saidBy(button));
   else if (top().dataset.ready || one(".missing", top())) toast("Its page is not shown, so one key does not decide it.");
 }
 
@@ -139,6 +203,7 @@ one("main").addEventListener("click", async (event) => {
   if (button && event.detail < 2) press(button);
   else if (entry && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
+    if (!mayLeave()) return;
     const leased = await leases.renew([entry.dataset.id]).catch(complain);
     if (leased && !leased.includes(entry.dataset.id)) toast("A colleague has that one.");
   }
@@ -148,11 +213,11 @@ const pressing = (selector) => once(() => press(top() && one(selector, top())));
 const guess = (position) => once(() => press(top() && all("[data-label]", top())[position]));
 const skip = pressing("[data-do=skip]");
 onKeys({
-  Enter: pressing(".primary"), 1: guess(0), 2: guess(1), 3: guess(2), 4: guess(3),
+  Enter: pressing(".primary:not([hidden])"), 1: guess(0), 2: guess(1), 3: guess(2), 4: guess(3),
   c: pressing("[data-do=pick]"), t: pressing("[data-do=route]"), r: pressing("[data-do=reject]"),
   s: pressing("[data-do=split]"), j: pressing(".join"), u: once(undo),
   ArrowRight: (repeated) => pan(1) || skip(repeated),
 });
-onFieldEntered((body) => decide("fields", body));
+onValuesEntered(valuesEntered);
 setInterval(watchPicture, 50);
 leases.keepRenewing(waitingIn(await resume(undo)));

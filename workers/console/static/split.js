@@ -1,6 +1,7 @@
 // The person ticks each page that starts a document, and sees the page that has the focus at full size.
 import { perform, session } from "./acts.js";
 import { all, api, counted, one, onKeys, remember } from "./common.js";
+import { draftOf, keepDraft } from "./form.js";
 import { bringToMiddle, pan } from "./viewer.js";
 
 const form = one("#cuts");
@@ -24,9 +25,17 @@ boxes[0].onclick = (event) => event.preventDefault(); // the first page always s
 
 form.onsubmit = async (event) => {
   event.preventDefault();
-  const parts = await perform({ kind: "split", id, name, body: { seen, first_pages: firstPages() } });
-  if (!parts) return;
-  remember("message", `${name} is now ${counted(firstPages().length, "document")}. Those that changed need a class.`);
+  const before = JSON.parse(form.dataset.firstPages);
+  const cuts = firstPages().filter((page) => !before.includes(page));
+  const joins = before.filter((page) => !firstPages().includes(page));
+  // Values that were typed before are saved with the cuts. A class that was chosen is offered for the first part.
+  const { fields, choice } = draftOf(id);
+  const decided = await perform({ kind: "decide", id, name, body: { seen, cuts, joins, confirms_cuts: true, fields } });
+  if (!decided) return;
+  const parts = decided.documents;
+  if (choice?.label && parts.length) keepDraft(parts[0].id, { choice: { label: choice.label, ask_first: true } });
+  const total = counted(firstPages().length, "document");
+  remember("message", cuts.length + joins.length ? `${name} is now ${total}. Those that changed need a class.` : `${name} stays ${total}.`);
   remember("shown", parts.map(({ id }) => id));
   location.assign(back ? `/${back}` : parts.length ? `/documents/${parts[0].id}` : "/documents");
 };

@@ -36,10 +36,10 @@ function finish(row, which, ...content) {
   count(which);
 }
 
-function result({ id, key, outcome, label, reason, destinations }, _, siblings) {
+function result({ id, key, outcome, label, reason, destinations }, uploadKey) {
   const link = one("#result").content.firstElementChild.cloneNode(true);
   const [pill, bold, name, rest] = link.children;
-  name.textContent = siblings.some((other) => other.key !== key) ? key.split("/").at(-1) : "";
+  name.textContent = key !== uploadKey ? key.split("/").at(-1) : "";
   link.href = `/documents/${id}`;
   pill.classList.add(outcome);
   pill.textContent = OUTCOMES[outcome];
@@ -110,13 +110,13 @@ async function follow() {
   const known = new Map((await api("/api/uploads/progress", { tickets })).map((found) => [found.ticket, found]));
   for (const ticket of tickets) {
     const row = followed.get(ticket);
-    const { stage = "done", documents = [], held_up_by: why, note } = known.get(ticket) ?? {};
+    const { key, stage = "done", documents = [], held_up_by: why, note } = known.get(ticket) ?? {};
     followed.delete(ticket);
     if (stage !== "done") {
       followed.set(ticket, row); // to the back, so that every file has its turn
       advance(row, STEPS[stage][0], why ? `Held up: ${why}` : STEPS[stage][1]);
     } else if (documents.length || note) {
-      finish(row, "done", ...documents.map(result), ...(note ? [element("span", note, { class: "faint" })] : []));
+      finish(row, "done", ...documents.map((found) => result(found, key)), ...(note ? [element("span", note, { class: "faint" })] : []));
     } else finish(row, "done", element("a", "Received. Look for it under Find.", { href: "/documents" }));
   }
 }
