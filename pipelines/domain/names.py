@@ -25,6 +25,7 @@ LEGAL_FORMS = {
         "srl srls",
         *"plc llc llp lp co kg kgaa ohg gbr ev eg se og partg partgmbb sarl eurl snc sci scop selarl".split(),  # noqa: SIM905
         *"sprl sagl spa scarl sacv sadecv bv nv vof bvba cvba vzw asbl ab aps oy oyj spzoo sro kft".split(),  # noqa: SIM905
+        *("doo", "dd", "ou", "lda", "ltda", "sac"),
     )
     for spelling in spellings.split()
 }
