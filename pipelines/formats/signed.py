@@ -37,7 +37,7 @@ def signed_content(content: bytes) -> bytes:
         try:
             text = _BASE64.match(content)
             envelope = ContentInfo.load(base64.b64decode(text[1]) if text else content)
-            content = envelope["content"]["encap_content_info"]["content"].native or b""
-        except (ValueError, TypeError):
+            content = bytes(envelope["content"]["encap_content_info"]["content"].native or b"")
+        except (ValueError, TypeError, KeyError):
             raise Unreadable(reasons.DAMAGED_CONTAINER) from None
     return content

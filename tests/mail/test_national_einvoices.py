@@ -1,7 +1,10 @@
 import base64
+from contextlib import suppress
 
 import pytest
 from cryptography.hazmat.primitives.serialization import Encoding
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from lxml import etree
 
 from pipelines.domain.errors import Unreadable
@@ -205,3 +208,20 @@ def test_each_invoice_of_a_batch_is_a_document_that_carries_the_signed_original(
     assert [read_einvoice(member.path).values["number"] for member in members] == numbers
     assert {base64.b64encode(content) in member.path.read_bytes() for member in members} == {is_signed}
     assert read_einvoice(saved(content)) is None
+
+
+SAMPLES = [fattura(), facturae(["1", "2"]), ksef(), signed(fattura())]
+
+
+@given(
+    st.integers(0, 3), st.lists(st.tuples(st.floats(0, 0.999), st.sampled_from(b"0.-9 A\x80")), max_size=3)
+)
+@settings(max_examples=100)
+def test_a_damaged_invoice_gives_values_or_a_reason(saved, unpacked, text_of, sample, changes):
+    content = bytearray(SAMPLES[sample])
+    for place, value in changes:
+        content[int(place * len(content))] = value
+    with suppress(Unreadable):
+        invoice = read_einvoice(saved(content))
+        assert invoice is None or {"number", "total"} <= invoice.values.keys()
+        assert unpacked(content).is_container or text_of(content)
