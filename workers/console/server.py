@@ -6,6 +6,7 @@ It holds nothing else between requests, so any number of consoles can run behind
 import contextlib
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
     import uvicorn
 
     from workers.console.app import make_app
+    from workers.console.local_user import OwnUserProtocol
     from workers.console.services import Services
 
     with listener, contextlib.closing(Services(config, broker, Spool(spool))) as services:
@@ -42,6 +44,7 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
                 log_config=None,
                 access_log=False,
                 server_header=False,
+                http="auto" if console.has_sign_in or sys.platform != "linux" else OwnUserProtocol,
                 ws="none",
                 timeout_graceful_shutdown=5,
             )
