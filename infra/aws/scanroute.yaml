@@ -278,14 +278,20 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/*"
               - !Sub "arn:${AWS::Partition}:s3:::${SortedBucket}"
               - !Sub "arn:${AWS::Partition}:s3:::${SortedBucket}/*"
-          # Reading in full adds a decision.
           - Effect: Allow
             Action: ["s3:PutObject"]
             Resource:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/identity.1"
-              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/decisions/*"
-              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/configs/*"
-              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
+          # It takes back what it has read of an upload that was erased meanwhile.
+          - Effect: Allow
+            Action: ["s3:ListBucketVersions"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}"
+          - Effect: Allow
+            Action: ["s3:DeleteObjectVersion"]
+            Resource:
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
   DeliverPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -360,6 +366,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/models/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/classes/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/erasures/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/sessions/*"
           # Erasing and signing out. Receipts and models cannot be deleted.
@@ -375,6 +382,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/examples/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/erasures/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/sessions/*"
               - !Sub "arn:${AWS::Partition}:s3:::${ReviewBucket}/*"

@@ -9,8 +9,6 @@ import pytest
 from pipelines.domain.record import Outcome
 from pipelines.samples.generate import sample_pdf
 from tests.support.servers import eventually
-from workers.delivery.plan import carry_over
-from workers.delivery.revise import replay, revise
 from workers.queue.connect import connect
 from workers.queue.run_folder import find_broker
 
@@ -169,20 +167,6 @@ def test_idle_workers_read_what_was_routed_on_less_and_deliver_nothing_again(sit
 
     eventually(lambda: scan in found(site, q="invoice"), what=site.log)
     assert site.delivered(scan)["fully_read"] and site.copies(scan) == []
-
-
-def test_a_replay_still_runs_where_idle_reading_has_taken_its_number(site):
-    scan = site.seed("k.pdf", content=sample_pdf("invoice", 4))
-    site.delivered(scan)
-    listed = site.state.latest(scan)
-    read = listed.records[0].model_copy(update={"fields": {}})
-    revise(site.settings, site.state, None, carry_over(listed, records=(read,), fully_read=(scan,)))
-
-    replay(site.settings, site.state, None, listed)
-
-    eventually(lambda: site.document(scan)["record"]["revision"] == 3, what=site.log)
-    eventually(lambda: not any(site.state.pending_ids(scan)), what=site.log)
-    assert site.document(scan)["decision"] == 3
 
 
 def test_the_index_catches_up_after_redis_is_wiped(site):

@@ -2,16 +2,16 @@
 
 import csv
 import io
-import json
 
 import pytest
 
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.record import Outcome, Seam
+from pipelines.domain.result import DocumentResult
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
-from workers.delivery.plan import carry_over
 from workers.queue.review_leases import LEASE_SECONDS
+from workers.state.readings import add_reading
 
 ROUTES = [
     {"name": "twice", "when": {"duplicate": True}, "to": "duplicates/"},
@@ -85,22 +85,25 @@ def test_undo_walks_back_through_the_history(site):
 def read_when_idle(site, scan):
     last = site.state.latest(scan)
     read = last.records[0].model_copy(update={"fields": total("5.00")})
-    site.state.add_decision(carry_over(last, records=(read,), texts={scan: "all of it"}, fully_read=(scan,)))
+    add_reading(site.state, scan, [DocumentResult(record=read, text="all of it", fully_read=True)])
 
 
-def test_idle_reading_leaves_a_document_as_delivered_as_it_was(site):
+def run_again(site, scan, **changes):
+    first = site.state.latest(scan)
+    records = (first.records[0].model_copy(update=changes),)
+    site.state.add_decision(first.model_copy(update={"number": 2, "records": records}))
+
+
+def test_what_is_read_later_is_found_and_is_no_decision(site):
     scan = site.seed("a.pdf", Outcome.ROUTED)
+    site.services.updater.reconcile()
+
     read_when_idle(site, scan)
-    assert not site.document(scan)["delivered"]
+    site.services.updater.reconcile()
 
-    site.state.add_receipt(scan, 1)
-    (site.data / "inbox").mkdir()
-
-    assert site.document(scan)["delivered"]
-    assert json.loads(site.run("report", "--json").stdout)["routed"]["documents"] == 1
-    assert '"delivered"' in site.run("status", "a.pdf", "--json").stdout
-    site.act(scan, "label", label="form")
-    assert not site.document(scan)["delivered"]
+    assert scan in site.http.get("/api/documents", params={"q": "all", "field": "total=5"}).text
+    document = site.document(scan)
+    assert (document["decision"], document["fully_read"], len(document["timeline"])) == (1, True, 1)
 
 
 def test_a_decision_can_be_undone_after_idle_reading(site):
@@ -126,10 +129,7 @@ def test_idle_reading_makes_no_decision_stale_and_its_text_is_kept(site):
 
 def test_a_document_that_was_run_again_is_not_said_to_be_somebody_elses(site):
     scan = site.seed("a.pdf")
-    first = site.state.latest(scan)
-    site.state.add_decision(
-        carry_over(first, records=(first.records[0].model_copy(update={"label": "form"}),))
-    )
+    run_again(site, scan, label="form")
     assert "was run again" in site.act(scan, "label", 409, label="letter", seen=1)["detail"]
 
 
@@ -172,10 +172,7 @@ def test_what_may_be_a_stack_is_never_accepted_in_bulk(site, facts):
 
 def test_several_pages_that_the_first_release_left_in_review_may_be_a_stack_also_after_an_undo(site):
     scan = site.seed("a.pdf", pages=2)
-    first = site.state.latest(scan)
-    site.state.add_decision(
-        carry_over(first, records=(first.records[0].model_copy(update={"config": None}),))
-    )
+    run_again(site, scan, config=None)
     for seen in (2, 4):
         (result,) = site.http.post("/api/labels", json=[{"id": scan, "seen": seen, "label": "form"}]).json()
         assert "several documents" in result["error"]

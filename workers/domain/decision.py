@@ -116,15 +116,6 @@ class Decision(Fact):
         """Whether idle reading has anything to add to it."""
         return record.outcome is not Outcome.REJECTED and not self.result(record.id).has_text_and_fields
 
-    def only_reads_more_than(self, earlier: "Decision") -> bool:
-        """True of what idle reading adds: text and fields, with no file to send or withdraw."""
-        stays = all(record.revision != self.number for record in self.records)
-        same = stays and not self.made_by and self.deliveries == earlier.deliveries
-        return same and self._unread() < earlier._unread()
-
-    def _unread(self) -> set[str]:
-        return {record.id for record in self.records if self.is_unread(record)}
-
 
 def upload_id_of(record_id: str) -> str:
     return record_id.partition("-")[0]

@@ -2,20 +2,21 @@
 
 import contextlib
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.result import DocumentResult
 from workers.config.settings import Settings
-from workers.delivery.plan import carry_over
-from workers.delivery.revise import Superseded, revise
 from workers.domain.decision import Decision
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.review.full_reading import read_in_full
 from workers.runtime.pipelines import Pipelines
+from workers.state.invoices import erase_invoices, register_invoices
 from workers.state.originals import OriginalGone, Originals
+from workers.state.readings import add_reading, erase_reading, with_reading
 from workers.state.state import State
 from workers.storage.spool import Spool
 
@@ -50,45 +51,39 @@ class FullTextReader:
         self._monitor = QueueMonitor(job_queue)
 
     def read_next(self) -> bool:
-        """Adds a decision that differs from the last only in text and fields. False if none is left."""
+        """False if no upload is left to read."""
         if not (upload_id := ReadingList(self._job_queue).pop()):
             return False
-        latest = self._settled(upload_id)
-        unread = [latest.result(r.id) for r in latest.records if latest.is_unread(r)] if latest else []
-        if latest is None or not unread:
+        if (latest := self._state.latest(upload_id)) is None:
             return True
-        with (
-            contextlib.suppress(OriginalGone, Superseded, Unreadable),
-            self._originals.local_copy(latest.upload, self._spool) as path,
-        ):
-            sandbox = self._pipelines.current().sandbox
-            read = [read_in_full(sandbox, self._settings, path, one, self._wait_for_mail) for one in unread]
-            # A reviewer may have decided meanwhile.
-            if (latest := self._settled(upload_id)) and not latest.erased:
-                revise(self._settings, self._state, self._job_queue, _with_reading(latest, read))
+        latest = with_reading(self._state, latest)
+        if unread := [latest.result(record.id) for record in latest.records if latest.is_unread(record)]:
+            with (
+                contextlib.suppress(OriginalGone, Unreadable),
+                self._originals.local_copy(latest.upload, self._spool) as path,
+            ):
+                self._keep(latest, [self._read(path, result) for result in unread])
         return True
 
-    def _settled(self, upload_id: str) -> Decision | None:
-        """None while a job is pending, since a replay may have asked for the next number."""
-        return None if any(self._state.pending_ids(upload_id)) else self._state.latest(upload_id)
+    def _read(self, path: Path, result: DocumentResult) -> DocumentResult:
+        sandbox = self._pipelines.current().sandbox
+        return read_in_full(sandbox, self._settings, path, result, self._wait_for_mail)
+
+    def _keep(self, decision: Decision, results: Sequence[DocumentResult]) -> None:
+        state, upload_id, records = self._state, decision.upload.id, [result.record for result in results]
+        if self._latest(decision).erased:
+            return
+        add_reading(state, upload_id, results)
+        register_invoices(state, records)
+        latest = self._latest(decision)
+        if latest.erased:  # the erasure may have looked for these before they were written
+            erase_invoices(state, records)
+            erase_reading(state, upload_id)
+        self._job_queue.announce(upload_id, latest.number)
+
+    def _latest(self, known: Decision) -> Decision:
+        return self._state.latest(known.upload.id, after=known.number) or known
 
     def _wait_for_mail(self) -> None:
         while not self._monitor.backlog().is_idle:
             time.sleep(1)
-
-
-def _with_reading(latest: Decision, read: Iterable[DocumentResult]) -> Decision:
-    pages = {record.id: record.page_numbers for record in latest.records}
-    fitting = {one.record.id: one for one in read if pages.get(one.record.id) == one.record.page_numbers}
-    return carry_over(
-        latest,
-        records=tuple(
-            record.model_copy(update={"fields": fitting[record.id].record.fields})
-            if record.id in fitting and record.fields is None
-            else record
-            for record in latest.records
-        ),
-        texts=latest.texts | {record_id: one.text for record_id, one in fitting.items()},
-        doubtful_words=latest.doubtful_words | {key: one.doubtful_words for key, one in fitting.items()},
-        fully_read=tuple(dict.fromkeys([*latest.fully_read, *fitting])),
-    )

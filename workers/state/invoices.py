@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pipelines.domain.record import Outcome, Record
 from pipelines.routing.duplicates import compared, invoice_keys
 from workers.domain.decision import upload_id_of
+from workers.state.readings import with_reading
 from workers.state.state import State, sharded
 
 INVOICES = "invoices/"
@@ -48,7 +49,8 @@ def _still_has(state: State, record_id: str, key: str) -> bool:
     """False once that record was rejected or corrected. One that is being decided now is believed."""
     latest = state.latest(upload_id_of(record_id))
     return latest is None or any(
-        record.outcome is not Outcome.REJECTED and key in invoice_keys(record) for record in latest.records
+        record.outcome is not Outcome.REJECTED and key in invoice_keys(record)
+        for record in with_reading(state, latest).records
     )
 
 

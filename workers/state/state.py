@@ -108,16 +108,7 @@ class State:
         return self.store.exists(_receipt_key(upload_id, number, of))
 
     def is_delivered(self, decision: Decision) -> bool:
-        """Whether its files are in place. Idle reading does not make a delivered document undelivered."""
-        if self.has_receipt(decision.upload.id, decision.number):
-            return True
-        earlier = self.before_reading(decision)
-        return earlier is not None and self.is_delivered(earlier)
-
-    def before_reading(self, decision: Decision) -> Decision | None:
-        """The decision before this one, if this one is idle reading's."""
-        earlier = self.decision(decision.upload.id, decision.number - 1) if decision.number > 1 else None
-        return earlier if earlier and decision.only_reads_more_than(earlier) else None
+        return self.has_receipt(decision.upload.id, decision.number)
 
     def add_pending(self, job: Job) -> None:
         """Work that no inbox listing would bring back is written down, so that it survives Redis."""

@@ -1,4 +1,5 @@
-CREATE TABLE uploads (id TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;
+-- The decision that is indexed, and how many of its documents have not been read in full.
+CREATE TABLE uploads (id TEXT PRIMARY KEY, number INTEGER NOT NULL, unread INTEGER NOT NULL) WITHOUT ROWID;
 
 -- `n` grows with the time of upload, so that every table is in that order and a date is a range of rows.
 CREATE TABLE documents (

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from pipelines.domain.record import Record
 from pipelines.system.cache import cache_folder
@@ -30,10 +31,22 @@ from workers.domain.decision import Decision
 from workers.logs import log
 from workers.queue.connect import fleet_name
 
-FORMAT = 7
+FORMAT = 8
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
 MERGE_PAGES = 500
+
+
+class IndexedVersion(NamedTuple):
+    number: int
+    unread: int
+
+    @classmethod
+    def of(cls, decision: Decision) -> Self:
+        return cls(decision.number, sum(map(decision.is_unread, decision.records)))
+
+    def is_after(self, other: "IndexedVersion | None") -> bool:
+        return other is None or (self.number, -self.unread) > (other.number, -other.unread)
 
 
 def index_path(settings: Settings) -> Path:
@@ -107,19 +120,18 @@ class SearchIndex:
             self._writer.execute("BEGIN IMMEDIATE")
             yield self._writer
 
-    def numbers(self, start: str) -> dict[str, int]:
-        """The decision that is indexed for each upload whose id starts so."""
-        bounds = (start, start + "~")
+    def versions(self, start: str) -> dict[str, IndexedVersion]:
+        """Of each upload whose id starts so."""
         with self.reading() as database:
-            return dict(database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", bounds))
+            return _versions(database, start)
 
     def put(self, decisions: Iterable[Decision]) -> None:
         """Takes in those that are news."""
         with self.writing() as database:
             # FTS5 writes a segment whenever a row comes out of order.
             for decision in sorted(decisions, key=lambda decision: decision.upload.uploaded_at):
-                known = database.execute("SELECT number FROM uploads WHERE id = ?", (decision.upload.id,))
-                if decision.number > (known.fetchone() or [0])[0]:
+                known = _versions(database, decision.upload.id).get(decision.upload.id)
+                if IndexedVersion.of(decision).is_after(known):
                     self._replace_or_skip(database, decision)
 
     def drop(self, upload_id: str) -> None:
@@ -177,7 +189,9 @@ class SearchIndex:
         for record in (*kept, *(record for record in decision.records if record.id not in rows)):
             n = rows[record.id] if record.id in rows else _free_row(database, decision.upload.uploaded_at)
             self._insert(database, n, decision, record, queues[record.id])
-        database.execute("REPLACE INTO uploads VALUES (?, ?)", (decision.upload.id, decision.number))
+        database.execute(
+            "REPLACE INTO uploads VALUES (?, ?, ?)", (decision.upload.id, *IndexedVersion.of(decision))
+        )
 
     def _insert(
         self, database: sqlite3.Connection, n: int, decision: Decision, record: Record, queues: set[str]
@@ -213,6 +227,11 @@ class SearchIndex:
 def rows_of(database: sqlite3.Connection, upload_id: str) -> dict[str, int]:
     bounds = (upload_id, upload_id + "~")
     return dict(database.execute("SELECT id, n FROM documents WHERE id >= ? AND id < ?", bounds))
+
+
+def _versions(database: sqlite3.Connection, start: str) -> dict[str, IndexedVersion]:
+    rows = database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", (start, start + "~"))
+    return {upload_id: IndexedVersion(number, unread) for upload_id, number, unread in rows}
 
 
 def _names(decision: Decision, record: Record) -> str:

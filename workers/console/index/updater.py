@@ -12,13 +12,14 @@ from pydantic import ValidationError
 from redis import RedisError
 
 from workers.chunks import chunks
-from workers.console.index.store import SearchIndex
+from workers.console.index.store import IndexedVersion, SearchIndex
 from workers.delivery.revise import Superseded
 from workers.describe import describe
 from workers.domain.decision import Decision
 from workers.logs import log
 from workers.queue.job_queue import JobQueue
 from workers.state.originals import OriginalGone
+from workers.state.readings import read_uploads, with_reading
 from workers.state.state import READERS, State
 
 LISTING_SECONDS = 3600
@@ -96,21 +97,24 @@ class IndexUpdater:
             self._compare(shard, {})
 
     def take_in(self, upload_id: str) -> Decision | None:
-        """The latest decision on an upload, with the index brought up to it."""
+        """The latest decision on an upload, with what was read since. The index is brought up to it."""
         latest = self._state.latest(upload_id)
-        latest = latest and self._sound(latest)
-        if latest and self._index.numbers(upload_id).get(upload_id) != latest.number:
+        latest = latest and with_reading(self._state, self._sound(latest))
+        if latest and IndexedVersion.of(latest).is_after(self._index.versions(upload_id).get(upload_id)):
             self._index.put([latest])
         return latest
 
     def _compare(self, shard: str, listed: dict[str, int]) -> None:
-        indexed = self._index.numbers(shard)
+        versions = self._index.versions(shard)
+        indexed = {upload_id: version.number for upload_id, version in versions.items()}
         for upload_id, number in list(indexed.items()):
             # Either it is newer than the listing, or `state` was emptied or restored from a backup.
             if number > listed.get(upload_id, 0) and self._state.decision(upload_id, number) is None:
                 self._index.drop(upload_id)
                 del indexed[upload_id]
-        self._read(found for found in listed.items() if found[1] > indexed.get(found[0], 0))
+        unread = {upload_id for upload_id, version in versions.items() if version.unread}
+        read = unread and unread & read_uploads(self._state, shard)
+        self._read(one for one in listed.items() if one[1] > indexed.get(one[0], 0) or one[0] in read)
 
     def _read(self, numbers: Iterable[tuple[str, int]]) -> None:
         for some in chunks(numbers, 1000):
@@ -120,7 +124,7 @@ class IndexUpdater:
         """None also for one that is damaged beyond repair, so that it keeps out no other."""
         try:
             decision = self._state.decision(upload_id, number)
-            return decision and self._sound(decision)
+            return decision and with_reading(self._state, self._sound(decision))
         except (ValidationError, OriginalGone, Superseded) as error:
             log.error("not indexed", id=upload_id, error=describe(error))
             return None

@@ -134,7 +134,7 @@ def _progress(requester: Requester, ticket: str, submission: Submission) -> Uplo
         if entry.job.upload.key == key and entry.job.upload.id not in submission.others:
             return UploadProgress(ticket=ticket, key=key, stage=entry.stage, held_up_by=entry.held_up_by)
     is_erased = False
-    for upload_id in index.numbers(prefix).keys() - submission.others:
+    for upload_id in index.versions(prefix).keys() - submission.others:
         documents = everything.of_upload(upload_id)
         if documents and (documents[0].key, documents[0].sha256) != (key, submission.sha256):
             continue
