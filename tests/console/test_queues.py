@@ -5,9 +5,13 @@ import shutil
 import pytest
 
 from pipelines.domain.errors import UsageError
-from pipelines.domain.record import Container, Mail, Outcome
+from pipelines.domain.record import Container, Mail, Outcome, PageExplanation, Record
 from tests.support.console import ConsoleSite, as_, tokens
+from workers.console.access import Person
+from workers.console.requester import Requester
+from workers.delivery.decide import closed_like_its_kind
 from workers.review.start_checks import check_console
+from workers.state.classes import ClassNotes
 
 TOKENS = tokens({"clerk": "reviewer", "hr": "reviewer", "Bob.Smith": "uploader", "root": "admin"}, hr="staff")
 ROUTES = [
@@ -136,3 +140,115 @@ def test_an_email_closes_and_opens_with_its_attachment(tmp_path, tiny):
         assert not any(is_open(site, scan) for scan in (container, body, attachment))
         site.act(attachment, "undo", seen=decided["decision"])
         assert all(is_open(site, scan) for scan in (container, body, attachment))
+
+
+HR_ROUTES = [
+    {"name": "twice", "when": {"duplicate": True}, "to": "out/duplicates/"},
+    {"name": "personnel", "when": {"words": "grievance"}, "to": "out/hr/"},
+    {"name": "pay", "when": {"label": ["payslip", "bonus"]}, "to": "out/pay/"},
+    {"name": "desk", "when": {"prefix": "nowhere/"}, "to": "out/desk/"},
+    {"to": "out/{label}/"},
+]
+
+
+@pytest.fixture(scope="module")
+def hr(tmp_path_factory, tiny):
+    """A member's console. `bonus` stands for a class that reviewers have made."""
+    queues = {"Personnel": {"route": ["personnel", "pay"], "groups": "staff"}}
+    queues["Hiring"] = {"label": "resume", "groups": "staff"}
+    console, classes = {"tokens": TOKENS, "queues": queues}, {"payslip": {"titles": ["Payslip"]}}
+    site = ConsoleSite(
+        tmp_path_factory.mktemp("hr"), model=tiny, routes=HR_ROUTES, console=console, classes=classes
+    )
+    with site.client() as client:
+        client.headers.update(as_("hr"))
+        yield site
+
+
+def read(site, key="a.pdf", *arguments, **facts):
+    return site.seed(key, *arguments, **{"fully_read": True, "runners_up": []} | facts)
+
+
+@pytest.mark.parametrize("form", [{"route": "desk"}, {"label": "letter"}])
+def test_only_a_members_confirmed_act_opens_a_document(hr, form):
+    scan = read(hr, label="resume")
+    assert "Hiring" in hr.act(scan, "decide", 428, **form, open="ask")["detail"]
+
+    hr.act(scan, "decide", **form)
+    assert not is_open(hr, scan)
+    opened = hr.act(scan, "decide", **form, open=True)
+    assert is_open(hr, scan)
+    hr.act(scan, "undo", seen=opened["decision"])
+    assert not is_open(hr, scan)
+
+
+@pytest.mark.parametrize(
+    ("facts", "closed"),
+    [
+        ({"label": "payslip", "duplicate_of": "f" * 24}, True),
+        ({"text": "a grievance", "duplicate_of": "f" * 24}, True),
+        ({"fully_read": False, "duplicate_of": "f" * 24}, True),
+        ({"duplicate_of": "f" * 24}, False),
+        ({"label": "invoice", "explanation": [PageExplanation(page=1, title="payslip")]}, True),
+        ({"text": "Acme Ltd\nSTRICTLY PRIVATE & CONFIDENTIAL\nDear Ms Lee"}, True),
+        ({"text": "Persönlich/Vertraulich\nFrau Lee"}, True),
+        ({"text": "Personal\nConfidential\n"}, True),
+        ({"text": "This message is private and confidential.\nConfidential"}, False),
+    ],
+)
+def test_copies_evidence_and_personal_mail_are_closed_also_when_they_are_routed(hr, facts, closed):
+    assert is_open(hr, read(hr, "a.pdf", Outcome.ROUTED, **facts)) != closed
+
+
+@pytest.mark.parametrize(("name", "guess"), [("payslip_x.pdf", "letter"), ("locked.pdf", "payslip")])
+def test_a_mail_with_a_locked_payslip_stays_closed_when_its_body_is_accepted(hr, name, guess):
+    inside = {"container": hr.seed_container(f"{name}.eml"), "mail": Mail(sender="a@example.org")}
+    body = read(hr, "m.eml/body.eml", label=guess, **inside)
+    locked = read(hr, f"m.eml/{name}", Outcome.REJECTED, label=None, pages=None, content=b"%PDF", **inside)
+    hr.services.updater.reconcile()
+
+    hr.act(body, "label", label="letter")
+
+    assert not is_open(hr, body) and not is_open(hr, locked)
+
+
+def arriving(site, **facts):
+    record = Record(
+        **{"id": "0", "source": "", "sha256": "0", "outcome": "routed", "reasons": (), "pages": 1} | facts
+    )
+    return closed_like_its_kind(site.settings, site.state, ClassNotes(site.state).closed(), record)
+
+
+def test_a_class_that_is_made_from_a_closed_document_belongs_to_its_queue_also_under_a_new_name(hr):
+    hr.act(read(hr, label="resume"), "label", label="appraisal")
+    assert arriving(hr, label="appraisal").kept_in == ("Hiring",)
+
+    assert hr.http.post("/api/classes/rename", json={"old": "appraisal", "new": "letter"}).status_code == 400
+    hr.http.post("/api/classes/rename", json={"old": "appraisal", "new": "rating"}).raise_for_status()
+    assert arriving(hr, label="rating").kept_in == ("Hiring",)
+    assert arriving(hr, label="letter").kept_in == ()
+
+
+def test_the_same_bytes_are_closed_wherever_they_come_in_again(hr):
+    first = read(hr)
+    hr.act(first, "route", route="personnel")
+    sha256 = hr.document(first)["record"]["sha256"]
+    assert arriving(hr, sha256=sha256, duplicate_of=first).kept_in == ("Personnel",)
+
+
+def test_no_renaming_takes_documents_out_of_a_closed_queue_or_into_an_outsiders(hr):
+    for label in ("bonus", "flyer"):
+        hr.act(read(hr), "label", label=label)
+
+    def rename(person, old, new):
+        return hr.http.post("/api/classes/rename", json={"old": old, "new": new}, headers=as_(person))
+
+    assert "would lose" in rename("hr", "bonus", "award").json()["detail"]
+    assert rename("clerk", "flyer", "payslip").status_code == 403
+
+
+def test_an_outsider_is_told_only_of_the_documents_that_they_can_list(hr):
+    ids = [read(hr), read(hr, label="resume"), hr.seed_container("b.zip").id]
+    hr.services.updater.reconcile()
+    clerk = Requester(hr.services, Person(name="clerk", role="reviewer"))
+    assert clerk.view.count_in(ids) == 1

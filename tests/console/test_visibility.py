@@ -75,6 +75,8 @@ ENDPOINTS = {
     "POST /api/labels": ("reviewer", {"json": []}),
     "GET /api/classes": ("reviewer", {}),
     "POST /api/classes/rename": ("reviewer", {"json": {"old": "none", "new": "other"}}),
+    "GET /api/classes/renamed": ("reviewer", {}),
+    "POST /api/classes/rename/undo": ("reviewer", {"json": {"old": "none"}}),
     "GET /api/overview": ("reviewer", {}),
     "GET /model": ("reviewer", {}),
     "GET /api/model": ("reviewer", {}),

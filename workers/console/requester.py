@@ -73,6 +73,7 @@ class Requester:
             services.read_in_full,
             self.person.name,
             reserve,
+            services.guess_classes,
         )
 
     def note(self, event: str, **facts: object) -> None:

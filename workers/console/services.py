@@ -1,5 +1,5 @@
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import lru_cache, partial
@@ -32,6 +32,7 @@ from workers.review.class_names import ClassNames
 from workers.review.full_reading import read_in_full
 from workers.review.service import ReviewService
 from workers.runtime.pipelines import Pipelines
+from workers.state.classes import ClassNotes
 from workers.state.originals import Originals
 from workers.state.state import open_state
 from workers.storage.spool import Spool
@@ -56,7 +57,7 @@ class Services:
             discard_if_stale(index_path(settings), settings)
             self.index = SearchIndex(index_path(settings), settings)
         self.updater = IndexUpdater(self.index, self.state, self.job_queue, self._mend)
-        self.classes = ClassNames(settings, self.versions)
+        self.classes = ClassNames(settings, self.versions, ClassNotes(self.state))
         self.sessions = Sessions(self.state.store, settings.console)
         self.reading = ReadingOrders(settings, self.index)
         self.fleet = FleetWatch(settings, self.job_queue)
@@ -86,6 +87,12 @@ class Services:
     def read_in_full(self, upload: Upload, result: DocumentResult) -> DocumentResult:
         with self.local_copy(upload) as path:
             return read_in_full(self.sandbox, self.settings, path, result)
+
+    def guess_classes(self, upload: Upload, parts: Sequence[DocumentResult]) -> list[DocumentResult]:
+        from workers.review.guessing import with_guesses
+
+        with self.local_copy(upload) as path:
+            return with_guesses(self.pipelines.current(), path, parts)
 
     def poor_spot_checks(self) -> tuple[int, int] | None:
         """If the recent ones are clearly below the target: how many were right, and how many in all."""

@@ -27,6 +27,10 @@ class Visibility:
     def is_secret(self, label: str | None) -> bool:
         return label in self._secret_labels
 
+    @property
+    def sees_everything(self) -> bool:
+        return not self._closed and self._person.role != "uploader"
+
     def mask(self, reason: str) -> str:
         """A reason without the closed classes and the closed documents that it names."""
         reason = ID.sub(
@@ -98,8 +102,10 @@ class Visibility:
         covers, configured = self._settings.taxonomy.covers, self._classes.configured
         named = (label for label in self._classes.every() if any(covers(name, label) for name in names))
         learnt = (label for label in self._classes.learnt() if label not in configured)
+        made = self._classes.closed().items()
         return {
             *names,
+            *(label for label, queues in made if not self._closed.keys().isdisjoint(queues)),
             *named,
             *(label for label in learnt if not self.view.rows(tagged("label", label), most=1)),
         }

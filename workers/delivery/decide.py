@@ -1,6 +1,7 @@
 """Makes the decision that a job is for, from what the stages found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.routing.choice import needs_text
 from workers.config.settings import Settings
 from workers.delivery.plan import RoutedResult, destinations, plan, route_result
-from workers.delivery.queues import closed_among, keeping_in, plausible_labels, queues_within
+from workers.delivery.queues import ADMINS_ONLY, closed_among, keeping_in, plausible_labels, queues_within
 from workers.delivery.sidecars import SidecarPairing
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision, upload_id_of
 from workers.domain.job import Job
@@ -21,6 +22,7 @@ from workers.queue.claim import Claim
 from workers.state.classes import ClassNotes
 from workers.state.invoices import mark_duplicates
 from workers.state.pauses import retired_destinations
+from workers.state.readings import with_reading
 from workers.state.state import State
 from workers.state.stems import note_scan
 
@@ -65,9 +67,10 @@ class Decider:
             case None:
                 routed = self._routed(document, claim.artifacts)
         if self._settings.console.closed_queues:
-            routed = [one.with_record(self._closed_like_its_kind(one.record)) for one in routed]
+            close = partial(closed_like_its_kind, self._settings, self._state, self._classes.closed())
+            routed = [one.with_record(close(one.record)) for one in routed]
         if earlier:
-            return plan_replay(self._settings, self._state, earlier, routed)
+            return plan_replay(self._settings, self._state, with_reading(self._state, earlier), routed)
         note_scan(self._state, job.upload)
         sidecars = self._pairing.sidecars_for(job.upload) if routed[0].record.part is None else []
         return plan(self._settings, job.upload, routed, sidecars=sidecars)
@@ -77,16 +80,6 @@ class Decider:
         if pipeline.next_stage(document) is not Stage.DELIVER:
             raise Expired
         return route_results(self._settings, self._state, pipeline.results(document, artifacts), document.key)
-
-    def _closed_like_its_kind(self, record: Record) -> Record:
-        """In the queues of a class that members have made, and in those of the first file with its bytes."""
-        closed = self._classes.closed()
-        queues = {name for label in plausible_labels(record) for name in closed.get(label, ())}
-        if record.duplicate_of and (first := self._state.latest(upload_id_of(record.duplicate_of))):
-            within = queues_within(self._settings, first, unread=False)
-            same = (one for one in first.records if one.sha256 == record.sha256 and one.overlaps(record))
-            queues |= closed_among(self._settings, (within[one.id] | {*one.kept_in} for one in same))
-        return keeping_in(record, queues)
 
     def _on_sidecar(self, job: Job, document: DocumentState, earlier: Decision | None) -> Decision:
         scan = self._pairing.scan_for(job)
@@ -108,6 +101,18 @@ def route_results(
         route_result(settings.routes, result.model_copy(update={"record": record}), key)
         for result, record in zip(results, records, strict=True)
     ]
+
+
+def closed_like_its_kind(
+    settings: Settings, state: State, closed_classes: Mapping[str, Sequence[str]], record: Record
+) -> Record:
+    """In the queues of a class that members have made, and in those of the first file with its bytes."""
+    queues = {name for label in plausible_labels(record) for name in closed_classes.get(label, ())}
+    if record.duplicate_of and (first := state.latest(upload_id_of(record.duplicate_of))):
+        within = queues_within(settings, first, unread=False)
+        same = (one for one in first.records if one.sha256 == record.sha256 and one.overlaps(record))
+        queues |= closed_among(settings, (within[one.id] | {*one.kept_in} for one in same))
+    return keeping_in(record, queues - {ADMINS_ONLY})
 
 
 def plan_replay(

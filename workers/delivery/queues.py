@@ -28,7 +28,7 @@ _CONFIDENTIAL = "confidential|vertraulich|confidentiel(?:le)?|riservat[ao]|confi
 _STRICTLY = "strictly|streng|strictement|strettamente|estrictamente|strikt"
 # "Personal" alone is also a heading, and "confidential" alone is printed on much business mail.
 MARKED_PERSONAL = re.compile(
-    rf"\b(?:{_PERSONAL})\W+(?:(?:and|und|et|e|y|en)\W+)?(?:(?:{_STRICTLY})\W+)?(?:{_CONFIDENTIAL})\W*$"
+    rf"^\W*(?:(?:{_STRICTLY})\W+)?(?:{_PERSONAL})\W+(?:(?:and|und|et|e|y|en)\W+)?(?:(?:{_STRICTLY})\W+)?(?:{_CONFIDENTIAL})\W*$"
     rf"|^\W*(?:{_CONFIDENTIAL})\W+(?:(?:and|und|et|e|y|en)\W+)?(?:{_PERSONAL})\W*$"
     r"|^\W*(?:(?:for the )?addressee only|personlich|persoenlich|eigenhandig|persoonlijk)\W*$",
     re.MULTILINE,

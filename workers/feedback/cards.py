@@ -1,5 +1,6 @@
 """What is stored about a learnt version: what it learnt from, and how it compared with the one before."""
 
+import hashlib
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -57,3 +58,8 @@ class VersionCard(Fact):
     comparison: CandidateEvaluation
     trained_on: tuple[str, ...]  # the examples' names
     trained_as: tuple[str, ...] = ()  # their labels, which format 1 lacks
+
+
+def name_of_pages(sha256: str, pages: range, corners: tuple[tuple[float, float], ...] = ()) -> str:
+    """As a card names an example. `corners` are those of a document in a photo."""
+    return hashlib.sha256(f"{sha256} {pages} {corners}".encode()).hexdigest()[:12]

@@ -1,7 +1,6 @@
 """Turns people's decisions into examples, which outlive the originals."""
 
 import contextlib
-import hashlib
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -25,6 +24,7 @@ from pipelines.vision.backbones import backbone_id
 from pipelines.vision.spec import VisionModel
 from workers.config.settings import Settings
 from workers.domain.decision import Decision
+from workers.feedback.cards import name_of_pages
 from workers.feedback.feedback_queue import EXAMPLES
 from workers.feedback.seams import labelled_seams, teaches_cuts
 from workers.state.originals import OriginalGone, Originals
@@ -154,4 +154,4 @@ class ExampleBuilder:
 def example_name(record: Record) -> str:
     """The same for a file that was uploaded twice, so that it is never both trained and tested on."""
     corners = record.part.find.corners if record.part and record.part.find else ()
-    return hashlib.sha256(f"{record.sha256} {record.page_numbers} {corners}".encode()).hexdigest()[:12]
+    return name_of_pages(record.sha256, record.page_numbers, corners)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.fields import Fields
 from pipelines.domain.record import Outcome, Record
+from pipelines.domain.result import DocumentResult
 from pipelines.routing.payee import account_warning
 from workers.delivery.plan import RoutedResult, plan
-from workers.delivery.queues import keeping_in
+from workers.delivery.queues import keeping_in, plausible_labels
 from workers.domain.decision import Decision
 from workers.review import rerouting, splitting
 from workers.review.history import changed_records
@@ -39,6 +40,14 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Rename:
+    """The document's class has a new name. Whoever decided its class still has."""
+
+    record_id: str
+    label: str
+
+
+@dataclass(frozen=True)
 class Undo:
     done: Decision
     before: Decision
@@ -49,7 +58,7 @@ class Mend:
     """Gives each page a record of its own again, where an earlier release lost or repeated some."""
 
 
-Act = Change | Undo | Mend
+Act = Change | Rename | Undo | Mend
 
 
 class WouldOpen(ScanrouteError):
@@ -67,6 +76,11 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
         case Change():
             old, new = _changed(latest, act, context)
             opened = [new[0].record.id] if act.opens and act.decides and act.rejection is None else []
+        case Rename():
+            old = [latest.record(act.record_id)]
+            document = _document(latest, latest.result(act.record_id), old, context)
+            routed = _in_queues_of_class(document.renamed(act.label), context)
+            new = [awaiting_second_person(context, latest, routed, confirms=False)]
         case Undo():
             old, new = _undone(latest, act, context)
             # Whoever takes back their own act saw the document as it was before.
@@ -99,7 +113,7 @@ def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Reco
     """The act's own document comes first among the new ones."""
     old = touched(latest, act)
     recut = splitting.recut_records(latest, act.cuts, act.joins)
-    parts = splitting.cut_anew(latest, act.cuts, act.joins)
+    parts = _with_guesses(latest, splitting.cut_anew(latest, act.cuts, act.joins), context)
     new = []
     if own := next((record for record in old if record.id == act.record_id), None):
         result = latest.result(own.id)
@@ -108,13 +122,32 @@ def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Reco
             parts.remove(result)
         elif act.confirms_cuts:
             result = splitting.with_cuts_confirmed(result)
-        others = [record for record in latest.records if record not in old]
-        document = rerouting.Document(context, latest.upload, result, others)
+        document = _document(latest, result, old, context)
         routed = _rerouted(document.keeping_values_of(own) if own in recut else document, act)
         new.append(_with_account_checked(context, own, routed))
-    new += map(RoutedResult, parts)
+    new += (_in_queues_of_class(RoutedResult(part), context) for part in parts)
     confirms = act.decides and not (act.cuts or act.joins)
     return old, [awaiting_second_person(context, latest, routed, confirms=confirms) for routed in new]
+
+
+def _document(
+    latest: Decision, result: DocumentResult, old: Sequence[Record], context: Context
+) -> rerouting.Document:
+    others = [record for record in latest.records if record not in old]
+    return rerouting.Document(context, latest.upload, result, others)
+
+
+def _with_guesses(latest: Decision, parts: list[DocumentResult], context: Context) -> list[DocumentResult]:
+    """The model has seen only the first page of most documents, so a new part may have no class yet."""
+    new = [part for part in parts if part.record.page_numbers.start not in splitting.starts_of(latest)]
+    guessed = {part.record.id: part for part in (context.guess_classes(latest.upload, new) if new else ())}
+    return [guessed.get(part.record.id, part) for part in parts]
+
+
+def _in_queues_of_class(routed: RoutedResult, context: Context) -> RoutedResult:
+    labels = plausible_labels(routed.record)
+    queues = (name for label in labels for name in context.closed_classes.get(label, ()))
+    return routed.with_record(keeping_in(routed.record, queues))
 
 
 def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
@@ -127,10 +160,8 @@ def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
         return document.with_same_class() if act.fields else document.unchanged()
     routed = document.by_hand(act.route, act.label) if act.route else document.as_class(act.label or "")
     # `plan` enters anew the queues that must keep it.
-    record = routed.record.model_copy(update={"kept_in": ()})
-    if not act.opens:
-        record = keeping_in(record, document.context.closed_classes.get(act.label or "", ()))
-    return routed.with_record(record)
+    routed = routed.with_record(routed.record.model_copy(update={"kept_in": ()}))
+    return routed if act.opens else _in_queues_of_class(routed, document.context)
 
 
 def _with_account_checked(context: Context, old: Record, new: RoutedResult) -> RoutedResult:
@@ -146,13 +177,11 @@ def _with_account_checked(context: Context, old: Record, new: RoutedResult) -> R
 def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record], list[RoutedResult]]:
     old = [latest.record(record.id) for record in changed_records(act.done, act.before)]
     restored = changed_records(act.before, act.done)
-    others = [record for record in latest.records if record not in old]
-    taken = {record.id for record in others}
+    taken = {record.id for record in latest.records if record not in old}
     free = splitting.free_ids(latest.upload.id, taken | {record.id for record in restored})
     new = []
     for record in restored:
-        document = rerouting.Document(context, latest.upload, act.before.result(record.id), others)
-        routed = document.restored()
+        routed = _document(latest, act.before.result(record.id), old, context).restored()
         if record.id in taken:  # a later cut has given its id to other pages
             routed = routed.with_record(routed.record.model_copy(update={"id": next(free)}))
         is_own = act.done.made_by == context.person

@@ -5,12 +5,14 @@ from functools import cached_property, lru_cache
 
 from workers.config.settings import Settings
 from workers.feedback.versions import Versions
+from workers.state.classes import ClassNotes
 
 TRUSTED_SECONDS = 10
 
 
 class ClassNames:
-    def __init__(self, settings: Settings, versions: Versions) -> None:
+    def __init__(self, settings: Settings, versions: Versions, notes: ClassNotes) -> None:
+        self.closed = notes.closed
         self._settings = settings
         self._versions = versions
         self._learnt_in = lru_cache(maxsize=1)(lambda _period: versions.labels())

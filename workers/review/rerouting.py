@@ -20,6 +20,8 @@ from workers.review.bulk import is_unchecked
 
 # Gives a result its whole text and its fields.
 FullReading = Callable[[Upload, DocumentResult], DocumentResult]
+# Gives parts of an upload the model's guess at their class.
+Guessing = Callable[[Upload, Sequence[DocumentResult]], Sequence[DocumentResult]]
 # Routing gives these again, where they still hold.
 _OF_ROUTING = ("route_in_doubt", "no_route", "values_settled")
 
@@ -31,6 +33,7 @@ class Context:
     settings: Settings
     person: str | None  # none for a repair
     read_in_full: FullReading
+    guess_classes: Guessing
     # Marks those of one upload's records whose invoice was seen before.
     mark_duplicates: Callable[[Sequence[Record]], Iterable[Record]]
     closed_classes: Mapping[str, Sequence[str]]
@@ -153,6 +156,17 @@ class Document:
         settled = [Reason.of("values_settled")] * (would_be.outcome is Outcome.ROUTED)
         reasons = (*settled, *would_be.reasons)
         return RoutedResult(self._with(reasons=reasons, duplicate_of=would_be.duplicate_of).result)
+
+    def renamed(self, label: str) -> RoutedResult:
+        record, names = self.record, {self.record.label or "": label}
+        document = self._with(
+            label=label,
+            reasons=tuple(reason.with_classes_renamed(names) for reason in record.reasons),
+            runners_up=tuple(guess for guess in record.runners_up if guess.label != label),
+            explanation=tuple(page.with_classes_renamed(names) for page in record.explanation),
+        )
+        is_waiting = record.outcome is Outcome.REVIEW and not record.decided_by
+        return RoutedResult(document.result) if is_waiting else document.with_same_class()
 
     def unchanged(self) -> RoutedResult:
         """Where the config has changed its route since it was routed, it goes to review."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pipelines.domain.errors import ScanrouteError, UsageError
@@ -14,11 +14,12 @@ from workers.domain.decision import Decision, upload_id_of
 from workers.feedback.feedback_queue import add_feedback
 from workers.logs import log
 from workers.queue.job_queue import JobQueue
-from workers.review.acts import Act, Change, Mend, Undo, next_decision, touched
+from workers.review.acts import Act, Change, Mend, Rename, Undo, next_decision, touched
 from workers.review.history import changed_records, holds
-from workers.review.rerouting import Context, FullReading
+from workers.review.rerouting import Context, FullReading, Guessing
 from workers.state.classes import ClassNotes
 from workers.state.invoices import mark_duplicates
+from workers.state.readings import with_reading
 from workers.state.state import State
 
 # Reviewers who work on parts of the same upload take each other's numbers.
@@ -56,6 +57,7 @@ class ReviewService:
     reviewer: str | None
     # Is given each decision just before it is written.
     before_writing: Callable[[Decision], None] = lambda _: None
+    guess_classes: Guessing = lambda _upload, parts: parts
 
     def change(self, act: Change, seen: int, *, new_class: bool = False) -> Decision:
         """A `new_class` that is made from a closed document belongs to that document's queues."""
@@ -63,6 +65,15 @@ class ReviewService:
         if all(record.id != act.record_id for record in shown.records):
             raise Changed.by(self.state.latest(shown.upload.id) or shown, self.reviewer)
         return self._write(shown, touched(shown, act), act, f"{seen} {act}", new_class=new_class)
+
+    def rename(self, act: Rename, seen: int) -> Decision:
+        shown = self.shown(act.record_id, seen)
+        return self._write(shown, [shown.record(act.record_id)], act, f"{seen} {act}")
+
+    def preview(self, latest: Decision, act: Rename) -> Decision:
+        """What `rename` would decide. It reads no page, and writes nothing."""
+        context = replace(self._context(), read_in_full=lambda _upload, result: result)
+        return next_decision(latest, act, context)
 
     def undo(self, record_id: str, number: int) -> Decision:
         """Takes back the decision of this number, if its result is still in force."""
@@ -109,7 +120,8 @@ class ReviewService:
                 base = later
             if not base.has_each_page_once:
                 raise Changed.by(self.mend(base), self.reviewer)
-            decision = next_decision(base, act, self._context()).model_copy(update={"request": request})
+            decision = next_decision(with_reading(self.state, base), act, self._context())
+            decision = decision.model_copy(update={"request": request})
             self.before_writing(decision)
             if new_class:
                 self._close_class(base, decision)
@@ -144,4 +156,6 @@ class ReviewService:
     def _context(self) -> Context:
         closed_classes = ClassNotes(self.state).closed() if self.settings.console.closed_queues else {}
         mark = partial(mark_duplicates, self.state, register=False)
-        return Context(self.settings, self.reviewer, self.read_in_full, mark, closed_classes)
+        return Context(
+            self.settings, self.reviewer, self.read_in_full, self.guess_classes, mark, closed_classes
+        )

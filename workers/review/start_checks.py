@@ -9,7 +9,6 @@ from pipelines.routing.choice import named
 from workers.config.settings import Settings
 from workers.delivery.queues import plain_folder
 from workers.feedback.versions import Versions
-from workers.review.class_names import ClassNames
 from workers.review.queues import folder_of
 from workers.state.state import open_state
 from workers.storage.places import PlaceMissing
@@ -22,7 +21,7 @@ def check_console(settings: Settings) -> None:
     if not console.queues:
         return
     try:
-        labels = ClassNames(settings, Versions(settings, open_state(settings).store)).every()
+        labels = [*Versions(settings, open_state(settings).store).labels(), *settings.classes]
     except PlaceMissing:  # the console starts all the same, to say so, and the learnt classes are unknown
         labels = [label for queue in console.queues.values() for label in queue.label]
     if problems := list(_queue_problems(settings, labels, [folder_of(name) for name in console.tokens])):

@@ -10,6 +10,7 @@ from workers.config.settings import Settings
 from workers.describe import describe
 from workers.feedback.versions import Versions
 from workers.logs import log
+from workers.state.classes import ClassNotes
 from workers.state.state import State
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Pipelines:
         """`on_use` is told of the model in use, at first and whenever that changes."""
         self._settings, self._state, self._on_use = settings, state, on_use
         self.versions = Versions(settings, state.store)
+        self._classes = ClassNotes(state)
         self._lock = threading.RLock()
         self._base: Pipeline | None = None
         self._current: Pipeline | None = None
@@ -86,4 +88,5 @@ class Pipelines:
                 settings, model = self._settings, self.versions.base
                 senders = KnownSenders(self._state, model.folder)
                 self._base = Pipeline(settings, model, settings.routes, senders=senders.current)
-        return self._base.with_model(self.versions.load(version), self.versions.seam_model(version))
+        pipeline = self._base.with_model(self.versions.load(version), self.versions.seam_model(version))
+        return pipeline.with_new_names(self._classes.new_names)

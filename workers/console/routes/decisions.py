@@ -24,6 +24,7 @@ from workers.review.labels import nearest_label, resolve_label
 from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
 from workers.review.splitting import recut_records, starts_of
+from workers.state.classes import ClassNotes
 
 router = APIRouter(tags=["Decide"])
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -116,7 +117,7 @@ def decide(requester: Reviewer, id: DocumentId, form: Form) -> Decided:
         raise UsageError("Give a class, a route, a value or a cut.")
     if recuts:
         check_can_be_cut(requester, review.shown(id, form.seen).upload)
-    known = _every_class(requester) if form.label else []
+    known = every_class(requester) if form.label else []
     change = Change(
         id,
         label=class_meant(requester, form.label, form.ask_first) if form.label else None,
@@ -210,8 +211,12 @@ def retry(requester: Reviewer, id: DocumentId) -> None:
 
 def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: str = "") -> str:
     """A class that is closed to the person is asked about like a new one, which tells nothing about it."""
-    known = (known for known in (*requester.labels, *_every_class(requester)) if known != apart_from)
+    known = (known for known in (*requester.labels, *every_class(requester)) if known != apart_from)
     label = resolve_label(typed, list(known), requester.settings)
+    # A class that was renamed is known by its old name too, unless it is to get that name back.
+    if label not in requester.services.classes.configured:
+        today = ClassNotes(requester.services.state).new_names().get(label, label)
+        label = label if today == apart_from else today
     if ask_first and label not in requester.labels:
         near = nearest_label(typed, requester.labels)
         hint = f" There is one called “{near}”." if near else ""
@@ -219,7 +224,7 @@ def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: s
     return label
 
 
-def _every_class(requester: Requester) -> list[str]:
+def every_class(requester: Requester) -> list[str]:
     services = requester.services
     return [*services.classes.every(), *IndexView(services.index).labels(CLASSIFIED)]
 

@@ -2,6 +2,7 @@ from collections.abc import Container
 from contextlib import suppress
 from datetime import datetime
 from http import HTTPStatus
+from itertools import chain
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
@@ -9,13 +10,15 @@ from pydantic import BaseModel, Field
 from redis import RedisError
 
 from workers.console.index.terms import Status, tagged
+from workers.console.index.view import ALWAYS
 from workers.console.rendering import render
 from workers.console.requester import Admin, Requester, Reviewer
-from workers.console.routes.classes import reviewers_classes
+from workers.console.routes.classes import renamed_classes, reviewers_classes
 from workers.feedback import wording
-from workers.feedback.cards import CandidateEvaluation
+from workers.feedback.cards import CandidateEvaluation, name_of_pages
 from workers.feedback.runs import RunLog
 from workers.runtime.learning import LearningRequests
+from workers.state.classes import ClassNotes
 
 router = APIRouter(tags=["Model"])
 
@@ -52,9 +55,11 @@ class Models(BaseModel):
 @router.get("/api/model")
 def models(requester: Reviewer) -> Models:
     versions, requests = requester.services.versions, _open_requests(requester)
+    new_names, examples = ClassNotes(requester.services.state).new_names(), _open_examples(requester)
 
     def shown(labels: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(label for label in labels if not requester.visibility.is_secret(label))
+        today = dict.fromkeys(new_names.get(label, label) for label in labels)
+        return tuple(label for label in today if not requester.visibility.is_secret(label))
 
     return Models(
         training=TrainingStatus(running=True) if "retrain" in requests else _last_training(requester),
@@ -65,7 +70,7 @@ def models(requester: Reviewer) -> Models:
             Learnt(
                 **dict(card)
                 | {"labels": shown(card.labels), "comparison": _open(card.comparison, requester)},
-                examples=len(card.trained_on),
+                examples=len(card.trained_on if examples is None else examples.intersection(card.trained_on)),
             )
             for card in versions.history()
         ],
@@ -82,6 +87,7 @@ def model_page(request: Request, requester: Reviewer) -> Response:
         "model",
         models=models(requester),
         classes=reviewers_classes(requester),
+        renamed=renamed_classes(requester),
         poor_checks=requester.services.poor_spot_checks(),
         wording=wording,
     )
@@ -108,6 +114,14 @@ def replay_review(requester: Admin) -> None:
     """Runs the documents that wait for review through the model in use. New mail goes first."""
     LearningRequests(requester.services.running_fleet()).replay_review()
     requester.note("review replayed")
+
+
+def _open_examples(requester: Requester) -> set[str] | None:
+    """The names of the examples that come from documents which they may see. None for all."""
+    if requester.visibility.sees_everything:
+        return None
+    decided = chain.from_iterable(requester.view.everything(tagged("is", Status.BY_PERSON), ALWAYS))
+    return {name_of_pages(one.sha256, range(one.first_page, one.first_page + one.pages)) for one in decided}
 
 
 def _open_requests(requester: Requester) -> Container[str]:
