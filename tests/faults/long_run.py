@@ -12,6 +12,7 @@ from tests.faults.faults import RESTORE, faults_for
 from tests.faults.storm import storm_on
 from tests.support.models import TINY_KINDS, tiny_model
 from tests.support.servers import eventually, s3_server
+from workers.state.readings import READINGS
 
 # Each kind of inbox, and its share of the uploads and the faults.
 SHARES = {"folder": 0.3, "versioned": 0.3, "unversioned": 0.2, "unconditional": 0.2}
@@ -68,14 +69,13 @@ def audited(storm):
     rig, found = storm.rig, storm.rig.audit()
     for problem in found.problems:
         print(f"{rig.kind}: {problem}")
-    latest = list(rig.state.all_latest())
     return Counter(
         uploads=len(rig.sent),
         containers=sum(bool(item.members) for item in rig.sent),
         faults=storm.faults.total(),
         decided_again=len(rig.asked),
         **rig.counts,
-        read_in_full=sum(bool(decision.fully_read) for decision in latest),
+        read_when_idle=sum(1 for _ in rig.state.entries(READINGS)),
         retrainings=len(storm.retrainings),
         lost=len(found.lost),
         doubled=len(found.doubled),

@@ -119,6 +119,7 @@ class Rig(contextlib.ExitStack):
             {"when": {"prefix": "ocr/", "words": "any"}, "always": True, "to": f"{out}read"},
             {"when": {"prefix": "both/"}, "always": True, "to": [f"{out}first", f"{out}second"]},
             {"when": {"prefix": "taken/"}, "always": True, "to": f"{out}taken"},
+            {"when": {"prefix": "by hand/"}, "to": [f"{out}a", f"{out}b"]},  # where `move` sends documents
             {"when": {"prefix": "any/"}, "always": True, "to": f"{out}{sorted_to}/any"},
             {"to": f"{out}{sorted_to}/{{label}}"},
         ]

@@ -11,6 +11,7 @@ from tests.faults import mail
 from tests.faults.rig import Rig
 from tests.mail.dovecot import PASSWORD, dovecot
 from tests.support.servers import eventually, is_listening
+from workers.intake.mailbox import identity_of
 
 
 class WaryRig(Rig):
@@ -36,10 +37,9 @@ def live_the_day(rig, client):
         return uploads
 
     def fetched(name):
-        client.append("INBOX", mail.container(name).body)
-        known = {decision.upload.id for decision in rig.state.all_latest()}
-        new = lambda: [one for one in rig.state.all_latest() if one.members and one.upload.id not in known]  # noqa: E731
-        return eventually(new, what=rig.describe)[0].upload
+        client.append("INBOX", body := mail.container(name).body)
+        key = f"mailboxes/post/{identity_of(body)}-{len(body)}.eml"
+        return eventually(lambda: rig.decision(mail.Mail(key, body)), what=rig.describe).upload
 
     day = SimpleNamespace(rig=rig)
     day.corrected, day.erased, day.taken = send(*map(mail.page, ("corrected.jpg", "erased.jpg", "taken.jpg")))

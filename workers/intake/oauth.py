@@ -35,7 +35,6 @@ def access_token(name: str, oauth: OAuth, state: Store) -> str:
     answer = answer or _request(oauth, {"grant_type": "refresh_token", "refresh_token": configured})
     if answer.get("refresh_token", used) != used:
         state.put(key, cipher.encrypt(answer["refresh_token"].encode()))
-        state.erase(key, keep_current=True)
     return answer["access_token"]
 
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -27,6 +28,7 @@ from workers.storage.stores import folder_guard, is_folder
 MARKS, RESTORE, LABEL = "restores/marks/", "restores/last.json", "mark.1"
 # A listing that runs beside a new mark may miss both that and the one that it replaces.
 KEPT_MARKS = 3
+HOUR = 3_600_000
 # A backup takes time, and clocks differ.
 MARGIN = timedelta(days=1)
 SHOWN_FOR = timedelta(days=7)
@@ -111,8 +113,10 @@ class Marks:
             with suppress(OSError, PlaceMissing):
                 folder_guard(inbox, self._settings).verify()
                 write_label(Path(inbox), LABEL, f"{self.name} {mark}".encode())
-        for old in older[: 1 - KEPT_MARKS]:
-            self._state.store.erase(f"{MARKS}{old}")
+        for before, old in pairwise((0, *older[: 1 - KEPT_MARKS])):
+            # The first of each hour stays for a day, so that a slow backup gets some mark.
+            if before // HOUR == old // HOUR or mark - old > 24 * HOUR:
+                self._state.store.erase(f"{MARKS}{old}")
         return mark
 
     def notice(self) -> Restore:
