@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pipelines.domain.fields import FieldValue
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from workers.chunks import chunks
 from workers.config.console import Console, ReviewQueue
@@ -52,7 +53,7 @@ def decision(number: int, total: int) -> Decision:
         outcome=outcome,
         label=label,
         confidence=0.9,
-        reason="It is 90% likely to be of this class; 85% is needed.",
+        reasons=(Reason.of("sure", evidence="its text", likelihood="90%", label="invoice"),),
         pages=1,
         fields={"total": FieldValue(value=f"{amount:.2f}", sure=True, confidence=1, source="text")},
         destinations=(f"s3://{outcome}/{label}/scan_{number}-{upload_id}.pdf",),

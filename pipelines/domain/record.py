@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import StrEnum
 from operator import not_
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, computed_field
 
@@ -227,13 +227,6 @@ class Record(Fact):
     @property
     def reason_code(self) -> str:
         return self.reasons[0].code if self.reasons else "other"
-
-    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """Also takes a `reason` in words, from callers that have no code yet."""
-        changes = dict(update or {})
-        if "reason" in changes:
-            changes["reasons"] = from_old_sentences(str(changes.pop("reason")))
-        return super().model_copy(update=changes, deep=deep)
 
     @property
     def own_pages(self) -> int:
