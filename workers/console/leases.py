@@ -23,7 +23,7 @@ class Leases:
         skip: Sequence[str] = (),
         spare: Sequence[str] = (),
     ) -> list[DocumentSummary]:
-        """Replaces them: first those of `keep` that are still free, then the oldest.
+        """Replaces them: first those of `keep` that are still free, then the most urgent.
 
         One in `spare` passes to a colleague who has asked and got nothing.
         """
@@ -32,12 +32,12 @@ class Leases:
 
         def take(leases: dict[str, Lease]) -> list[str]:
             self._give_back(leases, spare)
-            oldest = view.rows(condition, rows, most=len(leases) + len(skip) + count, oldest_first=True)
-            offered = [one for one in dict.fromkeys([*kept, *view.ids(oldest)]) if one not in skip]
+            urgent = view.rows_by_urgency(condition, rows, most=len(leases) + len(skip) + count)
+            offered = [one for one in dict.fromkeys([*kept, *view.ids(urgent)]) if one not in skip]
             taken = [one for one in offered if one not in leases][:count]
             leases.update(dict.fromkeys(taken, Lease(session)))
             if count and not taken:
-                for one in offered[(len(offered) + 1) // 2 :][-count:]:  # the newer half
+                for one in offered[(len(offered) + 1) // 2 :][-count:]:  # the later half
                     leases[one] = leases[one]._replace(wanted_by=session)
             return taken
 

@@ -6,13 +6,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from pipelines.domain.fields import field_types
+from pipelines.domain.record import Record
 from workers.config.settings import Settings
 from workers.console.index.summary import DocumentSummary
 
 COLUMNS = ("id", "key", "uploaded_at", "outcome", "label", "confidence", "pages", "decided_by", "reason")
+HEADER_FIELDS = ("issuer", "number", "date", "currency")
+ITEM_COLUMNS = ("description", "quantity", "unit_price", "rate", "base", "amount", "page")
 # In some countries a spreadsheet starts a new cell at a semicolon, even within quotes.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"\x00-\x1f]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
-NEGATIVE_AMOUNT = re.compile(r"-\d+\.\d+")
+NEGATIVE_AMOUNT = re.compile(r"-\d+(\.\d+)?")
 
 
 def as_text(cell: object) -> str:
@@ -40,6 +43,20 @@ def csv_of(
     yield "\ufeff" + _lines([(*COLUMNS, "destinations", *fields, "unsure_fields", "changes")])
     for batch in batches:
         yield _lines(map(cells, batch))
+
+
+def items_csv_of(documents: Iterable[tuple[DocumentSummary, Record]]) -> Iterator[str]:
+    """One line for each item, charge and tax rate, with the header values that it is posted under."""
+    yield "\ufeff" + _lines([("id", "key", "label", *HEADER_FIELDS, "items_sure", "kind", *ITEM_COLUMNS)])
+    for document, record in documents:
+        values = map((document.fields | document.unsure_fields).get, HEADER_FIELDS)
+        header = (document.id, document.key, document.label, *values, record.items_sure)
+        tables = {"item": record.items, "charge": record.charges, "tax": record.taxes}
+        yield _lines(
+            (*header, kind, *map(row.model_dump().get, ITEM_COLUMNS))
+            for kind, rows in tables.items()
+            for row in rows or ()
+        )
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from workers.console.index.store import SearchIndex, row_at, rows_of
 from workers.console.index.summary import DocumentSummary
-from workers.console.index.terms import all_of, tagged, without
+from workers.console.index.terms import LARGEST, all_of, between, tagged, without
 
 FIRST_ROW, LAST_ROW = -(2**63), 2**63 - 1
 # Counting stops here, so that a word that is on every page costs no more than a rare one.
@@ -51,6 +51,14 @@ class IndexView:
         order = "ASC" if oldest_first else "DESC"
         sql = f"SELECT rowid FROM words WHERE {MATCHING} ORDER BY rowid {order} LIMIT {most:d}"
         return [n for (n,) in self._ask(sql, condition, span)]
+
+    def rows_by_urgency(self, condition: str, span: RowRange, *, most: int) -> list[int]:
+        """The soonest deadline first, whether it is sure or not, and then the oldest of the others."""
+        sure, unsure = (f"json_extract(summary, '$.{key}.deadline')" for key in ("fields", "unsure_fields"))
+        join = "words JOIN documents ON n = words.rowid"
+        sql = f"SELECT n FROM {join} WHERE {MATCHING} ORDER BY coalesce({sure}, {unsure}), n LIMIT {most:d}"
+        due = [n for (n,) in self._ask(sql, all_of(condition, between("deadline", 0, LARGEST)), span)]
+        return list(dict.fromkeys(due + self.rows(condition, span, most=most, oldest_first=True)))[:most]
 
     def by_row(self, rows: Sequence[int]) -> dict[int, DocumentSummary]:
         found = dict(self._select("n, summary", rows))

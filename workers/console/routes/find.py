@@ -1,6 +1,7 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import chain
 from typing import Annotated, Any
 
 import fastapi
@@ -10,15 +11,17 @@ from pydantic import BaseModel, ValidationError
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import field_types
+from pipelines.domain.record import Record
 from workers.config.settings import Settings
 from workers.console.failures import about_parameter
 from workers.console.index.field_terms import field_condition
+from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import Status, search_terms, tagged
 from workers.console.rendering import render
-from workers.console.requester import Admin, Anyone
+from workers.console.requester import Admin, Anyone, Requester
 from workers.console.routes.document import timeline_of
 from workers.console.search import SearchQuery, SearchResults, search
-from workers.console.spreadsheet import csv_of
+from workers.console.spreadsheet import csv_of, items_csv_of
 from workers.review.audit import change_lines
 from workers.review.service import NotFound
 
@@ -62,18 +65,28 @@ def find_page(request: Request, requester: Anyone) -> Response:
 @router.get("/api/documents.csv", response_class=StreamingResponse)
 def export(requester: Anyone, query: Asked) -> Response:
     """Every match, whatever the limit."""
-    requester.note("exported")
-    view, settings = requester.view, requester.settings
-    condition = query.condition(settings, as_beginnings=query.takes_beginnings(view))
-    batches = view.everything(condition, query.rows(settings.time_zone))
-    headers = {"Content-Disposition": 'attachment; filename="documents.csv"'}
+    batches, settings = _exported(requester, query), requester.settings
 
     def changes_to(record_id: str) -> Iterable[str]:
         with suppress(NotFound):  # it was erased or cut during the export
             return change_lines(timeline_of(requester, *requester.document(record_id)), settings.time_zone)
         return ()
 
-    return StreamingResponse(csv_of(batches, settings, changes_to), media_type="text/csv", headers=headers)
+    return _download(csv_of(batches, settings, changes_to), "documents.csv")
+
+
+@router.get("/api/items.csv", response_class=StreamingResponse)
+def export_items(requester: Anyone, query: Asked) -> Response:
+    """The line items, charges and tax rates of every match."""
+    batches = _exported(requester, query)
+
+    def with_records() -> Iterator[tuple[DocumentSummary, Record]]:
+        # The index has no items. They are read together with the fields, so others need no look-up.
+        for document in (one for one in chain.from_iterable(batches) if one.fields or one.unsure_fields):
+            with suppress(NotFound):  # it was erased or cut during the export
+                yield document, requester.document(document.id)[1]
+
+    return _download(items_csv_of(with_records()), "items.csv")
 
 
 @router.post("/api/read")
@@ -81,6 +94,18 @@ def read_in_full(requester: Admin) -> ReadingOrdered:
     """Has idle workers read all that is not read in full, also what is too old to be read unasked."""
     job_queue = requester.services.running_fleet()
     return ReadingOrdered(uploads=requester.services.reading.order_all(job_queue))
+
+
+def _exported(requester: Requester, query: SearchQuery) -> Iterator[list[DocumentSummary]]:
+    requester.note("exported")
+    view, settings = requester.view, requester.settings
+    condition = query.condition(settings, as_beginnings=query.takes_beginnings(view))
+    return view.everything(condition, query.rows(settings.time_zone))
+
+
+def _download(lines: Iterable[str], name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(lines, media_type="text/csv", headers=headers)
 
 
 def _understood(

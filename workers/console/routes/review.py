@@ -69,7 +69,7 @@ class LeaseRequest(ReviewFilter):
 
 
 class ReviewBacklog(BaseModel):
-    documents: list[DocumentSummary] = Field(description="Oldest first")
+    documents: list[DocumentSummary] = Field(description="The soonest deadline first, and then the oldest")
     count: int
     queues: dict[str, int]
     labels: dict[str, int]
@@ -89,10 +89,9 @@ def waiting(requester: Reviewer, chosen: Chosen) -> ReviewBacklog:
     labels = {
         label: chosen.model_copy(update={"label": label}).size(requester) for label in requester.view.labels()
     }
+    rows = requester.view.rows_by_urgency(chosen.condition(requester), chosen.rows(requester), most=LISTED)
     return ReviewBacklog(
-        documents=requester.view.listing(
-            chosen.condition(requester), chosen.rows(requester), most=LISTED, oldest_first=True
-        ),
+        documents=requester.view.summaries(rows),
         count=chosen.size(requester),
         queues={name: ReviewFilter(queue=name).size(requester) for name in queues},
         labels={label: count for label, count in labels.items() if count or label == chosen.label},
