@@ -320,6 +320,21 @@ def test_a_group_is_held_and_accepted_only_on_the_screen_and_stays_when_its_name
     expect(page.locator("#failure")).to_be_empty()
 
 
+def test_a_merge_says_what_will_move_and_is_undone(site, tab):
+    (scan,) = waiting(site, "merge")
+    site.act(scan, "label", label="deeds")
+    page = tab("/model")
+    page.get_by_label("New name of deeds").fill("form")
+    press(page, "Enter")
+    expect(page.locator("#question")).to_contain_text("Merge “deeds” into “form”?")
+    page.locator("#question .primary").click()
+    page.get_by_label("Undo the renaming of deeds").click()
+    page.locator("#question .primary").click()
+    expect(page.get_by_label("New name of deeds")).to_be_visible()
+    steps = [entry["what"] for entry in site.document(scan)["timeline"][-2:]]
+    assert steps == ["Changed its class from deeds to form", "Changed its class from form to deeds"]
+
+
 @pytest.mark.parametrize("where", ["review", "split"])
 def test_zoom_keeps_the_place_and_makes_small_print_large_in_a_small_window(site, tab, where):
     (scan,) = waiting(site, f"zoom{where}", pages=3)

@@ -89,7 +89,7 @@ def test_facets_count_the_matches_and_pages_follow_on(index):
 @given(st.text(st.sampled_from('=+-@;,"\t\r\n a'), min_size=1, max_size=8))
 def test_no_cell_of_an_export_starts_a_formula_whichever_the_separator(index, key):
     (summary,) = IndexView(index, "").listing("", most=1)
-    text = "".join(csv_of([[summary.model_copy(update={"key": key})]], SETTINGS))
+    text = "".join(csv_of([[summary.model_copy(update={"key": key})]], SETTINGS, lambda _: ()))
     for separator in ",;":
         cells = [
             cell for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) for cell in row

@@ -46,6 +46,7 @@ def timeline(
             continue
         if is_shown(now):
             changes = list(_value_changes(before, now)) if before and decision.made_by else []
+            before = before if before and is_shown(before) else None
             what = _undoing(entries.get(decision.undoes)) if decision.undoes else _what(before, now, changes)
             entries[decision.number] = TimelineEntry(
                 decision=decision.number,
@@ -113,7 +114,9 @@ def _outcome(before: Record | None, now: Record) -> str:
     if now.outcome is not Outcome.ROUTED:
         given = f"classed as {now.label}, and " if now.decided_by and now.outcome is Outcome.REVIEW else ""
         return "rejected" if now.outcome is Outcome.REJECTED else f"{given}in review"
-    if before and before.outcome is Outcome.ROUTED and before.label == now.label and not now.routed_by_hand:
+    if before and before.outcome is Outcome.ROUTED and before.label and not now.routed_by_hand:
+        if before.label != now.label:
+            return f"changed its class from {before.label} to {now.label}"
         return f"confirmed as {now.label}" if before.rule == now.rule else "moved to another route"
     return "routed by hand" if now.routed_by_hand else f"routed as {now.label}"
 

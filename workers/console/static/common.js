@@ -104,6 +104,7 @@ export async function refresh() {
     next.scrollTop = scrollTop;
     all("a, button", next)[focused]?.focus({ preventScroll: true });
   }
+  dispatchEvent(new CustomEvent("refreshed", { detail: fresh }));
 }
 
 let toastTimer;

@@ -7,6 +7,8 @@ const form = one("#decide");
 const { id } = form.dataset;
 const { label, route } = form.elements;
 const choice = () => ({ label: label.value.trim(), route: route?.value ?? "" });
+// The decision whose values the form shows.
+let { seen } = one("#standing").dataset;
 let busy = false;
 
 function nameButton() {
@@ -18,7 +20,7 @@ async function save(said = choice()) {
   if (!hasValues(form) && !said.label && !said.route && !("reject" in said)) return complain(new Error("Nothing is changed yet. Give a class, a route or a value."));
   busy = true;
   try {
-    const body = { seen: one("[data-seen]").dataset.seen, ...said, fields: draftOf(id).fields, ask_first: true, open: "ask" };
+    const body = { seen, ...said, fields: draftOf(id).fields, ask_first: true, open: "ask" };
     const decided = await send(`/api/documents/${id}/decide`, body);
     if (decided) {
       forgetDraft(id);
@@ -26,6 +28,7 @@ async function save(said = choice()) {
       return location.assign(decided.documents.length ? location.pathname : "/documents");
     }
   } catch (error) {
+    if (error.status === 409) document.activeElement.blur(); // so that the newer values can be shown
     if (!showRefusal(form, error)) complain(new Error(`Nothing was saved. ${error.message}`));
     refresh().catch(() => {});
   }
@@ -37,6 +40,13 @@ form.oninput = () => (keepDraft(id, { choice: choice() }), nameButton());
 addEventListener("click", async ({ target }) => {
   if (target.matches("#reject") && (await confirmed(target.dataset.question, "Reject"))) save({ reject: "" });
   if (target.matches("[data-says]")) save(JSON.parse(target.dataset.says));
+});
+addEventListener("refreshed", ({ detail: fresh }) => {
+  const [now, fields] = [one("#standing").dataset.seen, one(".fields")];
+  if (now === seen || fields?.contains(document.activeElement)) return;
+  seen = now;
+  fields?.replaceWith(one(".fields", fresh));
+  showDraft(form);
 });
 onValuesEntered(() => save());
 

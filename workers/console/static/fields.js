@@ -27,7 +27,7 @@ function placed(input, value) {
 
 // A value counts as seen from when its place is drawn, or is known to be impossible to draw.
 function showPlace() {
-  const { page, box } = given(editing) ?? placed(editing, editing.value);
+  const { page, box } = given(editing)?.box ? given(editing) : placed(editing, editing.defaultValue);
   const picture = box && one(`.sheet[data-page="${page}"] img`, viewer());
   enlarge(picture, box);
   if (!picture || picture.naturalWidth || picture.hasAttribute("data-unavailable")) shownSince = Math.min(shownSince, performance.now());

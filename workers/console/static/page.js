@@ -1,28 +1,30 @@
 // Behaviour that templates ask for with data attributes.
-import { all, complain, confirmed, element, one, pause, recall, refresh, remember, request, send, toast } from "./common.js";
+import { all, complain, confirmed, element, one, pause, recall, refresh, remember, request, send, toast, withdrawComplaint } from "./common.js";
 
 addEventListener("submit", async (event) => {
   const form = event.target;
-  const { api: path, done, confirm: question, stay } = form.dataset;
+  const { api: path, done, confirm: question, previews, stay } = form.dataset;
   if (form.matches(".who")) sessionStorage.clear();
   if (!path) return;
   event.preventDefault();
   // The decision that the page shows now, unless the form names another.
   const body = { seen: one("[data-seen]")?.dataset.seen, ...Object.fromEntries(new FormData(form)) };
   const buttons = all("button", form);
-  if (question && !(await confirmed(question, buttons[0].textContent))) return;
   for (const button of buttons) button.disabled = true;
   try {
-    const answer = await send(path, body);
+    // With `previews`, the console words the question, since it knows what would happen.
+    const asked = previews === undefined ? question : (await send(path, { ...body, dry_run: true })).question;
+    const answer = (!asked || (await confirmed(asked, buttons[0].textContent))) && (await send(path, body));
+    withdrawComplaint(path);
     if (answer?.failures?.length) throw new Error(`${answer.failures.length} could not be changed. ${answer.failures[0]}`);
-    if (stay !== undefined) toast(done);
+    if (answer !== false && stay !== undefined) toast(done);
     else if (answer !== false) {
       const gone = answer?.documents?.length === 0;
       remember("message", gone ? "Done. The document is now in a queue that is closed to you." : done);
       return gone ? location.assign("/documents") : location.reload();
     }
   } catch (error) {
-    complain(error);
+    complain(error, path);
     refresh().catch(() => {});
   }
   for (const button of buttons) button.disabled = false;
