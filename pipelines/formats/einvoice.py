@@ -20,6 +20,7 @@ from pipelines.formats.einvoice_xml import (
     as_count,
     find_all,
     iso_date,
+    name_of,
     parse,
     text,
     texts,
@@ -44,6 +45,8 @@ _NAME_IN_PDF = re.compile(r"(factur-x|zugferd-invoice|xrechnung)\.xml", re.IGNOR
 # UBL and KSeF have one place for an IBAN and for any other account number.
 _IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}")
 _POLISH_ACCOUNT = re.compile(r"\d{26}")  # its IBAN, less the country
+# What an indicator or an element's own name says of an amount that is added.
+_CHARGES = {"true", "1", "MG", "Charge", "Obciazenia", "SpecifiedLogisticsServiceCharge"}
 _NOBODY = etree.Element("nobody")
 
 
@@ -58,12 +61,24 @@ class EInvoice:
     is_hybrid: bool  # it has printed pages beside its XML
     items: Sequence[Mapping[str, str]] = ()
     taxes: Sequence[Mapping[str, str]] = ()
+    charges: Sequence[Mapping[str, str]] = ()  # of the whole invoice; an allowance is negative
     doubt: str | None = None  # why it must not pass for an invoice unseen
 
     @property
     def table(self) -> ItemTable:
         items = tuple(map(LineItem.model_validate, self.items))
-        return ItemTable(items, bool(items), tuple(map(TaxLine.model_validate, self.taxes)))
+        taxes = tuple(map(TaxLine.model_validate, self.taxes))
+        # Italy's and Poland's charges lie outside the sums.
+        for charges in ((), tuple(map(LineItem.model_validate, self.charges))):
+            if items and self._is_sum_of(items + charges):
+                return ItemTable(items, True, taxes, charges)
+        return ItemTable(items, False, taxes)
+
+    def _is_sum_of(self, rows: Sequence[LineItem]) -> bool:
+        """Each row may have been rounded to a cent."""
+        added = sum(Decimal(row.amount or 0) for row in rows)
+        sums = (Decimal(self.values[name]) for name in ("net", "total") if name in self.values)
+        return any(abs(added - stated) * 200 <= len(rows) for stated in sums)
 
 
 def read_einvoice(path: Path) -> EInvoice | None:
@@ -117,6 +132,7 @@ def einvoice_in(root: Element, *, is_hybrid: bool = False) -> EInvoice | None:
         is_hybrid=is_hybrid,
         items=[_item(line, syntax) for line in find_all(root, syntax.lines)],
         taxes=list(_taxes(root, syntax, currency)),
+        charges=list(_charges(root, syntax)),
         doubt=_doubt(root, syntax, values),
     )
 
@@ -129,6 +145,17 @@ def vat_id(party: Element, syntax: Syntax) -> str:
         if (text(found, "../TaxScheme/ID") or found.get("schemeID", "")).upper() in ("VAT", "VA"):
             return "".join((found.text or "").split()).upper()
     return ""
+
+
+def is_charge(adjustment: Element, syntax: Syntax) -> bool:
+    return (text(adjustment, syntax.is_charge) or name_of(adjustment)) in _CHARGES
+
+
+def _charges(root: Element, syntax: Syntax) -> Iterator[dict[str, str]]:
+    for found in find_all(root, syntax.adjustments):
+        if amount := number_at(found, syntax.adjustment):
+            kind, amount = ("Charge", amount) if is_charge(found, syntax) else ("Allowance", -amount)
+            yield {"description": text(found, syntax.adjustment_reason) or kind, "amount": as_amount(amount)}
 
 
 def _doubt(root: Element, syntax: Syntax, values: Mapping[str, str]) -> str | None:

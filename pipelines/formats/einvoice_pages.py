@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
-from pipelines.formats.einvoice import EInvoice, einvoice_in, syntax_of, vat_id
+from pipelines.formats.einvoice import EInvoice, einvoice_in, is_charge, syntax_of, vat_id
 from pipelines.formats.einvoice_syntax import Syntax
 from pipelines.formats.einvoice_xml import (
     Element,
@@ -25,8 +25,6 @@ from pipelines.formats.typeset import GAP, Cell, Row, TypesetPages
 
 # Longer values are signatures and attached files.
 _LONGEST_VALUE = 2000
-# What an indicator or an element's own name says of an amount that is added.
-_CHARGES = {"true", "1", "MG", "Charge", "Obciazenia", "SpecifiedLogisticsServiceCharge"}
 
 
 def open_xml(path: Path, limits: Limits) -> PageSource:
@@ -111,7 +109,7 @@ def _lines(root: Element, syntax: Syntax, invoice: EInvoice) -> Iterator[Row]:
 
 def _adjustment(element: Element, syntax: Syntax) -> tuple[str, str]:
     """An allowance or a charge with its reason, and how much it is."""
-    kind = "Charge" if (text(element, syntax.is_charge) or name_of(element)) in _CHARGES else "Allowance"
+    kind = "Charge" if is_charge(element, syntax) else "Allowance"
     reason, rate = text(element, syntax.adjustment_reason), as_count(number(element, syntax.adjustment_rate))
     how_much = as_amount(number(element, syntax.adjustment)) or (rate and f"{rate}%")
     return f"{kind} ({reason})" if reason else kind, how_much

@@ -86,6 +86,7 @@ def test_items_taxes_a_price_by_the_hundred_and_allowances_are_read_and_shown(sa
         (LineItem(description="Stretchfolie", quantity="8000", unit_price="0.125", amount="950.00"),),
         True,
         (TaxLine(rate="19", base="1000.00", amount="190.00"),),
+        (LineItem(description="Freight", amount="50.00"),),
     )
     for shown in ("12.50", "per 100", "Allowance (Loyalty) 50.00", "Charge (Freight) 50.00 EUR"):
         assert shown in text
