@@ -56,7 +56,7 @@ class RouteOption(NamedTuple):
 
 
 def field_rows(requester: Requester, decision: Decision, record: Record) -> list[FieldRow]:
-    """Those that hold the document up come first."""
+    """Those that hold the document up come first, then those that a person has changed."""
     settings, needed = requester.settings, []
     if record.outcome is Outcome.REVIEW:
         needed = fields_in_doubt(
@@ -72,7 +72,8 @@ def field_rows(requester: Requester, decision: Decision, record: Record) -> list
         is_listed = bool(_lists_of(requester, name))
         return FieldRow(name, kind, field, name in needed, suggestions, is_listed, list(sources))
 
-    return sorted(starmap(row, field_types(settings.fields).items()), key=lambda row: not row.needed)
+    rows = starmap(row, field_types(settings.fields).items())
+    return sorted(rows, key=lambda row: (not row.needed, not (row.field and row.field.corrected_by)))
 
 
 def list_entries(requester: Requester, name: str, typed: str) -> list[Suggestion]:
