@@ -22,6 +22,7 @@ from pipelines.splitting.model import SeamModel
 from tests.mail.files import cii, factur_x
 from tests.splitting.mail import as_pdf, invoice
 from tests.support.pages import image_object, pdf_bytes, pdf_of, printed, sentences, written
+from workers.review.full_reading import read_in_full
 
 BLANK = Image.new("L", (1020, 1320), 255)
 
@@ -236,6 +237,25 @@ def test_pictures_beside_a_pdfs_own_text_are_read_only_for_a_value_that_it_lacks
     [result] = Run(pipeline, pdf(pdf_bytes(document))).results()
     assert result.record.fields["own"].value == value
     assert result.fully_read == ("62342" in result.text) == is_read
+
+
+def test_a_part_is_read_later_as_it_would_have_been_at_once(pipeline_with, tmp_path):
+    path = as_pdf(
+        tmp_path / "stack", invoice("Rheinpack GmbH", 22550) + invoice("Papier Sud SARL", 29736, "fr")
+    )
+    [_, at_once] = Run(pipeline_with().including(["text", "items"]), path).results()
+    [_, unread] = Run(pipeline_with(), path).results()
+    later = read_in_full(pipeline_with(), path, unread.model_copy(update={"text": "", "fully_read": False}))
+    assert later.record.fields["number"].value == "29736"
+    assert (later.text, later.record.fields, later.record.items) == (
+        at_once.text,
+        at_once.record.fields,
+        at_once.record.items,
+    )
+    assert later.record.part == unread.record.part
+
+    anew = pipeline_with().run_on_part(path, unread.record, keep_class=False)
+    assert [page.page for page in anew.record.explanation] == [2]
 
 
 def test_an_einvoice_is_one_document_with_the_class_and_fields_of_its_xml(pipeline_with, tmp_path):

@@ -16,7 +16,6 @@ from pipelines.system.cores import usable_cores
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.console.fleet_status import FleetWatch
-from workers.console.idle_reading import ReadingOrders
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
 from workers.console.index.terms import Status, tagged
 from workers.console.index.updater import IndexUpdater
@@ -59,7 +58,6 @@ class Services:
         self.updater = IndexUpdater(self.index, self.state, self.job_queue, self._mend)
         self.classes = ClassNames(settings, self.versions, ClassNotes(self.state))
         self.sessions = Sessions(self.state.store, settings.console)
-        self.reading = ReadingOrders(settings, self.index)
         self.fleet = FleetWatch(settings, self.job_queue)
         self.leases = LeaseTable(self.job_queue)
         # Pages are drawn in a sandbox of their own, and half of the cores are left to them.
@@ -86,7 +84,7 @@ class Services:
 
     def read_in_full(self, upload: Upload, result: DocumentResult) -> DocumentResult:
         with self.local_copy(upload) as path:
-            return read_in_full(self.sandbox, self.settings, path, result)
+            return read_in_full(self.pipelines.current(), path, result)
 
     def guess_classes(self, upload: Upload, parts: Sequence[DocumentResult]) -> list[DocumentResult]:
         from workers.review.guessing import with_guesses
@@ -111,8 +109,6 @@ class Services:
         self.index.scrub()
         if job_queue := self.job_queue():
             QueueMonitor(job_queue).note(spot_checks_below_target=self.poor_spot_checks() is not None)
-            if self.settings.console.read_when_idle:
-                self.reading.top_up(job_queue)
 
     def _mend(self, damaged: Decision) -> Decision:
         return ReviewService(self.settings, self.state, self.job_queue(), self.read_in_full, None).mend(

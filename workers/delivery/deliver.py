@@ -22,6 +22,7 @@ from workers.logs import log
 from workers.metrics import series
 from workers.queue.claim import Blocked, Claim, Wait
 from workers.queue.job_queue import JobQueue
+from workers.queue.reading_list import ReadingList
 from workers.state.configs import keep_config
 from workers.state.originals import Originals
 from workers.state.state import State
@@ -78,6 +79,7 @@ class DeliveryService:
             case DeliveryState.DELIVERED | DeliveryState.SUPERSEDED:
                 pass
         self._job_queue.announce(job.upload.id, latest.number)
+        ReadingList(self._job_queue).add_if_due(latest, self._settings)
         if latest is decision and notify.is_due(self._settings.notify, self._state, decision):
             with self._destinations.notifying(claim):
                 notify.notify(self._settings.notify, self._state, decision)

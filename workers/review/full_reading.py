@@ -2,34 +2,22 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pipelines.domain.options import Options
+from pipelines.domain.items import ItemTable
 from pipelines.domain.result import DocumentResult
-from pipelines.domain.text import PageText
-from pipelines.fields.reader import pages_to_read, read_fields
-from pipelines.flow.finds import own_file
-from pipelines.flow.page_text import read_page
-from pipelines.flow.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from pipelines.flow.pipeline import Pipeline
 
 
 def read_in_full(
-    sandbox: Sandbox,
-    options: Options,
-    upload: Path,
-    result: DocumentResult,
-    before_each_page: Callable[[], None] = lambda: None,
+    pipeline: "Pipeline", upload: Path, result: DocumentResult, before_step: Callable[[], None] = lambda: None
 ) -> DocumentResult:
-    """The result with its whole text and its fields. What it had of either stays as it is."""
-    record, pages = result.record, dict[int, PageText]()
-    with own_file(upload, record, sandbox, options.limits) as path:
-        for number in pages_to_read(record.page_numbers) if result.fully_read else record.page_numbers:
-            before_each_page()
-            pages[number] = read_page(sandbox, options, path, number)
-    changes: dict[str, object] = {}
-    if record.fields is None:
-        fields = read_fields(pages, {record.page_numbers[0]: record.barcodes}, options.fields, record)
-        changes["record"] = record.model_copy(update={"fields": fields})
-    if not result.fully_read:
-        changes["text"] = "\f".join(page.text for page in pages.values())
-        changes["doubtful_words"] = tuple(word for page in pages.values() for word in page.doubtful_words)
-    return result.model_copy(update=changes | {"fully_read": True})
+    """The result with its whole text, its fields and its items. What it had of these stays as it is."""
+    record, everything = result.record, pipeline.including(("text", "fields", "items"))
+    read = everything.run_on_part(upload, record, keep_class=True, before_step=before_step)
+    lacking = [*("fields", "accounts") * (record.fields is None), *ItemTable._fields * (record.items is None)]
+    record = record.model_copy(update={name: getattr(read.record, name) for name in lacking})
+    text = {} if result.fully_read else {"text": read.text, "doubtful_words": read.doubtful_words}
+    return result.model_copy(update=text | {"record": record, "fully_read": True})

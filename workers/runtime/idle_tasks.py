@@ -12,8 +12,8 @@ from workers.feedback.feedback_queue import pending_feedback
 from workers.logs import log
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
+from workers.runtime.idle_reading import FullTextReader
 from workers.runtime.pipelines import Pipelines
-from workers.runtime.reading import FullTextReader
 from workers.state.state import State
 from workers.storage.spool import Spool
 from workers.training.offers import Offers
@@ -40,7 +40,7 @@ def run_idle_task(task: IdleTask, monitor: QueueMonitor) -> None:
     while True:
         time.sleep(REST_SECONDS)
         try:
-            while _is_idle(monitor) and task():
+            while monitor.backlog().is_idle and task():
                 pass
         except Exception as error:
             log.warning("idle task failed", error=describe(error))
@@ -53,7 +53,7 @@ def build_examples(settings: Settings, state: State, monitor: QueueMonitor, pipe
 
         pipeline = pipelines.current()
         with ExampleBuilder(settings, state, pipeline.model, pipeline.backbone) as builder:
-            for feedback in takewhile(lambda _: _is_idle(monitor), waiting):
+            for feedback in takewhile(lambda _: monitor.backlog().is_idle, waiting):
                 builder.take(feedback)
     return False
 
@@ -65,10 +65,3 @@ def help_training(settings: Settings, job_queue: JobQueue) -> bool:
 
         offers.answer(offer, examine_offer(offer, settings))
     return offer is not None
-
-
-def _is_idle(monitor: QueueMonitor) -> bool:
-    # The task's own last decision is delivered within moments.
-    if not monitor.backlog().is_idle:
-        time.sleep(0.3)
-    return monitor.backlog().is_idle

@@ -17,11 +17,14 @@ from workers.console.failures import about_parameter
 from workers.console.index.field_terms import field_condition
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import Status, search_terms, tagged
+from workers.console.index.view import ALWAYS
 from workers.console.rendering import render
 from workers.console.requester import Admin, Anyone, Requester
 from workers.console.routes.document import timeline_of
 from workers.console.search import SearchQuery, SearchResults, search
 from workers.console.spreadsheet import csv_of, items_csv_of
+from workers.domain.decision import upload_id_of
+from workers.queue.reading_list import ReadingList
 from workers.review.audit import change_lines
 from workers.review.service import NotFound
 
@@ -92,8 +95,10 @@ def export_items(requester: Anyone, query: Asked) -> Response:
 @router.post("/api/read")
 def read_in_full(requester: Admin) -> ReadingOrdered:
     """Has idle workers read all that is not read in full, also what is too old to be read unasked."""
-    job_queue = requester.services.running_fleet()
-    return ReadingOrdered(uploads=requester.services.reading.order_all(job_queue))
+    to_read = ReadingList(requester.services.running_fleet())
+    for batch in requester.view.everything(tagged("is", Status.UNREAD), ALWAYS):
+        to_read.add({upload_id_of(summary.id): summary.uploaded_at for summary in batch})
+    return ReadingOrdered(uploads=len(to_read))
 
 
 def _exported(requester: Requester, query: SearchQuery) -> Iterator[list[DocumentSummary]]:

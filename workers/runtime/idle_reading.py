@@ -2,9 +2,9 @@
 
 import contextlib
 import time
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache, partial
 
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.result import DocumentResult
@@ -12,30 +12,14 @@ from workers.config.settings import Settings
 from workers.domain.decision import Decision
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
+from workers.queue.reading_list import ReadingList
 from workers.review.full_reading import read_in_full
 from workers.runtime.pipelines import Pipelines
 from workers.state.invoices import erase_invoices, register_invoices
 from workers.state.originals import OriginalGone, Originals
-from workers.state.readings import add_reading, erase_reading, with_reading
+from workers.state.readings import add_reading, erase_reading, read_uploads, with_reading
 from workers.state.state import State
 from workers.storage.spool import Spool
-
-
-class ReadingList:
-    """The uploads that idle workers are asked to read."""
-
-    def __init__(self, job_queue: JobQueue) -> None:
-        self._redis: Any = job_queue.redis
-        self._key = f"{job_queue.prefix}unread"
-
-    def add(self, upload_ids: Iterable[str]) -> None:
-        self._redis.sadd(self._key, *upload_ids)
-
-    def pop(self) -> str:
-        return (self._redis.spop(self._key) or b"").decode()
-
-    def __len__(self) -> int:
-        return int(self._redis.scard(self._key))
 
 
 class FullTextReader:
@@ -48,26 +32,40 @@ class FullTextReader:
         self._pipelines = pipelines
         self._spool = spool
         self._originals = Originals(settings, state)
+        self._list = ReadingList(job_queue)
         self._monitor = QueueMonitor(job_queue)
 
     def read_next(self) -> bool:
         """False if no upload is left to read."""
-        if not (upload_id := ReadingList(self._job_queue).pop()):
-            return False
-        if (latest := self._state.latest(upload_id)) is None:
-            return True
-        latest = with_reading(self._state, latest)
-        if unread := [latest.result(record.id) for record in latest.records if latest.is_unread(record)]:
+        if upload_id := self._list.take():
+            if latest := self._state.latest(upload_id):
+                self._read(with_reading(self._state, latest))
+            self._list.finish(upload_id)
+        elif self._settings.console.read_when_idle and self._list.begin_refill():
+            self._refill()
+            self._list.end_refill()
+        return upload_id is not None
+
+    def _read(self, decision: Decision) -> None:
+        if unread := [
+            decision.result(record.id) for record in decision.records if decision.is_unread(record)
+        ]:
             with (
                 contextlib.suppress(OriginalGone, Unreadable),
-                self._originals.local_copy(latest.upload, self._spool) as path,
+                self._originals.local_copy(decision.upload, self._spool) as path,
             ):
-                self._keep(latest, [self._read(path, result) for result in unread])
-        return True
+                pipeline = self._pipelines.current()
+                self._keep(
+                    decision, [read_in_full(pipeline, path, one, self._wait_for_mail) for one in unread]
+                )
 
-    def _read(self, path: Path, result: DocumentResult) -> DocumentResult:
-        sandbox = self._pipelines.current().sandbox
-        return read_in_full(sandbox, self._settings, path, result, self._wait_for_mail)
+    def _refill(self) -> None:
+        """The deliver stage adds each upload to the list. This finds those again that Redis has lost."""
+        since = datetime.now(UTC) - timedelta(min(self._settings.keep_originals_days, 10_000))
+        read_in_shard = lru_cache(1)(partial(read_uploads, self._state))
+        for decision in self._state.all_latest(since):
+            if decision.upload.id not in read_in_shard(decision.upload.id[:2]):
+                self._list.add_if_due(decision, self._settings)
 
     def _keep(self, decision: Decision, results: Sequence[DocumentResult]) -> None:
         state, upload_id, records = self._state, decision.upload.id, [result.record for result in results]
