@@ -44,6 +44,7 @@ ENDPOINTS = {
     "GET /documents": ("uploader", {}),
     "GET /api/documents": ("uploader", {"params": {"q": "printed"}}),
     "GET /api/documents.csv": ("uploader", {}),
+    "GET /api/items.csv": ("uploader", {}),
     "GET /documents/{id}": ("uploader", {}),
     "GET /api/documents/{id}": ("uploader", {}),
     "GET /api/documents/{id}/similar": ("uploader", {}),
