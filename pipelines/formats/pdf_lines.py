@@ -12,10 +12,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
-from pipelines.domain.text import TURNS, Box, TextLine, TextWord, Turn, line_of
+from pipelines.domain.text import TURNS, Box, TextLine, TextWord, Turn, enclosing, line_of
 
 # In line heights: a wider gap between words ends a line.
 _WIDE_GAP = 1.0
+# A page is set loosely if this share of its words are single letters, with a narrower gap after them.
+_LOOSE_LETTERS, _LETTER_GAP = 0.12, 0.27
 # As shares of the page's height: the usual size of a character in a box of several lines.
 _TYPED_HEIGHT, _TYPED_WIDTH = 0.016, 0.007
 # Pdfium gives this for a hyphen at the end of a line, and no line break after it.
@@ -58,7 +60,7 @@ def characters_of(layer: pdfium.PdfTextPage) -> str:
 def printed_lines(layer: pdfium.PdfTextPage, characters: str, frame: PageFrame) -> Iterator[TextLine]:
     words: list[TextWord] = []
     turned: Turn = 0
-    for start, word in _words(layer, characters, frame):
+    for start, word in _without_letter_spacing(layer, list(_words(layer, characters, frame)), frame.aspect):
         if words and not _goes_on(words[-1].box, word.box, frame.aspect, upright=turned in (0, 180)):
             yield line_of(words, turned)
             words = []
@@ -84,6 +86,34 @@ def _words(layer: pdfium.PdfTextPage, characters: str, frame: PageFrame) -> Iter
         # What lies outside the page has no area left, and nobody sees it.
         if (box.right > box.left and box.bottom > box.top) and (text := _clean(found[0])):
             yield found.start(), TextWord(text, box)
+
+
+def _without_letter_spacing(
+    layer: pdfium.PdfTextPage, words: list[tuple[int, TextWord]], aspect: float
+) -> list[tuple[int, TextWord]]:
+    """Some printer drivers set a whole page so loosely that pdfium adds spaces within its words."""
+
+    def is_tight(at: int) -> bool:
+        (_, before), (start, word) = words[at - 1], words[at]
+        gap = abs(word.box.left - before.box.right) * aspect / word.box.height
+        is_near = gap < _LETTER_GAP and word.box.is_level_with(before.box)
+        return is_near and api.FPDFText_IsGenerated(layer, start - 1) == 1
+
+    letters = [
+        at
+        for at in range(1, len(words))
+        if len(words[at - 1][1].text) == 1 and words[at - 1][1].text.isalnum()
+    ]
+    if sum(map(is_tight, letters)) < max(_LOOSE_LETTERS * len(words), 20):
+        return words
+    joined = words[:1]
+    for at, (start, word) in enumerate(words[1:], 1):
+        if is_tight(at):
+            first, before = joined[-1]
+            joined[-1] = first, TextWord(before.text + word.text, enclosing([before.box, word.box]))
+        else:
+            joined.append((start, word))
+    return joined
 
 
 def _clean(word: str) -> str:

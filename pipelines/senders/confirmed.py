@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import Fields, FieldType, comparable
 from pipelines.domain.folding import plain
+from pipelines.domain.names import Name, parse_name
 from pipelines.domain.record import Record
 from pipelines.senders import readings
 from pipelines.senders.readings import Printed
@@ -35,6 +36,11 @@ class ConfirmedValue(BaseModel):
     read_surely: bool = False
     # Where the value is printed or, if there is none, what was mistaken for it.
     slots: tuple[Slot, ...] = ()
+
+    @property
+    def names(self) -> set[Name]:
+        """A name as it was given, and as it was printed."""
+        return {parse_name(text) for text in (self.value, *(slot.text for slot in self.slots))}
 
     def was_read(self, kind: FieldType) -> bool:
         spellings = (self.value, *(slot.text for slot in self.slots if kind == "name"))

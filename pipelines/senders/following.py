@@ -1,7 +1,7 @@
 """Reads one field of a page where a sender's confirmed documents had it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
 from pipelines.analysis.document import DocumentLayout
-from pipelines.analysis.layout import TextSpan
+from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.fields import FieldType, FieldValue, comparable
 from pipelines.domain.names import mend_legal_form, parse_name
 from pipelines.domain.text import SURE_WORD
 from pipelines.senders import readings
 from pipelines.senders.confirmed import ConfirmedValue
-from pipelines.senders.matching import Evidence, likenesses, probabilities, shipped_weights
+from pipelines.senders.matching import SlotEvidence, likenesses, probabilities, shipped_weights
 from pipelines.senders.readings import Printed
 from pipelines.senders.slots import Slot, SlotFinder
 
@@ -41,7 +41,7 @@ class Followed(NamedTuple):
 class Choices(NamedTuple):
     values: list[str]
     printed: Sequence[Printed]
-    evidence: Evidence
+    evidence: SlotEvidence
 
 
 class Follower:
@@ -76,34 +76,33 @@ class Follower:
         ]
         numbers: dict[str, int] = {}
         values: list[str] = []
+        # 05/05 does not show which comes first, so it is read as the sender's other dates are.
+        usual = next((slot.reading for slot in known if slot.reading not in ("", "negated")), "")
         by_reading = {}
-        for reading in dict.fromkeys(slot.reading for slot in known):
+        for reading in dict.fromkeys(slot.reading or usual for slot in known):
             spelt = [one.value(reading) for one in printed]
             if names:
                 spelt = [name or mend_legal_form(text) for name, text in zip(names, spelt, strict=True)]
             by_reading[reading] = [numbers.setdefault(_key(text, kind), len(numbers)) for text in spelt]
             for number, text in zip(by_reading[reading], spelt, strict=True):
                 values += [text] * (number == len(values))
-        choices = np.array([by_reading[slot.reading] for slot in known])
-        pairs = likenesses(known, found)
+        choices = np.array([by_reading[slot.reading or usual] for slot in known])
+        owners = np.repeat(range(len(precedents)), [len(one.confirmed.slots) for one in precedents])
+        pairs = likenesses(known, owners, found)
+        # A series of numbers starts alike. Two amounts or dates do so by chance.
+        pairs["start alike"] *= kind not in ("amount", "date")
         pairs["name same"] = np.broadcast_to([bool(name) for name in names] or False, choices.shape)
 
-        lines = {
-            (number, one.span.line)
-            for row in by_reading.values()
-            for number, one in zip(row, printed, strict=True)
-        }
         legible = np.zeros(len(values))
         for row in by_reading.values():
             np.maximum.at(legible, row, [self._confidence(one.span) for one in printed])
         agrees = np.zeros(len(values))
-        if read and (number := self._number_of(read, kind, numbers, precedents)) is not None:
-            agrees[number] = read.confidence
+        if read and (agreed := self._number_of(read, kind, numbers, precedents)) is not None:
+            agrees[agreed] = read.confidence
         trust = float(np.mean([precedent.confirmed.was_read(kind) for precedent in precedents]))
         of_values = {
             "model agrees": agrees * trust,
             "model agrees, but was wrong": agrees * (1 - trust),
-            "printed again": np.bincount([number for number, _ in lines]) > 1,
             "illegible": np.minimum((1 - legible) * 5, 1),
         }
         of_none = {
@@ -115,29 +114,27 @@ class Follower:
             * (read.confidence if read else 0),
             f"none, {kind if kind in ('name', 'amount', 'date') else 'text'}": 1,
         }
-        owners = np.repeat(range(len(precedents)), [len(one.confirmed.slots) for one in precedents])
-        return Choices(values, printed, Evidence(pairs, owners, choices, of_values, of_none))
+        return Choices(values, printed, SlotEvidence(pairs, owners, choices, of_values, of_none))
 
     def prints_name(self, confirmed: ConfirmedValue) -> bool:
         """Anywhere on the page, and not as a part of another name."""
-        printed, found = self._spans("name", confirmed.slots) if confirmed.slots else ([], [])
-        return any(is_name(*pair, confirmed) for pair in zip(printed, found, strict=True))
+        texts = {slot.text for slot in confirmed.slots}
+        printed = [
+            one
+            for one in _names(self._finder.lines_with(texts), texts)
+            if names_it(one.span.text, confirmed, slips=True)
+        ]
+        return any(is_name(*pair, confirmed) for pair in zip(*self._described(printed), strict=True))
 
     def _spans(self, kind: FieldType, known: Sequence[Slot]) -> tuple[Sequence[Printed], Sequence[Slot]]:
         if kind in ("amount", "date"):
             return self._amounts if kind == "amount" else self._dates
-        pages = self.document.pages
-        numbers = {
-            0,
-            *(slot.page for slot in known),
-            *(len(pages) - 1 for slot in known if slot.on_last_page),
-        }
-        lines = [line for number, page in enumerate(pages) if number in numbers for line in page.lines]
-        texts = list(dict.fromkeys(slot.text for slot in known))
-        printed = {one.span: one for one in readings.texts(lines, ["name"] if kind == "name" else texts)}
-        for text in texts if kind == "name" else ():
-            printed |= {span: readings.as_printed(span) for span in readings.occurrences(lines, text)}
-        return self._described(list(printed.values()))
+        texts = {slot.text for slot in known}
+        near = self._finder.lines_near(known) | set(self._finder.lines_with(texts) if kind == "name" else ())
+        lines = [line for line in self.document.lines if line in near]
+        return self._described(
+            _names(lines, texts) if kind == "name" else list(readings.texts(lines, sorted(texts)))
+        )
 
     @cached_property
     def _amounts(self) -> tuple[Sequence[Printed], Sequence[Slot]]:
@@ -172,10 +169,16 @@ class Follower:
         return numbers.get(_key(next(spelt, read.value), kind))
 
 
-def names_it(text: str, confirmed: ConfirmedValue, slips: bool = False) -> bool:
+def _names(lines: Sequence[LayoutLine], known: Collection[str]) -> list[Printed]:
+    spans = (span for text in sorted(known) for span in readings.occurrences(lines, text))
+    printed = (*readings.texts(lines, ["name"]), *map(readings.as_printed, spans))
+    return list({one.span: one for one in printed}.values())
+
+
+def names_it(text: str, confirmed: ConfirmedValue, *, slips: bool = False) -> bool:
     """Whether the text is the confirmed name, as it was given or as it was printed."""
     name = parse_name(text)
-    for known in map(parse_name, (confirmed.value, *(slot.text for slot in confirmed.slots))):
+    for known in confirmed.names:
         if name.legal_form and known.legal_form not in (None, name.legal_form):
             continue
         most = len(known.key) // LETTERS_A_SLIP if slips and not re.search(r"\d", known.key) else 0
@@ -187,7 +190,9 @@ def names_it(text: str, confirmed: ConfirmedValue, slips: bool = False) -> bool:
 def is_name(printed: Printed, slot: Slot, confirmed: ConfirmedValue) -> bool:
     """Acme Logistics is not Acme, so a word beside the name must be one that stood there before."""
     span = printed.span
-    if not names_it(span.text, confirmed, span.line.page.source == "ocr" and span.confidence < SURE_WORD):
+    if not names_it(
+        span.text, confirmed, slips=span.line.page.source == "ocr" and span.confidence < SURE_WORD
+    ):
         return False
     ends = (
         slot.edges[1] != "w" or parse_name(span.text).legal_form or parse_name(f"x {span.after}").key == "x"

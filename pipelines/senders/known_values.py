@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -141,8 +142,10 @@ def _parser(
 
 
 def _amount(cell: str, decimal_mark: str | None) -> str:
-    if decimal_mark and re.fullmatch(rf"-?\d+[{decimal_mark}]\d+", cell):
-        return as_text(Decimal(cell.replace(",", ".")).quantize(Decimal("0.001")).normalize())
+    if re.fullmatch(r"-?\d[.,]\d+[Ee][-+]?0\d", cell) or (
+        decimal_mark and re.fullmatch(rf"-?\d+[{decimal_mark}]\d+", cell)
+    ):
+        return as_text(Decimal(f"{Decimal(cell.replace(',', '.')):.3f}").normalize())
     amounts = list(find_amounts(re.sub(rf"^[{APOSTROPHES}+]", "", cell), decimal_mark))
     if len(amounts) != 1 or re.search(r"\d\s?(%|[eE][-+]?\d|[kKM]\b)", cell):
         raise UsageError("Write one amount, such as 1234.56.")
@@ -152,6 +155,8 @@ def _amount(cell: str, decimal_mark: str | None) -> str:
 
 
 def _date(cell: str, day_first: bool | None) -> str:
+    if re.fullmatch(r"[3-5]\d{4}", cell):  # as a spreadsheet counts days
+        return str(date(1899, 12, 30) + timedelta(int(cell)))
     printed = compact_date(cell) or next(iter(find_dates(cell)), None)
     if printed is None:
         raise UsageError("Write a date, such as 2026-03-31.")

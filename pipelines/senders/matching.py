@@ -7,8 +7,8 @@ averaged over the confirmed documents. A softmax compares the values with each o
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,8 +23,8 @@ from pipelines.domain.fields import FieldValue
 from pipelines.senders.slots import Slot
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-# From this probability on, a value is sure.
-SURE = 0.9
+# From this probability on, a value is sure. `python -m tools.senders --check` gives the precision there.
+SURE = 0.8
 CONTEXTS = ("label", "row", "after", "above", "below", "row_above")
 # So many letters at the end of a label are the same whatever OCR joins to its start.
 LABEL_END = 8
@@ -33,7 +33,7 @@ SHAPES = ((re.compile(r"\d"), "9"), (re.compile(r"[^\W\d_]"), "a"), (re.compile(
 Cues = dict[str, NDArray[Any]]
 
 
-class Evidence(NamedTuple):
+class SlotEvidence(NamedTuple):
     """About one field of one page."""
 
     pairs: Cues  # slots by spans
@@ -70,70 +70,80 @@ def found_at(span: TextSpan | None, value: str, probability: float) -> FieldValu
     )
 
 
-def probabilities(evidence: Evidence, weights: Mapping[str, float]) -> tuple[Floats, Floats]:
+def probabilities(evidence: SlotEvidence, weights: Mapping[str, float]) -> tuple[Floats, Floats]:
     """Of each value and, last, of none. Then each slot's score for each span."""
     scores = weighted(evidence.pairs, weights)
     count = len(next(iter(evidence.of_values.values())))
     best = np.full((evidence.owners.max() + 1, count), -np.inf, np.float32)
     np.maximum.at(best, (evidence.owners[:, None], evidence.choices), scores)
     best[np.isinf(best)] = 0
-    # A value that fits the newest document alone may be in a new layout.
-    values = (1 - weights["best"]) * best.mean(axis=0) + weights["best"] * best.max(axis=0)
-    values += weighted(evidence.of_values, weights)
+    values = best.mean(axis=0) + weighted(evidence.of_values, weights)
     return softmax(np.append(values, weighted(evidence.of_none, weights))), scores
 
 
-def likenesses(known: Sequence[Slot], found: Sequence[Slot]) -> Cues:
-    one, other = Slot(*zip(*known, strict=True)), Slot(*zip(*found, strict=True))  # type: ignore[arg-type]
+def likenesses(known: Sequence[Slot], owners: NDArray[np.intp], found: Sequence[Slot]) -> Cues:
+    one, other = (dict(zip(Slot._fields, zip(*slots, strict=True), strict=True)) for slots in (known, found))
 
-    def pair(name: str) -> tuple[NDArray[Any], NDArray[Any]]:
-        return np.array(getattr(one, name))[:, None], np.array(getattr(other, name))
+    def same(name: str) -> NDArray[np.bool_]:
+        return np.equal.outer(one[name], other[name])
 
-    def same(name: str) -> NDArray[Any]:
-        return np.equal(*pair(name))  # type: ignore[no-any-return]
+    def moved(name: str) -> Floats:
+        return np.subtract.outer(one[name], other[name], dtype=np.float32)
 
-    def apart(name: str) -> Floats:
-        return np.abs(np.subtract(*pair(name), dtype=np.float32))  # type: ignore[no-any-return]
+    def apart(name: str, start: str) -> Floats:
+        """On the sheet, or from where the print starts."""
+        return np.minimum(np.abs(moved(name)), np.abs(moved(name) - moved(start)))
 
-    texts = {name: (getattr(one, name), getattr(other, name)) for name in CONTEXTS}
-    texts["label_end"] = tuple([label[-LABEL_END:] for label in side] for side in texts["label"])  # type: ignore[assignment]
-    cues: Cues = {}
-    for name, (known_texts, found_texts) in texts.items():
-        alike = _alike(known_texts, found_texts)
-        present = np.array([bool(text) for text in known_texts])[:, None]
-        cues |= {f"{name} alike": present * _above(alike, 0.5), f"{name} same": present * _above(alike, 0.85)}
-        cues |= {f"{name} expected": present & (alike >= 0), f"{name} absent": ~present & (alike == 1)}
-    shape = _alike(*([_shape(text) for text in side.text] for side in (one, other)))
-    across, down = np.minimum(apart("left"), apart("right")), apart("middle")
-    edges = _alike(*([edges.replace("w", " ") for edges in side.edges] for side in (one, other)))
-    last_pages = np.logical_and(*pair("on_last_page"))
-    on_page = same("page") | last_pages
+    def alike(name: str, form: Callable[[str], str] = str) -> Floats:
+        return _alike([*map(form, one[name])], [*map(form, other[name])])
+
+    cues: Cues = {"steady differs": np.zeros(())}
+    words, of_others = {}, owners[:, None] != owners
+    for name in CONTEXTS:
+        present, likeness = np.array([*map(bool, one[name])])[:, None], alike(name)
+        words[name] = present * likeness
+        cues |= {f"{name} absent": ~present & (likeness == 1), f"{name} differs": present & (likeness < 0.5)}
+        # Words that the other confirmed documents have too are the form's, and not an item's.
+        steady = (of_others * _above(_alike(one[name], one[name]), 0.8)).max(axis=1, keepdims=True)
+        cues["steady differs"] = cues["steady differs"] + steady * cues[f"{name} differs"]
+
+    shape, down = alike("text", _shape), apart("middle", "head")
+    across = np.minimum(apart("left", "margin"), apart("right", "margin"))
+    on_page = same("page") | np.logical_and.outer(one["on_last_page"], other["on_last_page"])
+    in_column = np.exp(-across / 0.05)
+    ends_alike = _above(alike("label", lambda label: label[-LABEL_END:]), 0.8) * _above(words["label"], 0.5)
+    labelled = np.maximum(_above(words["label"], 0.8), ends_alike)
+    # It has the label, or the heading, and is cut out of its line in the same way.
+    anchored = np.maximum(labelled, _above(words["above"], 0.8) * in_column) * _above(shape, 0.3) ** 0.5
+    anchored *= (alike("edges", lambda edges: edges.replace("w", " ")) == 1) & (
+        same("skipped") | (in_column > 0.7)
+    )
     return cues | {
+        "anchored": anchored,
+        "anchored alone": anchored**2 / np.maximum(anchored.sum(axis=1, keepdims=True), 1),
+        "anchored in column": anchored * in_column,
+        "above alike": _above(words["above"], 0.5),
         "shape alike": shape,
         "shape same": shape == 1,
-        "start alike": _alike(one.text, other.text, Prefix.normalized_similarity),
-        "edges same": edges == 1,
+        "start alike": _alike(one["text"], other["text"], Prefix.normalized_similarity),
         "skipped same": same("skipped"),
-        "column near": np.exp(-across / 0.1),
         "column same": np.exp(-across / 0.015),
         "height near": np.exp(-down / 0.15) * on_page,
         "place same": np.exp(-across / 0.03 - down / 0.012) * on_page,
-        "size apart": np.minimum(apart("size"), 1),
-        "page same": same("page"),
-        "last page": last_pages,
-        "first same": same("first"),
-        "last same": same("last"),
+        "size apart": np.minimum(np.abs(moved("size")), 1),
+        "order same": same("first") & same("last"),
     }
 
 
 def _alike(known: Sequence[str], found: Sequence[str], scorer: Any = Indel.normalized_similarity) -> Floats:
-    return process.cdist(known, found, scorer=scorer, dtype=np.float32)  # type: ignore[arg-type]
+    return process.cdist(known, found, scorer=scorer, dtype=np.float32)
 
 
 def _above(likeness: Floats, least: float) -> Floats:
-    return np.maximum(likeness - least, 0) / (1 - least)
+    return ((likeness - least) / (1 - least)).clip(min=0)
 
 
+@lru_cache(maxsize=8192)
 def _shape(text: str) -> str:
     for characters, mark in SHAPES:
         text = characters.sub(mark, text)

@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -62,8 +62,8 @@ class SenderMemory:
         postings = np.sort(terms.astype(np.uint64) << 32 | owners)
         self._terms, self._owners = (postings >> 32).astype("<u4"), postings.astype(np.uint32)
 
-    def __len__(self) -> int:
-        return len(self._documents)
+    def __iter__(self) -> Iterator[ConfirmedDocument]:
+        return (_unpacked(document.content) for document in self._documents)
 
     def resembling(self, text: str) -> list[Resemblance]:
         """Those with most rare terms in common come first."""

@@ -44,6 +44,11 @@ class ListedParty:
     cues: dict[str, float] = field(default_factory=dict)
     span: TextSpan | None = None
 
+    @property
+    def is_identified(self) -> bool:
+        """A name alone may be a carrier's or a bank's, and an account alone a fraudster's."""
+        return "vat_id" in self.cues or self.cues.keys() >= {"named", "account"}
+
     def note(self, span: TextSpan | None, **cues: float) -> None:
         self.span = self.span or span
         self.cues |= {name: max(value, self.cues.get(name, 0)) for name, value in cues.items()}
@@ -68,7 +73,7 @@ def identify(
     if read and is_read:
         sure = {"sure": read.sure or found.sure, "confidence": max(read.confidence, found.confidence)}
         found = read.model_copy(update=sure | {"value": found.value, "alternatives": ()})
-    elif probability < 0.5 or (read and read.sure and not found.sure):
+    elif probability < 0.5 or (read and read.sure and not (found.sure and best.is_identified)):
         return None
     elif read and not found.sure:
         found = found.model_copy(update={"alternatives": (read.value,)})
@@ -110,9 +115,6 @@ def listed_parties(
         of(row).note(None, read_as_the_other=other.confidence if other else 0)
     # A sister company that only takes the goods is not the recipient, whatever else speaks for it.
     candidates = [one for one in found.values() if "named" in one.cues or one.row not in delivered_to]
-    for one in candidates:
-        has_other = vat_id is not None and vat_id.sure and bool(one.row.get("vat_id"))
-        one.note(None, other_vat_id=has_other and "vat_id" not in one.cues)
     return candidates, {"none": 1, "none, another was read": read.confidence if read and not as_read else 0}
 
 
@@ -179,10 +181,11 @@ def _cues_of_name(span: TextSpan, document: DocumentLayout) -> dict[str, float]:
     stands_alone = not re.search(r"\w ?$", span.before) and not re.match(r" ?[^\W\d_]", span.after)
     return {
         "named": 1,
-        "length": math.log(len(name.key) + 1) - 2,
+        "length": min(math.log(len(name.key) + 1) - 2, 1),
         "legal_form": bool(name.legal_form),
         "alone": stands_alone,
         "in_the_head": stands_alone * is_first_page * max(1 - 4 * line.top, 0),
+        "after_words": bool(re.search(r"[^\W\d_] $", span.before)),
         "in_the_foot": line.top > 0.85,
         "large": line.height > 1.3 * line.page.usual_height,
         "bank": bool(BANK.search(plain(line.text))),

@@ -21,7 +21,7 @@ BREAK = re.compile(r"\s*[:|•·;]\s*|\s[-\N{EN DASH}]\s|,\s(?=\S{5})")
 SPELLINGS: dict[str, Callable[[str], str]] = {
     "": str,
     "unspaced": lambda text: text.replace(" ", ""),
-    "unmarked": lambda text: re.sub(r"[\W_]", "", text),
+    "unmarked": lambda text: "".join(filter(str.isalnum, text)),
     "unpadded": lambda text: text.lstrip("0"),
 }
 # Of 100: how like a sender's name in a table its print must be.
@@ -60,19 +60,20 @@ def texts(lines: Sequence[LayoutLine], like: Sequence[str]) -> Iterator[Printed]
     numbers = [text for text in like if re.search(r"\d", text)]
     patterns = {_pattern(text) for text in numbers}
     counts = {1, *(len(WORD.findall(text)) for text in like)} if numbers else set[int]()
+    needed = re.compile(r"\d" if len(numbers) == len(like) else r"\w")
     for line in lines:
         text = line.text
-        if len(numbers) == len(like) and not re.search(r"\d", text):
+        if not needed.search(text):
             continue
         breaks = [0, *(edge for found in BREAK.finditer(text) for edge in found.span()), len(text)]
         ranges = {*zip(breaks[::2], breaks[1::2], strict=True), *((at, len(text)) for at in breaks[:3:2])}
         ranges.update(found.span() for pattern in patterns for found in pattern.finditer(text))
-        words = [found.span() for found in WORD.finditer(text)]
+        words = [found.span() for found in WORD.finditer(text)] if counts else []
         ranges.update(
             (a[0], b[1]) for count in counts for a, b in zip(words, words[count - 1 :], strict=False)
         )
         for span in (TextSpan(line, *edges) for edges in sorted(ranges)):
-            if re.search(r"\d" if len(numbers) == len(like) else r"\w", span.text):
+            if needed.search(span.text):
                 yield as_printed(span)
 
 

@@ -1,6 +1,7 @@
 """Applies what was confirmed for a sender to its next document: the class, and each field."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import TextSpan
@@ -60,12 +61,15 @@ class SenderReader:
         # A sender's credit notes may differ from its invoices in the title alone.
         titled = [one for one in self._alike if one.document.label and one.document.title == title_of(record)]
         latest = [one.document for one in _newest_of_the_likest(titled)] if self.knows_sender else []
-        if not latest or any(one.label != latest[0].label for one in latest[:2]):
+        if not latest:
             return record
         label = latest[0].label or ""
-        agreeing = [one for one in latest if one.label == label]
+        agreeing = list(takewhile(lambda one: one.label == label, latest))
+        # After a correction, the model's own guess was confirmed: the sender sends both kinds.
+        if latest[0].guess == label and len(agreeing) < min(len(latest), 2):
+            return record
         is_as_before = record.label in (label, *(one.guess for one in agreeing))
-        has_layout = not is_sure and max(one.shared for one in titled) >= SAME_LAYOUT
+        has_layout = (record.confidence or 0) < 0.5 and max(one.shared for one in titled) >= SAME_LAYOUT
         confidence = round(1 - CLASS_ERROR / len(agreeing), 4)
         is_enough = confidence >= options.class_precision.get(label, options.target_precision)
         if (is_sure and record.label == label) or not (is_enough and (is_as_before or has_layout)):

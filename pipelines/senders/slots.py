@@ -1,9 +1,13 @@
 """Where a value stands on a page: the words around it, its place and its shape."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz, process
 
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine, TextSpan
@@ -12,10 +16,13 @@ from pipelines.domain.folding import plain
 NOT_LETTERS = re.compile(r"[\W\d_]+")
 CURRENCY_WORD = re.compile(r"\b(?:EURO?|USD|GBP|CHF|RM)\b", re.IGNORECASE)
 NUMBER = re.compile(r"\d+(?:[.,/-]\d+)*")
+# What OCR mistakes for each other.
+DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z]{2})|(?<=[a-z]{4})1\b")
 LOOK_ALIKES = str.maketrans("l", "i")
 LONGEST_CONTEXT = 32
 # How far a heading may stand above its value, in line heights and in lines.
 REACH, LINES_TO_HEADING = 4, 3
+NEAR = 0.04  # of a page's height
 
 
 class Slot(NamedTuple):
@@ -38,12 +45,16 @@ class Slot(NamedTuple):
     on_last_page: bool
     first: bool = True  # of those with its label
     last: bool = True
+    # Where the page's print starts, across and down. A scan may lie anywhere on the glass.
+    margin: float = 0
+    head: float = 0
     reading: str = ""  # how its text becomes the value; see `readings.py`
 
 
 @lru_cache(maxsize=8192)
 def letters(text: str) -> str:
-    words = NOT_LETTERS.sub("", plain(CURRENCY_WORD.sub("", text))).translate(LOOK_ALIKES)
+    mended = DIGIT_IN_WORD.sub(lambda digit: "oi"[int(digit[0])], plain(CURRENCY_WORD.sub("", text)))
+    words = NOT_LETTERS.sub("", mended).translate(LOOK_ALIKES)
     return words if len(words) > 1 else ""
 
 
@@ -53,6 +64,9 @@ class SlotFinder:
     def __init__(self, document: DocumentLayout) -> None:
         self.document = document
         self._pages = {page: number for number, page in enumerate(document.pages)}
+        lefts = (sorted(line.left / page.aspect for line in page.lines) for page in document.pages)
+        self._margins = [round(edges[len(edges) // 10], 3) for edges in lefts]
+        self._letters = [letters(line.text) for line in document.lines]
         self._around: dict[LayoutLine, tuple[str, str, int, str, str, str, str]] = {}
 
     def slots(self, spans: Iterable[TextSpan]) -> list[Slot]:
@@ -71,6 +85,25 @@ class SlotFinder:
             )
             for span, slot in zip(spans, slots, strict=True)
         ]
+
+    def lines_near(self, known: Sequence[Slot]) -> set[LayoutLine]:
+        """Those in about the place of one of the slots, beside its label, or under its heading."""
+        pages, near = self.document.pages, set[LayoutLine]()
+        for slot in known:
+            for page in pages[slot.page : slot.page + 1] + pages[-1:] * slot.on_last_page:
+                near.update(page.between(slot.middle - NEAR, slot.middle + NEAR))
+        for line in self.lines_with({slot.label[-LONGEST_CONTEXT // 2 :] for slot in known}):
+            near.update(line.row)
+        for line in self.lines_with({slot.above for slot in known}):
+            near.update(islice(line.downwards(REACH), LINES_TO_HEADING))
+        return near
+
+    def lines_with(self, texts: Iterable[str]) -> list[LayoutLine]:
+        """Those that have about the letters of one of the texts, in reading order."""
+        lines, wanted = self.document.lines, [letters(text) for text in texts if letters(text)]
+        alike = process.cdist(wanted, self._letters, scorer=fuzz.partial_ratio, score_cutoff=80)
+        is_long = 2 * np.array([*map(len, self._letters)]) >= np.array([*map(len, wanted)])[:, None]
+        return [lines[at] for at in np.flatnonzero((alike * is_long).any(axis=0))]
 
     def _slot(self, span: TextSpan) -> Slot:
         line, before, after = span.line, span.before, span.after
@@ -97,6 +130,8 @@ class SlotFinder:
             round(line.height / line.page.usual_height, 2),
             page,
             page == len(self._pages) - 1,
+            margin=self._margins[page],
+            head=round(line.page.lines[0].middle, 3),
         )
 
 
@@ -129,10 +164,12 @@ def _first_words(lines: Iterable[LayoutLine]) -> str:
     return next(filter(None, (letters(line.text) for line in lines)), "")
 
 
+@lru_cache(maxsize=4096)
 def _numbers_after_words(text: str) -> int:
     return len(NUMBER.findall(re.split(r"[^\W\d_]{2}", CURRENCY_WORD.sub("", text))[-1])) if text else 0
 
 
+@lru_cache(maxsize=4096)
 def _kind(outwards: str) -> str:
     """Of the character beside a span: joined to it, a further number or word, or none."""
     if re.match(r"[^\W_]|[-/.,][^\W_]", outwards):

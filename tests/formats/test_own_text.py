@@ -1,10 +1,12 @@
 import random
 
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipelines.domain.text import Box, PageText, TextLine
+from pipelines.formats.pdf_lines import PageFrame, characters_of, printed_lines
 from pipelines.formats.reading_order import in_reading_order
 from tests.support.pages import pdf_bytes, pdf_of, sentences, written
 
@@ -80,3 +82,13 @@ def test_ordering_loses_and_repeats_no_line_and_survives_json(lines):
     text = PageText(lines=in_reading_order(lines), aspect=0.7, source="text")
     assert sorted(text.lines) == sorted(lines)
     assert PageText.model_validate_json(text.model_dump_json()) == text
+
+
+def test_a_page_that_is_set_loosely_keeps_its_words_whole():
+    rows = ["Invoice 3857 of 31/07/2025", "Total due 763.57", *["Thank you for your order this month"] * 5]
+    shown = (" -200 ".join(f"({letter})" for letter in row) for row in rows)
+    stream = " ".join(f"BT /F 10 Tf 72 {700 - 20 * n} Td [{row}] TJ ET" for n, row in enumerate(shown))
+    page = pypdfium2.PdfDocument(pdf_bytes(pdf_of(stream)))[0]
+    characters = characters_of(layer := page.get_textpage())
+    assert "3 8 5 7" in characters
+    assert [line.text for line in printed_lines(layer, characters, PageFrame(page))] == rows

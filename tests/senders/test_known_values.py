@@ -9,7 +9,7 @@ VALUES = [
     {"number": ("R-7",), "date": ("2026-03-25",), "total": ("-5.50",)},
 ]
 CLEAN = (
-    'file,number,date,total,issuer\nin/a.pdf,0042,2026-03-04,1234,"Weiß, Söhne"\nb.pdf,R-7,2026-03-25,-5.5,\n'
+    'file,number,date,total,issuer\nin/a.pdf,0042,2026-03-04,1234,"Weiß, Söhne"\nb.pdf,R-7,46106,-5.5E+00,\n'
 )
 GERMAN = (
     "Rechnungseingang März\r\n\r\nDatei;Rechnungs-Nr.;Belegdatum;Betrag;Lieferant;Konto\r\n"
@@ -65,7 +65,7 @@ def test_own_fields_are_read_and_other_columns_are_named(read):
         ("file,colour\nin/a.pdf,red\n", "has no values"),
         ("file,total\nnowhere.pdf,1\n", "No file of table.csv exists"),
         ("file,date\nin/a.pdf,03/04/2026\n", "line 2, date '03/04/2026': No date in the table shows"),
-        ("file,date\nin/a.pdf,46085\n", "line 2, date '46085': Write a date"),
+        ("file,date\nin/a.pdf,soon\n", "line 2, date 'soon': Write a date"),
         ("file,total\nin/a.pdf,1.234\n", "line 2, total '1.234': It can be read in two ways"),
         ("file,number\nin/a.pdf,2.28E+11\n", "A spreadsheet has rounded it"),
         ("file,total,total\nin/a.pdf,1,2\n", "two columns are called `total`"),

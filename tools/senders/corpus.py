@@ -2,29 +2,20 @@
 
 import csv
 import json
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import BUILT_IN, Fields, comparable
-from pipelines.domain.options import Options
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.text import PageText
-from pipelines.fields.reader import pages_to_read, read_fields
-from pipelines.formats.document import open_document
-from pipelines.ocr.full_text import full_text
+from pipelines.fields.reader import read_fields
 from pipelines.senders.confirmed import ConfirmedDocument, confirm
 from pipelines.senders.known_values import read_known_values
-from tools.corpus import draw_as_scan, read_manifest
-
-PAGES = TypeAdapter(dict[int, PageText])
-MOST_PAGES_DRAWN = 4
+from tools.corpus import read_manifest, texts_of
 
 
 @dataclass(eq=False)
@@ -78,30 +69,10 @@ def labelled_documents(data: Path, cache: Path) -> Iterator[LabelledDocument]:
         for file, _, truth in read_known_values(folder / table).documents:
             name = file.relative_to(folder).as_posix()
             if not manifest[name].held_out and file.suffix != ".xml":
-                for pages in _read(file, cache / name.replace("/", "__")):
+                for pages in texts_of(data, file, cache):
                     yield LabelledDocument(name, families[name], manifest[name].kind, truth, pages)
     for line in (data / "receipts-truth.jsonl").read_text().splitlines():
         row = json.loads(line)
         name, truth = f"receipts/receipt/{row['file']}", {n: (row[n],) for n in ("issuer", "date", "total")}
-        for pages in _read(data / name, cache / name.replace("/", "__")):
+        for pages in texts_of(data, data / name, cache):
             yield LabelledDocument(name, row["issuer"].split()[0], "receipt", truth, pages)
-
-
-def _read(file: Path, stem: Path) -> Iterator[dict[int, PageText]]:
-    plain, scanned = (stem.with_name(f"{stem.name}{ending}.json") for ending in ("", ".scan"))
-    if not plain.exists():
-        plain.write_bytes(PAGES.dump_json(pages := _text_of(file)))
-        if pages[1].source == "text" and len(pages) <= MOST_PAGES_DRAWN:
-            with tempfile.TemporaryDirectory() as folder:
-                draw_as_scan(file, scan := Path(folder) / "scan.pdf")
-                scanned.write_bytes(PAGES.dump_json(_text_of(scan)))
-    for pages in (PAGES.validate_json(path.read_bytes()) for path in (plain, scanned) if path.exists()):
-        if any(page.lines for page in pages.values()):
-            yield pages
-
-
-def _text_of(file: Path) -> dict[int, PageText]:
-    options = Options()
-    with open_document(file, options.limits) as document:
-        pages = map(document.page, pages_to_read(range(1, document.page_count + 1)))
-        return {page.number: full_text(page.own_text, page.unread, options) for page in pages}

@@ -9,11 +9,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
+from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.accounts import accounts_in
 from pipelines.domain.fields import Fields
 from pipelines.domain.lists import NameList
 from pipelines.domain.names import parse_name
 from pipelines.domain.tables import Row
+from pipelines.domain.text import Box, TextLine
 from pipelines.senders.parties import listed_parties
 from tools.senders.corpus import LabelledDocument
 
@@ -39,11 +41,12 @@ def list_cases(documents: Sequence[LabelledDocument], party: str, random: Random
         accounts = accounts_in("\n".join(page.text for page in document.pages.values()))
         for _ in range(LISTS_A_DOCUMENT):
             own, rows = _own_row(document, party, random), list(_traps(document, party, random))
+            layout = _with_third_party(document, rows, random) if random.random() < 0.3 else document.layout
             if own.get("iban") and random.random() < 0.15:
                 rows.append({"name": "Another supplier", "iban": own.pop("iban")})
             names = NameList(rows + [own] * (random.random() < 0.8))
             fields = _as_if_unseen(document.read, party, rows, random)
-            candidates, of_none = listed_parties(document.layout, fields, accounts, party, names)
+            candidates, of_none = listed_parties(layout, fields, accounts, party, names)
             if candidates:
                 right = next((at for at, one in enumerate(candidates) if one.row is own), len(candidates))
                 yield ListCase(document.family, [*(one.cues for one in candidates), of_none], right)
@@ -78,6 +81,18 @@ def _traps(document: LabelledDocument, party: str, random: Random) -> Iterator[R
         key = parse_name(name).key
         if key not in own and own not in key:
             yield {"name": name}
+
+
+def _with_third_party(document: LabelledDocument, rows: list[Row], random: Random) -> DocumentLayout:
+    """Names a listed carrier, bank or maker of software in the body or the foot, and adds its row."""
+    name = random.choice(
+        ["Norvane Parcel Service GmbH", "Tellwick Software Ltd", "Quillon", "Banca Orsella SpA"]
+    )
+    rows.append({"name": name})
+    (number, page), *_ = document.pages.items()
+    text, top = random.choice(["", "via ", "Sent with ", "Carrier: "]) + name, random.uniform(0.4, 0.98)
+    line = TextLine(text, Box(0.1, top, 0.4, top + 0.01))
+    return DocumentLayout(document.pages | {number: page.model_copy(update={"lines": (*page.lines, line)})})
 
 
 def _as_if_unseen(fields: Fields, party: str, traps: list[Row], random: Random) -> Fields:

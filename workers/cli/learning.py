@@ -82,8 +82,15 @@ def models(
         print(PAUSED)
     if export:
         from pipelines.classifier.folder import save_model
+        from pipelines.senders.memory import save_confirmed
+        from workers.config.load import load_settings
+        from workers.feedback.known_senders import KnownSenders
+        from workers.state.state import open_state
 
         save_model(versions.load(in_use), export)
+        save_confirmed(
+            KnownSenders(open_state(load_settings(config)), versions.base.folder).current(), export
+        )
 
 
 def rollback(

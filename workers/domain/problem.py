@@ -20,6 +20,7 @@ class ProblemKind(StrEnum):
     RETRYING = "retrying"
     WAITING = "waiting"
     SETTINGS_DIFFER = "settings_differ"
+    LIST_UNREADABLE = "list_unreadable"
 
 
 class Problem(Fact):

@@ -13,7 +13,7 @@ from redis import RedisError
 from pipelines.domain.options import Options
 from pipelines.routing.route import NOT_DECIDING
 from workers.config.settings import Settings
-from workers.domain.problem import Problem
+from workers.domain.problem import Problem, ProblemKind
 from workers.metrics.folder_checks import folder_problems, folders_of
 from workers.queue.job_queue import JobQueue
 from workers.queue.reports import MachineReport, Reports
@@ -31,7 +31,7 @@ def reporting(
     digests = _digests(settings) | {"model": model_version, "scanroute's version": version("scanroute")}
 
     def report() -> None:
-        problems = (*folder_problems(folders, settings), *restarts())
+        problems = (*folder_problems(folders, settings), *_list_problems(settings), *restarts())
         uptime = time.monotonic() - started
         with contextlib.suppress(RedisError):
             if not stopping.is_set():
@@ -53,6 +53,17 @@ def reporting(
         with contextlib.suppress(RedisError):
             for source in (launch.name, *(f"{launch.name} {role}" for role in roles)):
                 reports.withdraw(source)
+
+
+def _list_problems(settings: Settings) -> Iterator[Problem]:
+    for name, file in settings.lists.items():
+        if file.problem:
+            yield Problem(
+                kind=ProblemKind.LIST_UNREADABLE,
+                cause=f"The list '{name}' has changed, and cannot be read: {file.problem}.",
+                next_step="Correct the file. Until then, its last good version is used.",
+                stops_mail=False,
+            )
 
 
 def _digests(settings: Settings) -> dict[str, str]:

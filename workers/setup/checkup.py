@@ -11,6 +11,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import check_labels, settings_from
 from workers.config.settings import Settings
 from workers.setup.check_fleet import check_fleet
+from workers.setup.check_lists import check_lists
 from workers.setup.check_machine import check_backbone, check_port, check_redis, check_tesseract
 from workers.setup.check_mail import check_libreoffice, check_mailbox, check_smtp
 from workers.setup.check_places import check_event_queue, check_notify_queue, check_place, name_of
@@ -42,6 +43,7 @@ def checkup(path: Path | None) -> Iterator[Finding]:
         yield Finding("model", "ok", f"{name}, version {model.version}, with {len(labels)} labels")
         yield from (Finding("model", "warning", warning) for warning in model.warnings(settings))
         yield from examine("backbone", partial(check_backbone, model, settings))
+    yield from check_lists(settings)
     yield from examine("tesseract", partial(check_tesseract, settings))
     yield from examine("libreoffice", check_libreoffice)
     for mailbox in settings.mailboxes:
