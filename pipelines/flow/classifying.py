@@ -36,6 +36,7 @@ def predict(
     state.predictions[page] = prediction
     if parent := sure_parent(prediction, model.labels, options):
         state.sure_parents[page] = parent
-    if not prediction.wants and may_change_class(policy.senders(), read.text, prediction):
+    senders = policy.senders().renamed(policy.new_names())
+    if not prediction.wants and may_change_class(senders, read.text, prediction):
         state.recognised.add(page)
     return prediction

@@ -45,7 +45,7 @@ def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) ->
         pages,
         barcodes,
         policy.options,
-        policy.senders(),
+        policy.senders().renamed(policy.new_names()),
         state.einvoice,
         may_change_class=not state.decided_as,
         items=needs.items,

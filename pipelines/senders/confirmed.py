@@ -69,6 +69,10 @@ class ConfirmedDocument(BaseModel):
     def issuer(self) -> str:
         return self.values["issuer"].value if "issuer" in self.values else ""
 
+    def renamed(self, new_names: Mapping[str, str]) -> "ConfirmedDocument":
+        classes = {"label": self.label, "guess": self.guess, "title": self.title}
+        return self.model_copy(update={key: new_names.get(name or "", name) for key, name in classes.items()})
+
     @property
     def unprinted(self) -> list[str]:
         """The fields whose values are not on its pages."""

@@ -1,9 +1,10 @@
 """The confirmed documents of a site, with an index that finds those that share a page's rare words."""
 
+import copy
 import gzip
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -50,7 +51,8 @@ class SenderMemory:
 
     def __init__(self, documents: Iterable[PackedDocument] = ()) -> None:
         counts: dict[tuple[str, str | None], int] = defaultdict(int)
-        self._documents = []
+        self._documents: list[PackedDocument] = []
+        self._new_names: Mapping[str, str] = {}
         for document in sorted(documents, key=lambda document: -document.confirmed_at):
             counts[document.sender] += 1
             if counts[document.sender] <= MOST_OF_A_SENDER and len(document.terms):
@@ -64,6 +66,12 @@ class SenderMemory:
 
     def __iter__(self) -> Iterator[ConfirmedDocument]:
         return (_unpacked(document.content) for document in self._documents)
+
+    def renamed(self, new_names: Mapping[str, str]) -> Self:
+        """With classes under the names that they have today."""
+        other = copy.copy(self)
+        other._new_names = new_names
+        return other
 
     def resembling(self, text: str) -> list[Resemblance]:
         """Those with most rare terms in common come first."""
@@ -80,7 +88,9 @@ class SenderMemory:
         on_page = set(terms.tolist())
         rated = ((one, len(on_page.intersection(one.terms.tolist())) / len(one.terms)) for one in best)
         return [
-            Resemblance(_unpacked(one.content), shared) for one, shared in rated if shared >= LEAST_SHARED
+            Resemblance(_unpacked(one.content).renamed(self._new_names), shared)
+            for one, shared in rated
+            if shared >= LEAST_SHARED
         ]
 
 

@@ -148,6 +148,12 @@ def test_a_sender_is_found_among_many_with_the_same_program(known):
     assert memory.resembling(pages_of(invoice(5, CARRIER))[1].text)[0].document == own
 
 
+def test_a_renamed_class_is_confirmed_under_its_new_name(known):
+    memory = SenderMemory(map(PackedDocument.of, known)).renamed({"invoice": "bill"})
+    found = memory.resembling(pages_of(invoice(5))[1].text)
+    assert {(one.label, one.guess, one.title) for one, _ in found} == {("bill",) * 3}
+
+
 def test_a_model_folder_keeps_confirmed_documents(known, tmp_path):
     save_confirmed(known, tmp_path)
     found = SenderMemory(load_confirmed(tmp_path)).resembling(pages_of(invoice(5))[1].text)
