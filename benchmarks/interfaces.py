@@ -1,27 +1,35 @@
 """Times each feature through each interface, at a usual size and at ten times that.
 
-    python -m benchmarks.interfaces DATA [--size 20]
+    python -m benchmarks.interfaces DATA [--size 20] [--only-api]
 
 The documents are old scans and present-day files, in a seeded order. Every time is the wall clock's, with
 start-up, on folders and under default settings. It needs Dovecot.
+The Python API and POST /api/classify are timed on one-page PDFs, with the models loaded.
 """
 
+import os
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
 import httpx2
+import psutil
+import pypdfium2
 import typer
 
-from benchmarks.speed import present_day
+import scanroute
+from benchmarks.speed import present_day, spread
 from pipelines.system.cache import cache_folder
 from tests.mail.dovecot import PASSWORD, dovecot
 from tests.mail.files import eml, zipped
+from tests.support.console import ConsoleSite
 from tests.support.fleet import Site
 from tests.support.servers import eventually, is_listening
 from workers.queue.private_redis import free_port
@@ -124,6 +132,55 @@ def time_console(watch: Stopwatch, http: httpx2.Client) -> None:
     watch.command("erase", "erase", waiting[0]["id"], "--yes")
 
 
+def one_page_pdfs(data: Path, count: int) -> list[Path]:
+    """Invoices with text of their own."""
+
+    def fits(path: Path) -> bool:
+        with pypdfium2.PdfDocument(path) as pdf:
+            return len(pdf) == 1 and pdf[0].get_textpage().count_chars() > 300
+
+    return spread(list(filter(fits, sorted((data / "present-day/kinds/invoice").glob("*.pdf")))), count)
+
+
+def time_calls(name: str, call: Callable[[Path], object], files: list[Path], process_id: int) -> None:
+    """The processor time is that of the process and its children, and a busy machine changes it less."""
+
+    def processor_seconds() -> float:
+        process = psutil.Process(process_id)
+        return sum(sum(one.cpu_times()[:4]) for one in (process, *process.children(recursive=True)))
+
+    for file in files:  # loads the models, OCR's included
+        call(file)
+    walls, spent = [], []
+    for file in files:
+        before, started = processor_seconds(), time.perf_counter()
+        call(file)
+        walls.append(time.perf_counter() - started)
+        spent.append(processor_seconds() - before)
+    print(f"| {name} | {statistics.median(walls):.3f} | {statistics.median(spent):.3f} | {max(spent):.3f} |")
+
+
+def time_api(data: Path, count: int) -> None:
+    files, imports = one_page_pdfs(data, count), []
+    print("| | Median seconds | Of processor time | The most |\n|---|--:|--:|--:|")
+    clocks = "import time; now = lambda: (time.perf_counter(), time.process_time())"
+    program = f"{clocks}; before = now(); import scanroute; print(*map(float.__sub__, now(), before))"
+    for _ in range(5):
+        imports.append(list(map(float, subprocess.check_output([sys.executable, "-c", program]).split())))
+    wall, spent = map(statistics.median, zip(*imports, strict=True))
+    print(f"| import scanroute | {wall:.3f} | {spent:.3f} | {max(one for _, one in imports):.3f} |")
+    with scanroute.Classifier(include="fields") as classifier:
+        time_calls("Classifier.classify, with fields", classifier.classify, files, os.getpid())
+    with tempfile.TemporaryDirectory() as folder:
+        site = ConsoleSite(folder)
+
+        def post(file: Path) -> None:
+            site.http.post("/api/classify?include=fields", content=file.read_bytes()).raise_for_status()
+
+        with site.console_alone() as console:
+            time_calls("POST /api/classify, with fields", post, files, console.pid)
+
+
 def measure(data: Path, size: int) -> dict[str, float]:
     pool = sorted((data / "scans").glob("*/*"))[::2] + present_day(data, None)
     pool += sorted((data / "scans-extra").glob("*/*"))
@@ -151,9 +208,12 @@ def measure(data: Path, size: int) -> dict[str, float]:
     return watch.seconds
 
 
-def main(data: Path, size: int = 20):
+def main(data: Path, size: int = 20, only_api: bool = False):
+    time_api(data, 2 * size)
+    if only_api:
+        return
     usual, large = measure(data, size), measure(data, 10 * size)
-    print(f"| | Seconds, {size} files | {10 * size} files | Ratio |\n|---|--:|--:|--:|")
+    print(f"\n| | Seconds, {size} files | {10 * size} files | Ratio |\n|---|--:|--:|--:|")
     for name, seconds in usual.items():
         print(f"| {name} | {seconds:.3f} | {large[name]:.3f} | {large[name] / seconds:.1f} |")
 
