@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from botocore.exceptions import ClientError
 
-from pipelines.domain.record import Outcome
+from pipelines.domain.record import Container, Outcome
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite
 from tests.support.fleet import records_in
@@ -140,8 +140,9 @@ def test_a_corrected_value_moves_the_document_and_its_delivered_record_says_who_
 
     def delivered_total(folder):
         def found():
-            files = server.contents(buckets["sorted"])
-            return len(files) == 2 and all(key.startswith(folder) for key in files) and records_in(files)
+            with suppress(ClientError):  # withdrawn since the listing
+                files = server.contents(buckets["sorted"])
+                return len(files) == 2 and all(key.startswith(folder) for key in files) and records_in(files)
 
         (record,) = eventually(found, what=site.log).values()
         return record["fields"]["total"]
@@ -209,7 +210,23 @@ def test_a_mail_goes_with_its_last_document_and_what_was_left_can_be_erased_by_t
 
         assert not any(b"quokka" in content for content in site.files("state").values())
         report = client.get(f"/api/documents/{mail.id}/erased").json()
-        assert report == {"finished": True, "left": [kept], "unknown": {}, "container": None}
+        assert (report["finished"], report["left"], report["container"]) == (True, [kept], None)
     site.run("erase", "quokka.eml", "--delivered", "--yes")
     assert not site.files("sorted")
     assert "no longer known by its name" in site.run("erase", "quokka.eml", "--yes", code=2).stderr
+
+
+def test_a_copy_inside_a_rejected_zip_file_or_in_a_sent_mail_is_named_every_time(tmp_path):
+    smtp = {"url": "smtp://127.0.0.1:9", "from": "post@example.org"}
+    site = ConsoleSite(tmp_path, routes=[{"to": "mailto:legal@example.org"}], smtp=smtp)
+    holder = site.seed("a.zip", Outcome.REJECTED, None, pages=None, content=b"PK")
+    scan = site.seed("a.zip/b.pdf", Outcome.ROUTED, container=Container(id=holder, source="a.zip"))
+    site.pretend_delivered()
+
+    for _ in range(2):
+        assert f"inside {holder}" in site.run("erase", "b.pdf", "--delivered", "--yes", code=1).stderr
+    with site.client() as client:
+        assert "only in part" in client.get(f"/documents/{scan}/erased").text
+        client.delete(f"/api/documents/{holder}")
+        page = client.get(f"/documents/{scan}/erased").text
+    assert "sent it by e-mail" in page and "No copy is left" not in page and "only in part" not in page

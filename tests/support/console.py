@@ -132,7 +132,7 @@ class ConsoleSite(Site):
         state.store.erase_under("pending/")
         for decision in state.all_latest():
             state.add_receipt(decision.upload.id, decision.number)
-            for delivery in decision.deliveries:
+            for delivery in (one for one in decision.deliveries if not one.is_mail):
                 open_store(delivery.root, settings).put(delivery.files[0].key, b"")
 
     def document(self, record_id):

@@ -20,6 +20,7 @@ def erase(
 
     from redis import RedisError
 
+    from pipelines.routing.mailto import is_mail
     from workers.config.load import load_settings
     from workers.console.access import local_name
     from workers.console.index.store import forget_erased
@@ -63,9 +64,10 @@ def erase(
     else:
         print(f"Erased {upload.id}" + (", except for what was delivered." if left else "."))
         for address in left:
-            print(f"Delivered, and left where it is: {printable(address)}")
-        if left:
-            print(f"`scanroute erase {upload.id} --delivered` erases these too.")
+            what = "Sent, and beyond reach" if is_mail(address) else "Delivered, and left where it is"
+            print(f"{what}: {printable(address)}")
+        if not all(map(is_mail, left)):
+            print(f"`scanroute erase {upload.id} --delivered` erases the delivered files too.")
     log.info("erased in part" if incomplete else "erased", id=upload.id, by=local_name())
     tombstone = state.latest(upload.id)
     assert tombstone

@@ -10,7 +10,7 @@ from workers.describe import describe
 from workers.domain.decision import Decision
 from workers.erasure.delivered import search_folder
 from workers.intake.containers import with_members
-from workers.state.leftovers import leftovers_of
+from workers.state.leftovers import leftovers_of, still_holding
 from workers.state.state import State
 from workers.storage.stores import open_store
 
@@ -19,6 +19,8 @@ class ErasureReport(BaseModel):
     finished: bool = Field(description="False if it broke off, so that `state` may still hold a copy")
     left: list[str] = Field(description="Files in the destinations that were not erased")
     unknown: dict[str, str] = Field(description="Places that could not be looked at, and why")
+    inside: list[str] = Field(description="The ids of rejected e-mails or ZIP files that still hold it")
+    was_mailed: bool = Field(description="A route has sent it by e-mail, which nothing can take back")
     container: str | None = Field(description="The id of the e-mail or ZIP file whose other files stay")
 
 
@@ -26,16 +28,22 @@ def report_on(settings: Settings, state: State, erased: Decision) -> ErasureRepo
     decisions, container = list(_with_all_parts(state, erased)), container_left(state, erased)
     # An upload loses its name last of all.
     finished = all(one.erased and not one.upload.key for one in decisions)
+    notes = {one.upload.id: note for one in decisions if (note := leftovers_of(state, one.upload.id))}
+    holders = still_holding(state, {one for note in notes.values() for one in note.inside})
     report = ErasureReport(
-        finished=finished, left=[], unknown={}, container=container.upload.id if container else None
+        finished=finished,
+        left=[],
+        unknown={},
+        inside=[holder.upload.id for holder in holders],
+        was_mailed=any(note.was_mailed for note in notes.values()),
+        container=container.upload.id if container else None,
     )
+    if finished and any(one.upload.id not in notes for one in decisions):
+        report.unknown["Its destinations"] = "An earlier version erased it, and did not note them."
     uploads_in: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for decision in decisions:
-        note = leftovers_of(state, decision.upload.id)
-        if finished and note is None:
-            report.unknown["Its destinations"] = "An earlier version erased it, and did not note them."
-        for place in note.folders if note else ():
-            uploads_in[place].add(decision.upload.id)
+    for upload_id, note in notes.items():
+        for place in note.folders:
+            uploads_in[place].add(upload_id)
     for (root, folder), upload_ids in uploads_in.items():
         try:
             keys = search_folder(open_store(root, settings), folder, upload_ids)

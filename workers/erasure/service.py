@@ -8,6 +8,7 @@ from pathlib import Path
 from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Container
+from pipelines.routing.mailto import is_mail
 from pipelines.system.cache import cache_folder
 from pipelines.system.files import sha256_of
 from workers.config.settings import Settings
@@ -18,7 +19,7 @@ from workers.feedback.feedback_queue import EXAMPLES, FEEDBACK
 from workers.intake.containers import containers_of
 from workers.queue.run_folder import forget_copies
 from workers.state.invoices import erase_invoices
-from workers.state.leftovers import leftovers_of, note_leftovers
+from workers.state.leftovers import Leftovers, leftovers_of, note_leftovers, still_holding
 from workers.state.originals import Originals
 from workers.state.origins import origin_key
 from workers.state.readings import erase_reading, read_records
@@ -58,9 +59,8 @@ def erase(settings: Settings, state: State, upload_id: str, by: str, *, delivere
     if latest and latest.travels_with and (scan := state.latest(latest.travels_with)) and not scan.erased:
         raise UsageError(f"This sidecar is delivered beside scan {scan.upload.id}. Erasing that erases both.")
     erasure = _Erasure(settings, state, by, delivered=delivered)
-    if latest and latest.upload.key:
-        erasure.clear_containers_of(latest.upload)
-    erasure.erase(upload_id)
+    inside = erasure.clear_containers_of(latest.upload) if latest and latest.upload.key else []
+    erasure.erase(upload_id, inside=inside)
     if latest and latest.upload.container:
         erasure.erase_if_emptied(latest.upload.container.id)
     if erasure.remains.failed:
@@ -74,12 +74,13 @@ class _Erasure:
         self._marks = Marks(settings, state)
         self.remains = Remains()
 
-    def erase(self, upload_id: str, *, with_members: bool = True) -> None:
+    def erase(self, upload_id: str, *, with_members: bool = True, inside: Sequence[str] = ()) -> None:
         state = self._state
         self._fence(upload_id)
         self._marks.note_erasure(upload_id, delivered=self._delivered and with_members)
         decisions = list(state.decisions(upload_id))
-        if decisions[0].erased and leftovers_of(state, upload_id) is None:
+        earlier = leftovers_of(state, upload_id)
+        if decisions[0].erased and earlier is None:
             if self._delivered:
                 why = "An earlier version erased it, and kept no note of where it was delivered. Look there"
                 self.remains.failed[f"any delivered file with {upload_id} in its name"] = why
@@ -91,7 +92,17 @@ class _Erasure:
         members = decisions[-1].members
         for other in (*sidecars, *(members if with_members else ())):
             self.erase(other)
-        note_leftovers(state, decisions[0].upload, found.folders, sidecars, members)
+        holders = still_holding(state, {*inside, *(earlier.inside if earlier else ())})
+        for holder in holders:
+            why = f"It is inside {holder.upload.id}, which was rejected whole. Erase that too"
+            self.remains.failed |= dict.fromkeys(holder.records[0].destinations, why)
+        left = Leftovers(
+            folders=tuple(found.folders),
+            sidecars=tuple(sorted(sidecars)),
+            inside=tuple(holder.upload.id for holder in holders),
+            was_mailed=any(map(is_mail, found.kept)) or bool(earlier and earlier.was_mailed),
+        )
+        note_leftovers(state, decisions[0].upload, left, members)
         self._erase_traces(decisions)
         self._erase_bytes(decisions[-1].upload)
         # Last, since they say where everything else is. Their receipts stay, so nothing is sent again.
@@ -108,17 +119,16 @@ class _Erasure:
         if all(member and member.erased for member in map(self._state.latest, container.members)):
             self.erase(container_id, with_members=False)
 
-    def clear_containers_of(self, member: Upload) -> None:
-        """They hold the member's bytes. Their other members have originals of their own."""
-        for container in containers_of(self._state, member):
+    def clear_containers_of(self, member: Upload) -> list[str]:
+        """They hold its bytes, and their other members have originals of their own. Gives their ids."""
+        containers = list(containers_of(self._state, member))
+        for container in containers:
             if not self._is_at_rest(container):
                 raise StillMoving
             if not container.records:
                 self._erase_traces([container])  # its hash cannot be found once its original is gone
             self._erase_bytes(container.upload)
-            why = f"It is inside {container.upload.id}, which was rejected whole. Erase that too"
-            for record in container.records:
-                self.remains.failed |= dict.fromkeys(record.destinations, why)
+        return [container.upload.id for container in containers]
 
     def _sidecars_of(self, decisions: Sequence[Decision]) -> set[str]:
         state, scan = self._state, decisions[0].upload

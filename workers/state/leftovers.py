@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from pipelines.domain.record import Fact
+from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.state.state import State, sharded
 
@@ -18,6 +19,8 @@ class Leftovers(Fact):
     folders: tuple[tuple[str, str], ...] = ()
     name_hashes: tuple[str, ...] = ()  # so that the upload can still be named by its name
     sidecars: tuple[str, ...] = ()  # their ids
+    inside: tuple[str, ...] = ()  # the ids of containers that were rejected whole, and so still hold it
+    was_mailed: bool = False
 
 
 def leftovers_of(state: State, upload_id: str) -> Leftovers | None:
@@ -26,20 +29,20 @@ def leftovers_of(state: State, upload_id: str) -> Leftovers | None:
     return Leftovers.model_validate_json(content) if content else None
 
 
-def note_leftovers(
-    state: State, upload: Upload, folders: list[tuple[str, str]], sidecars: set[str], members: Iterable[str]
-) -> None:
+def note_leftovers(state: State, upload: Upload, left: Leftovers, members: Iterable[str]) -> None:
     """The hashes of its name are kept while anything of it, or of a container's members, may be left."""
     of_members = (leftovers_of(state, member) for member in members)
-    is_needed = bool(folders) or any(note and note.name_hashes for note in of_members)
+    is_needed = left.folders or left.inside or any(note and note.name_hashes for note in of_members)
     earlier = leftovers_of(state, upload.id) or Leftovers()
     names = (upload.source, upload.key, PurePosixPath(upload.key).name) if upload.key else ()
     hashes = earlier.name_hashes or tuple(name_hash(upload.id, name) for name in names)
-    note = Leftovers(
-        folders=tuple(folders), name_hashes=hashes if is_needed else (), sidecars=tuple(sorted(sidecars))
-    )
+    note = left.model_copy(update={"name_hashes": hashes if is_needed else ()})
     state.store.put(_key(upload.id), note.model_dump_json().encode())
     state.store.erase(_key(upload.id), keep_current=True)
+
+
+def still_holding(state: State, container_ids: Iterable[str]) -> list[Decision]:
+    return [container for container in map(state.latest, container_ids) if container and container.records]
 
 
 def name_hash(upload_id: str, name: str) -> str:
