@@ -47,6 +47,13 @@ def test_a_closed_queue_that_would_close_nothing_is_refused(tmp_path, tiny, queu
         check_console(site_with(tmp_path, tiny, queue, **console).settings)
 
 
+def test_a_second_person_needs_sign_in(tmp_path, tiny):
+    with pytest.raises(UsageError, match="one person without sign-in"):
+        check_console(
+            ConsoleSite(tmp_path, model=tiny, routes=[{"to": "out/", "second_person": True}]).settings
+        )
+
+
 def test_the_command_refuses_such_a_queue(tmp_path, tiny):
     site = site_with(tmp_path, tiny, {"label": "Invoice"})
     assert "console.queues.Personnel.label" in site.run("up", code=2).stderr
@@ -227,6 +234,16 @@ def test_a_class_that_is_made_from_a_closed_document_belongs_to_its_queue_also_u
     hr.http.post("/api/classes/rename", json={"old": "appraisal", "new": "rating"}).raise_for_status()
     assert arriving(hr, label="rating").kept_in == ("Hiring",)
     assert arriving(hr, label="letter").kept_in == ()
+
+
+def test_a_class_that_an_earlier_release_made_from_closed_documents_alone_belongs_to_their_queue(hr):
+    for label, text in (("warning", "a grievance"), ("notice", "a grievance"), ("notice", "hello")):
+        read(hr, "a.pdf", Outcome.ROUTED, label, text=text, decided_by="hr")
+    hr.services.updater.reconcile()
+
+    hr.services.close_classes_of_closed_documents()
+
+    assert [arriving(hr, label=label).kept_in for label in ("warning", "notice")] == [("Personnel",), ()]
 
 
 def test_the_same_bytes_are_closed_wherever_they_come_in_again(hr):

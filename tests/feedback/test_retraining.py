@@ -91,8 +91,12 @@ def test_a_running_fleet_learns_a_new_class_and_is_rolled_back(tmp_path, tiny):
         twin = record_of_a_new_budget()
         assert site.http.get(f"/api/documents/{twin['id']}/similar").json()[0]["sha256"] == record["sha256"]
 
+        renamed = site.http.post("/api/classes/rename", json={"old": "budget", "new": "forecast"}).json()
+        assert not renamed["failures"] and site.document(twin["id"])["record"]["label"] == "forecast"
+        eventually(lambda: record_of_a_new_budget()["label"] == "forecast")
+
         assert base in site.run("rollback").stdout
-        assert under(base)["label"] != "budget"
+        assert under(base)["label"] not in ("budget", "forecast")
         assert "nothing to go back to" in site.run("rollback", code=2).stderr
 
         eventually(lambda: not any(site.state.pending_ids(ids[1])))

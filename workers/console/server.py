@@ -35,7 +35,10 @@ def run_console(config: ConfigFile, broker: Callable[[], str | None], spool: Pat
 
     with listener, contextlib.closing(Services(config, broker, Spool(spool))) as services:
         keep_repeating("follow the feed", services.updater.follow_feed)
-        keep_repeating("list decisions", services.updater.list_and_rest)
+        keep_repeating(
+            "list decisions",
+            lambda: services.updater.list_and_rest(services.close_classes_of_closed_documents),
+        )
         keep_repeating("tidy", services.tidy_and_rest)
         # No access log: an address can hold the words that somebody searched for.
         server = uvicorn.Server(

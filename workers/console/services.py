@@ -17,7 +17,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.console.fleet_status import FleetWatch
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
-from workers.console.index.terms import Status, tagged
+from workers.console.index.terms import Status, all_of, tagged
 from workers.console.index.updater import IndexUpdater
 from workers.console.index.view import IndexView, RowRange
 from workers.console.sessions import Sessions
@@ -109,6 +109,18 @@ class Services:
         self.index.scrub()
         if job_queue := self.job_queue():
             QueueMonitor(job_queue).note(spot_checks_below_target=self.poor_spot_checks() is not None)
+
+    def close_classes_of_closed_documents(self) -> None:
+        """Release 0.2.0 did not note that a class which members made from closed documents is theirs."""
+        queues = self.settings.console.closed_queues
+        view, notes = IndexView(self.index), ClassNotes(self.state)
+        made = set(view.labels()) - {*self.classes.configured, *notes.closed()} if queues else ()
+        for label in made:
+            given = all_of(tagged("label", label), tagged("is", Status.BY_PERSON))
+            count = view.count(given)
+            owners = [name for name in queues if view.count(all_of(given, tagged("queue", name))) == count]
+            if count and owners:
+                notes.close(label, owners)
 
     def _mend(self, damaged: Decision) -> Decision:
         return ReviewService(self.settings, self.state, self.job_queue(), self.read_in_full, None).mend(

@@ -151,7 +151,7 @@ def _routes_of(
         # Its route may have had another name then.
         if not record.routed_by_hand and (choice := choose_route(settings.routes, record, key, result.text)):
             yield choice.name
-        labels = labels - {record.label or ""}
+        labels, unread = labels - {record.label or ""}, False
     # A copy belongs where the first one would go. A route by hand overrules the conditions that were met.
     for label in () if record.routed_by_hand else labels:
         guess = record.model_copy(update={"label": label} | ({"duplicate_of": None} if closed else {}))

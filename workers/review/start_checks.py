@@ -18,6 +18,12 @@ def check_console(settings: Settings) -> None:
     """Refuses a console that would be open to all, or a queue that could never hold a document."""
     console = settings.console
     console.check_sign_in()
+    guarded = [name for name, route in named(settings.routes) if route.second_person]
+    if guarded and not console.has_sign_in:
+        raise UsageError(
+            f"routes: '{guarded[0]}' asks for a second person, but all visitors are one person without "
+            "sign-in: give `console.tokens` or `console.oidc`."
+        )
     if not console.queues:
         return
     try:

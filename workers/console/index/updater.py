@@ -77,10 +77,12 @@ class IndexUpdater:
             self._gap.set()
         return len(entries) == 1000
 
-    def list_and_rest(self) -> None:
+    def list_and_rest(self, after_first_listing: Callable[[], None]) -> None:
         self._gap.clear()
         started = time.monotonic()
         self.reconcile()
+        if not self.caught_up.is_set():
+            after_first_listing()
         self.caught_up.set()
         rest = LISTING_SECONDS if self._position else LISTING_SECONDS_WITHOUT_FEED
         self._gap.wait(
