@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from pipelines.classifier.catalogue import kind_of
+from pipelines.analysis.catalogue import kind_of
 from pipelines.domain.folding import fold, plain
 from pipelines.domain.record import Outcome, Record
 from pipelines.routing.choice import choose_route, named, possible_routes
