@@ -102,7 +102,8 @@ def _lists_of(requester: Requester, name: str) -> list[str]:
         return []
     routes = (route for title, route in named(settings.routes) if not _closed_by(requester, title, route))
     tests = (when.fields.get(name) for route in routes for _, when in route.when.walk())
-    titles = (settings.parties.get(name), *(test.listed_in for test in tests if test))
+    of_parties = (title for party, title in settings.parties.items() if party == name)
+    titles = (*of_parties, *(test.listed_in for test in tests if test))
     return list(dict.fromkeys(filter(None, titles)))
 
 

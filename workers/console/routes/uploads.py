@@ -155,7 +155,7 @@ def _outcome(requester: Requester, ticket: str, decision: Decision) -> UploadPro
     progress.documents = [
         document for upload_id in uploads for document in requester.view.of_upload(upload_id)
     ]
-    progress.stage = "done" if all(map(index.numbers, uploads)) else Stage.PREPARE
+    progress.stage = "done" if all(map(index.versions, uploads)) else Stage.PREPARE
     if sum(len(IndexView(index).rows_of_upload(upload_id)) for upload_id in uploads) > len(
         progress.documents
     ):
