@@ -102,7 +102,7 @@ def crawl(page, start):
 
 def form_kinds(page):
     return page.locator(FORMS).evaluate_all(
-        "all => all.map(form => form.dataset.api ?? form.id + form.className)"
+        "all => all.map(form => form.dataset.api ?? form.dataset.id ?? form.id + form.className)"
     )
 
 
@@ -118,7 +118,7 @@ def send_form(page, kind, address):
     page.evaluate("document.body.dataset.unsent = true")
     form.locator("button").first.click()
     if asks_first:
-        page.locator("#question [value=yes]").click()
+        page.locator("#question .primary").click()
     # It leads to another page, or says how it went.
     expect(page.locator("body:not([data-unsent]), .messages > :not(:empty)").first).to_be_attached()
     return True
