@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import FieldValue
-from pipelines.domain.record import Record
+from pipelines.domain.record import Mail, Record
 from pipelines.domain.result import DocumentResult
 from tests.support.smtp import smtp_server
 from workers.config.file import ConfigFile
@@ -48,13 +48,21 @@ def configured(folder, smtp, routes=ROUTES, **more):
     return settings_from(ConfigFile(folder / "c.yaml", json.dumps(config).encode()))
 
 
-def decided(config, label, earlier=None, key="scan 1.pdf", **values):
+def decided(config, label, earlier=None, key="scan 1.pdf", mail=None, **values):
     fields = {
         name: FieldValue(value=value, sure=True, confidence=1, source="text")
         for name, value in values.items()
     }
     record = Record(
-        id=ID, source="s", sha256="0", outcome="routed", label=label, reason="", pages=1, fields=fields
+        id=ID,
+        source="s",
+        sha256="0",
+        outcome="routed",
+        label=label,
+        reason="",
+        pages=1,
+        fields=fields,
+        mail=mail,
     )
     upload = Upload(id=ID, inbox=config.inbox, key=key, size=1, uploaded_at=datetime.now(UTC))
     return plan(config, upload, [route_result(config.routes, DocumentResult(record=record), key)], earlier)
@@ -183,6 +191,12 @@ def test_a_message_that_is_too_large_is_refused_for_good(tmp_path, ours, theirs,
 def test_a_fault_of_the_config_keeps_the_document_waiting(postbox, tmp_path, change, cause):
     with pytest.raises(DestinationFailing, match=cause):
         Mailroom(tmp_path, postbox.settings | change).decide("letter").deliver()
+    assert not postbox.received
+
+
+def test_a_document_that_comes_back_by_mail_is_not_sent_round_again(room, postbox):
+    with pytest.raises(Undeliverable, match="bounced"):
+        room.decide("letter", key=f"bounce.eml/scan 1-{ID}.pdf", mail=Mail()).deliver()
     assert not postbox.received
 
 

@@ -14,6 +14,7 @@ from workers.delivery.mail_message import Attachment, document_mail, withdrawal_
 from workers.delivery.smtp import MailRefused, smtp_session
 from workers.domain.decision import Decision, Delivery
 from workers.queue.claim import Claim
+from workers.state.lookup import ID
 from workers.state.state import State
 
 # What base64 and its line ends make of a file's size.
@@ -55,6 +56,10 @@ class Mailer:
     def _send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
         if delivery.recipient == NO_ADDRESS:
             raise MailRefused("the list gives no valid address for it")
+        # A bounce or an automatic forward into a polled mailbox would otherwise go round for ever.
+        name = self._decision.upload.key.rpartition("/")[2]
+        if self._decision.record(delivery.record_id).mail and ID.search(name) and not self._decision.made_by:
+            raise MailRefused("it came by e-mail under a name that scanroute gave it, so it may have bounced")
         self._destinations.check_open(MAILTO, delivery.files[0].key)
         _, replaces = self._in_mailboxes(earlier).get(delivery.addresses[-1], (None, None))
         message = document_mail(self._smtp, self._decision, delivery, self._attachments(delivery), replaces)
