@@ -20,7 +20,7 @@ groups:
         # The other kinds have alerts of their own.
         expr: >-
           max by (job, kind) (scanroute_problems{stops_mail="true",
-          kind=~"place_missing|other_fleet|disk_full|restarting|not_listed|hanging|retrying"}) > 0
+          kind=~"place_missing|other_fleet|disk_full|restored|restarting|not_listed|hanging|retrying"}) > 0
         for: 2m
         labels: {severity: critical}
         annotations:
