@@ -56,9 +56,7 @@ class Mailer:
     def _send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
         if delivery.recipient == NO_ADDRESS:
             raise MailRefused("the list gives no valid address for it")
-        # A bounce or an automatic forward into a polled mailbox would otherwise go round for ever.
-        name = self._decision.upload.key.rpartition("/")[2]
-        if self._decision.record(delivery.record_id).mail and ID.search(name) and not self._decision.made_by:
+        if self._has_come_back(delivery):
             raise MailRefused("it came by e-mail under a name that scanroute gave it, so it may have bounced")
         self._destinations.check_open(MAILTO, delivery.files[0].key)
         _, replaces = self._in_mailboxes(earlier).get(delivery.addresses[-1], (None, None))
@@ -81,6 +79,13 @@ class Mailer:
         if smtp := self._destinations.smtp:
             return smtp
         raise DestinationFailing("mail waits to be sent, but this worker's config has no `smtp`")
+
+    def _has_come_back(self, delivery: Delivery) -> bool:
+        """A bounce or an automatic forward into a polled mailbox would otherwise go round for ever."""
+        decision = self._decision
+        is_unseen_mail = decision.record(delivery.record_id).mail and not decision.made_by
+        ids = ID.findall(decision.upload.key.rpartition("/")[2]) if is_unseen_mail else []
+        return any(self._state.decision(earlier, 1) for earlier in ids)
 
     def _attachments(self, delivery: Delivery) -> list[Attachment]:
         """People read this mail, so the record goes with it only where the route asks for values."""
