@@ -32,7 +32,7 @@ from tests.mail.files import eml, zipped
 from tests.support.console import ConsoleSite
 from tests.support.fleet import Site
 from tests.support.servers import eventually, is_listening
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 CLASSES = ("form", "invoice", "letter", "memo")
 PAGES = (

@@ -32,7 +32,7 @@ from workers.queue.monitor import QueueMonitor
 from workers.runtime.celery_adapter import WakeUps
 from workers.runtime.pipelines import Pipelines
 from workers.runtime.stage_runner import StageRunner
-from workers.runtime.wiring import build_stages
+from workers.runtime.worker import build_stages
 from workers.state.state import open_state
 from workers.storage.spool import Spool
 

@@ -40,6 +40,7 @@ class CachedDocument:
 
     def __init__(self, state: DocumentState, artifacts: ArtifactCache) -> None:
         self.state, self._artifacts = state, artifacts
+        self._parsed: dict[int, PageReadings] = {}
 
     def add(self, page: DecodedPage) -> None:
         state, number = self.state, page.number
@@ -76,14 +77,15 @@ class CachedDocument:
             del self._artifacts[f"{kind}:{page}"]
 
     def readings(self, page: int) -> PageReadings:
-        return (
-            PageReadings.model_validate_json(self._artifacts[f"readings:{page}"])
-            if page in self.state.with_text
-            else PageReadings()
-        )
+        if page not in self.state.with_text:
+            return PageReadings()
+        if page not in self._parsed:
+            self._parsed[page] = PageReadings.model_validate_json(self._artifacts[f"readings:{page}"])
+        return self._parsed[page]
 
     def put_readings(self, page: int, read: PageReadings) -> None:
         self._artifacts[f"readings:{page}"] = read.model_dump_json().encode()
+        self._parsed[page] = read
         self.state.with_text.add(page)
         if read.full_text or read.own_text_is_all:
             self.state.read_in_full.add(page)
@@ -112,6 +114,7 @@ class CachedDocument:
         for page in pages:
             if page in state.with_text:
                 self.drop("readings", page)
+                self._parsed.pop(page, None)
             if page in state.predictions and state.predictions[page].wants:
                 self.drop("features", page)
             for by_page in (state.predictions, state.sure_parents, state.seams, state.barcodes, state.marks):

@@ -38,7 +38,7 @@ from pipelines.senders.memory import SenderMemory, load_confirmed
 from pipelines.splitting.model import SeamModel, shipped_seam_model
 from pipelines.system.cores import usable_cores
 from pipelines.system.files import CLUTTER
-from pipelines.system.lazy import on_first_use
+from pipelines.system.locks import on_first_use
 from pipelines.vision.backbones import compile_backbone, load_backbone
 from pipelines.vision.device import uses_gpu
 

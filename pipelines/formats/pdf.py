@@ -22,7 +22,7 @@ from pipelines.formats.images import plain_pixels
 from pipelines.formats.media_types import looks_unfinished
 from pipelines.formats.scaling import PAGE, Budget, fitted_size, resize, turn
 from pipelines.formats.source import OwnText
-from pipelines.system.pdfium_lock import PDFIUM
+from pipelines.system.locks import PDFIUM
 
 # It advises a build with XFA; we send such forms to a person.
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)

@@ -4,9 +4,9 @@ import pypdfium2
 from PIL import Image
 
 from pipelines.samples.kinds import KINDS, continuation
+from pipelines.samples.phrases import Wording
 from pipelines.samples.sheet import TYPEFACES, Sheet, to_pdf
-from pipelines.samples.wording import Wording
-from pipelines.system.pdfium_lock import PDFIUM
+from pipelines.system.locks import PDFIUM
 
 
 def sample_pdf(kind: str, seed: int = 0, pages: int = 1) -> bytes:

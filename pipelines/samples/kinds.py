@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from pipelines.samples.phrases import BRANDS, COSTS, FIELDS, GOODS, POSTS, SUBJECTS, TOPICS, Wording
 from pipelines.samples.sheet import HEIGHT, Sheet
-from pipelines.samples.wording import BRANDS, COSTS, FIELDS, GOODS, POSTS, SUBJECTS, TOPICS, Wording
 
 
 def letterhead(sheet: Sheet, say: Wording) -> None:

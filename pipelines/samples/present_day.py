@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from pipelines.samples.phrases import Wording
 from pipelines.samples.sheet import HEIGHT, Sheet, to_pdf
-from pipelines.samples.wording import Wording
 
 
 class Language(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from pipelines.samples.phrases import GOODS, Wording
 from pipelines.samples.sheet import HEIGHT, WIDTH, Sheet, to_pdf
-from pipelines.samples.wording import GOODS, Wording
 from pipelines.training.example import NO_CLASS
 
 JOBS = ("Project Manager", "Developer", "Accountant", "Sales Associate", "Teacher", "Operations Analyst")

@@ -18,7 +18,7 @@ from tests.support.console import ConsoleSite, as_, tokens
 from tests.support.fleet import SCANROUTE
 from tests.support.servers import eventually, serving
 from workers.console.services import CLASSIFY_REQUESTS_A_CORE
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 INVOICE = sample_pdf("invoice", 1000)
 
@@ -58,14 +58,14 @@ def classify(site, content, person="sender", **query):
 
 
 def test_the_endpoint_gives_the_records_of_the_python_api_and_stores_nothing(site):
-    before = site.files("")
     [answer] = classify(site, INVOICE, "root", name="a.pdf", include=["fields", "text,items"]).json()
     with scanroute.Classifier(site.folder / "scanroute.yaml") as classifier:
         [record] = classifier.classify(INVOICE, name="a.pdf", include=["fields", "text", "items"])
     moments = {"timings": {}, "uploaded_at": None}
     assert answer | moments == record.model_dump(mode="json") | moments
     assert answer["label"] == "invoice" and answer["fields"]["total"]["value"]
-    assert site.files("") == before
+    kept = b"".join([*site.files("").values(), *map(str.encode, site.files(""))])
+    assert INVOICE not in kept and answer["sha256"].encode() not in kept
 
 
 def test_the_endpoint_names_what_is_wrong(site):

@@ -8,7 +8,7 @@ from tests.support.fleet import Site, records_in
 from tests.support.scans import scan
 from tests.support.servers import eventually, serving
 from workers.queue.connect import connect
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 REDIS = "requirepass hush-redis\nmasterauth hush-redis\nsave ''\nrepl-diskless-sync-delay 0\n"
 SENTINEL = """requirepass hush-sentinel

@@ -10,7 +10,7 @@ from tests.support.scans import scan
 from tests.support.servers import redis_server
 from workers.config.load import load_settings
 from workers.queue.connect import connect
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 from workers.runtime.celery_adapter import celery_app
 
 PASSWORD = "hush/hush@;1"

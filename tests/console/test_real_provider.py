@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.console import ConsoleSite
 from tests.support.servers import serving
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ROOT / ".tools" / "oidc"

@@ -8,7 +8,7 @@ import pytest
 from tests.support.console import ConsoleSite
 from workers.config.console import Console
 from workers.console.server import _listen
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 
 def test_connections_to_the_console_send_without_delay():

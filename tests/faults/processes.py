@@ -8,7 +8,7 @@ from redis import Redis
 
 from tests.support.fleet import SCANROUTE
 from tests.support.servers import eventually, redis_server
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 
 class Fleet:

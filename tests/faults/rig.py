@@ -25,7 +25,7 @@ from workers.delivery.plan import RoutedResult, plan
 from workers.domain.upload import SkippedUpload, name_prefix
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 from workers.state.state import open_state
 from workers.storage import aws
 from workers.storage.inbox import open_inbox

@@ -8,7 +8,7 @@ import psutil
 
 from tests.support.fleet import SCANROUTE, Site
 from tests.support.servers import eventually, is_listening
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 
 class Host(Site):

@@ -21,7 +21,7 @@ from tests.support.servers import S3Server, eventually, serving
 from workers.config.load import load_settings
 from workers.domain.roles import STAGES
 from workers.queue.job_queue import JobQueue
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 from workers.state.origins import origin_key
 
 TEMPLATE = Path(__file__).parents[2] / "infra/aws/scanroute.yaml"

@@ -19,7 +19,7 @@ from tests.infra.hosts import Hosts
 from tests.support.fleet import records_in
 from tests.support.scans import scan
 from tests.support.servers import eventually, serving
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 INFRA = Path(__file__).parents[2] / "infra"
 JOB = "default/scanroute"  # as the chart names it

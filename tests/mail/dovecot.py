@@ -15,7 +15,7 @@ import pytest
 from imapclient import IMAPClient
 
 from tests.support.servers import serving
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 PASSWORD = "hush-mailbox"
 # Folders of these names take no messages, and give none up.

@@ -3,7 +3,7 @@ import pytest
 from pipelines.domain.errors import MissingDependency
 from tests.support.servers import redis_server
 from workers.queue.connect import check_server, check_version, connect
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 
 @pytest.mark.parametrize("program", ["redis-server", "valkey-server"])

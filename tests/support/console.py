@@ -22,7 +22,7 @@ from workers.delivery.plan import plan, route_result
 from workers.delivery.revise import revise
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload, upload_id
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 from workers.state.state import open_state
 from workers.storage.spool import Spool
 from workers.storage.stores import open_store

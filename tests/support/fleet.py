@@ -15,7 +15,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.servers import eventually, is_listening
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 SCANROUTE = str(Path(sys.executable).with_name("scanroute"))
 QUICK = {"intake": {"settle_seconds": 0.1, "unfinished_seconds": 1, "sweep_seconds": 0.2}}

@@ -13,7 +13,7 @@ import boto3
 import pytest
 from botocore.config import Config
 
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 KEY, SECRET = "testing-key", "testing-secret"
 AWS_ENVIRONMENT = {

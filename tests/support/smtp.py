@@ -9,7 +9,7 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 PASSWORD = "hunter2"
 

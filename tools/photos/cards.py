@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from pipelines.samples.wording import Wording
+from pipelines.samples.phrases import Wording
 
 
 class Kind(NamedTuple):

@@ -46,7 +46,7 @@ def retrain(
 
 
 def _result_lines(result: "RetrainingResult") -> Iterator[str]:
-    from workers.feedback.wording import gains_and_losses
+    from workers.feedback.sentences import gains_and_losses
 
     yield result.message
     if not (evaluation := result.comparison):

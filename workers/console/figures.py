@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from pipelines.domain.record import Outcome
 from workers.console.index.terms import Status, all_of, tagged
 from workers.console.index.view import IndexView, RowRange
-from workers.feedback.intervals import wilson_interval
+from workers.feedback.spot_checks import wilson_interval
 
 Period = Literal["day", "week", "month"]
 # The length of a step, and how many there are.

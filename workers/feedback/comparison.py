@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipelines.domain.prediction import Prediction
 from workers.feedback.cards import CandidateEvaluation, ClassChange, HeldOutScore, Objection
-from workers.feedback.intervals import wilson_interval
+from workers.feedback.spot_checks import wilson_interval
 
 # The share of a class that may go to review, or to another class, before a candidate is refused.
 MOST_TO_REVIEW, MOST_ELSEWHERE, MOST_MISROUTED = 0.3, 0.08, 0.15

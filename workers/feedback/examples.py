@@ -17,7 +17,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.seams import features_by_page
 from pipelines.splitting.fitting import LabelledSeam
 from pipelines.splitting.model import Features
-from pipelines.system.lazy import on_first_use
+from pipelines.system.locks import on_first_use
 from pipelines.training.examine import Examiner
 from pipelines.training.example import Example, SeenPage
 from pipelines.vision.backbones import backbone_id

@@ -18,8 +18,8 @@ from workers.feedback.feedback_queue import EXAMPLES, pending_feedback
 from workers.feedback.recent_mail import recent_documents
 from workers.feedback.runs import Mode, RetrainingResult, RunLog
 from workers.feedback.seams import learn_seams
+from workers.feedback.sentences import summary
 from workers.feedback.versions import Versions
-from workers.feedback.wording import summary
 from workers.state.state import State, open_state, upload_id_in
 
 # The newest are taken. It bounds the memory that training needs.

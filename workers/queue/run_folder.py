@@ -1,12 +1,16 @@
-"""A private folder for one running supervisor. Other commands find its private Redis there."""
+"""A running supervisor's private folder, and the private Redis that other commands find through it."""
 
 import contextlib
 import fcntl
+import json
+import secrets
 import shutil
+import socket
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from pipelines.domain.errors import MissingDependency
 from pipelines.system.cache import cache_folder
 from workers.config.settings import Settings
 from workers.queue.connect import fleet_name
@@ -15,6 +19,8 @@ from workers.storage.places import InboxTaken
 from workers.storage.spool import Spool
 
 LOCK, BROKER = "lock", "broker"
+# The shell ends the server when its standard input closes, as it does however the supervisor ends.
+TIED_TO_STDIN = 'exec 3<&0; "$@" & server=$!; (read _ <&3; kill $server) 2>/dev/null & wait $server'
 
 
 @contextlib.contextmanager
@@ -73,3 +79,32 @@ def _is_held(lock: Path) -> bool:
     except FileNotFoundError:
         return False
     return False
+
+
+def redis_program() -> str:
+    program = shutil.which("redis-server") or shutil.which("valkey-server")
+    if program is None:
+        raise MissingDependency(
+            "redis-server is not on the PATH. Install it (apt-get install redis-server, or brew install "
+            "redis), or name a `broker` in the config."
+        )
+    return program
+
+
+def private_redis(folder: Path) -> tuple[str, list[str]]:
+    """Its URL, and the command that starts it."""
+    program, port, password = redis_program(), free_port(), secrets.token_hex(16)
+    config = folder / "redis.conf"
+    config.write_text(
+        f'bind 127.0.0.1\nport {port}\nrequirepass {password}\nsave ""\nappendonly no\n'
+        f"logfile {json.dumps(str(folder / 'redis.log'), ensure_ascii=False)}\nloglevel warning\n"
+    )
+    url = f"redis://:{password}@127.0.0.1:{port}/0"
+    (folder / BROKER).write_text(url)
+    return url, ["sh", "-c", TIED_TO_STDIN, "sh", program, str(config)]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])

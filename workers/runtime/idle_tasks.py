@@ -2,48 +2,29 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
 from itertools import takewhile
 
-from pipelines.domain.stage import Stage
 from workers.config.settings import Settings
-from workers.describe import describe
 from workers.feedback.feedback_queue import pending_feedback
-from workers.logs import log
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
-from workers.runtime.idle_reading import FullTextReader
 from workers.runtime.pipelines import Pipelines
 from workers.state.state import State
-from workers.storage.spool import Spool
 from workers.training.offers import Offers
 
 REST_SECONDS = 3
 BUILD_SECONDS = 30
 
-# Does one piece of work, and says whether there is more to do at once.
-IdleTask = Callable[[], bool]
 
+def when_idle(task: Callable[[], bool], monitor: QueueMonitor) -> Callable[[], None]:
+    """A chore out of a task that does one piece of work, and says whether there is more to do at once."""
 
-def idle_task_for(
-    stage: Stage, settings: Settings, state: State, job_queue: JobQueue, pipelines: Pipelines, spool: Spool
-) -> IdleTask | None:
-    tasks: dict[Stage, IdleTask] = {
-        Stage.PREPARE: partial(help_training, settings, job_queue),
-        Stage.CLASSIFY: partial(build_examples, settings, state, QueueMonitor(job_queue), pipelines),
-        Stage.TEXT: FullTextReader(settings, state, job_queue, pipelines, spool).read_next,
-    }
-    return tasks.get(stage)
-
-
-def run_idle_task(task: IdleTask, monitor: QueueMonitor) -> None:
-    while True:
+    def chore() -> None:
         time.sleep(REST_SECONDS)
-        try:
-            while monitor.backlog().is_idle and task():
-                pass
-        except Exception as error:
-            log.warning("idle task failed", error=describe(error))
+        while monitor.backlog().is_idle and task():
+            pass
+
+    return chore
 
 
 def build_examples(settings: Settings, state: State, monitor: QueueMonitor, pipelines: Pipelines) -> bool:

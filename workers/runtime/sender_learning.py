@@ -15,7 +15,7 @@ from pipelines.domain.fields import field_types
 from pipelines.domain.record import Outcome, Record
 from pipelines.fields.reader import pages_to_read, read_fields
 from pipelines.flow.finds import own_file
-from pipelines.flow.page_text import read_page
+from pipelines.flow.single_page import read_page
 from pipelines.senders.confirmed import ConfirmedDocument, confirm
 from workers.config.settings import Settings
 from workers.delivery.queues import class_names, closed_among, queues_of

@@ -21,8 +21,7 @@ from workers.logs import log
 from workers.queue.connect import connect
 from workers.queue.inbox_lock import hold_inbox
 from workers.queue.job_queue import JobQueue
-from workers.queue.private_redis import private_redis
-from workers.queue.run_folder import hold_inbox_here, run_folder
+from workers.queue.run_folder import hold_inbox_here, private_redis, run_folder
 from workers.restore.watch import RestoreWatch
 from workers.runtime.child import Child, cause_of_end
 from workers.runtime.launch import Launch

@@ -5,14 +5,23 @@ import signal
 import sys
 import threading
 import time
+from functools import partial
 
 from redis import RedisError
 
 from pipelines.domain.stage import Stage
 from pipelines.system.cores import usable_cores
 from workers.config.settings import Settings
+from workers.delivery.breaker import Breaker
+from workers.delivery.contents import FileContents
+from workers.delivery.decide import Decider
+from workers.delivery.deliver import DeliveryService
+from workers.delivery.destinations import Destinations
+from workers.delivery.sidecars import SidecarPairing
 from workers.describe import describe
 from workers.domain.problem import Problem, ProblemKind
+from workers.intake.containers import ContainerIntake
+from workers.intake.receive import Receiver
 from workers.logs import log
 from workers.metrics import series
 from workers.queue.job_queue import JobQueue
@@ -21,21 +30,23 @@ from workers.queue.reports import MachineReport, Reports
 from workers.restore.watch import RestoreWatch
 from workers.runtime.celery_adapter import WakeUps
 from workers.runtime.chores import keep_repeating
-from workers.runtime.idle_tasks import idle_task_for, run_idle_task
+from workers.runtime.idle_reading import FullTextReader
+from workers.runtime.idle_tasks import build_examples, help_training, when_idle
 from workers.runtime.launch import Launch
 from workers.runtime.learning import Learner
 from workers.runtime.pipelines import Pipelines
 from workers.runtime.sender_learning import SenderLearner
 from workers.runtime.stage_runner import StageRunner
-from workers.runtime.wiring import build_stages
-from workers.state.state import open_state
+from workers.runtime.stages import Stages
+from workers.state.originals import Originals
+from workers.state.state import State, open_state
 from workers.storage.spool import Spool
 
 TICK_SECONDS = 0.25
 # A task ends after a while, and the next wake-up goes on from there.
 TASK_SECONDS = 60
-# A worker that is woken for this long and never stirs has stopped consuming, as Celery's sometimes do.
-DEAF_SECONDS = 30
+# A worker that takes no task for this long although it is sent some has stopped consuming, as Celery's can.
+NOT_CONSUMING_SECONDS = 30
 # So many destinations can hang at once, each with its share of threads, before the others are held up.
 HANGING_DESTINATIONS = 32
 HANGING_SECONDS = 15
@@ -64,14 +75,28 @@ class Worker:
             (settings.fleet.batch_size or pipelines.current().batch_size) if stage is Stage.CLASSIFY else 1
         )
         self._runner = StageRunner(stage, settings, job_queue, stages, batch, self._wake_ups.send)
-        self._idle_task = idle_task_for(stage, settings, state, job_queue, pipelines, spool)
         self._learner = Learner(launch, state, pipelines.versions, job_queue)
         self._restores = RestoreWatch(settings, state, job_queue)
-        self._sender_learner = SenderLearner(settings, state, self._monitor, pipelines, spool, launch.name)
+        monitor, reader = self._monitor, FullTextReader(settings, state, job_queue, pipelines, spool)
+        # The periodic work of each role. That of `intake` is in housekeeping.py.
+        self._chores = {
+            Stage.PREPARE: {"training": when_idle(partial(help_training, settings, job_queue), monitor)},
+            Stage.CLASSIFY: {
+                "examples": when_idle(partial(build_examples, settings, state, monitor, pipelines), monitor),
+                "learning": self._learner.work_and_rest,
+            },
+            Stage.TEXT: {
+                "reading": when_idle(reader.read_next, monitor),
+                "senders": SenderLearner(
+                    settings, state, monitor, pipelines, spool, launch.name
+                ).work_and_rest,
+            },
+            Stage.DELIVER: {"restores": self._restores.look_and_rest},
+        }[stage]
         self._reports, self._name = Reports(job_queue), f"{launch.name} {stage}"
         self._stopping = threading.Event()
         self._unanswered_since: float | None = None
-        self._unwoken = threading.Thread()
+        self._without_celery = threading.Thread()
 
     def run(self) -> None:
         """Returns after SIGTERM, once the documents in hand are done."""
@@ -79,17 +104,9 @@ class Worker:
         with contextlib.closing(self._pipelines), contextlib.closing(self._learner):
             self._pipelines.current().warm_up(self._stage)
             series.THREADS.labels(self._stage).set(self._threads)
-            threading.Thread(target=self._keep_time, daemon=True).start()
-            if self._idle_task:
-                threading.Thread(
-                    target=run_idle_task, args=(self._idle_task, self._monitor), daemon=True
-                ).start()
-            if self._stage is Stage.CLASSIFY:
-                keep_repeating("learning", self._learner.work_and_rest)
-            if self._stage is Stage.TEXT:
-                keep_repeating("senders", self._sender_learner.work_and_rest)
-            if self._stage is Stage.DELIVER:
-                keep_repeating("restores", self._restores.look_and_rest)
+            threading.Thread(target=self._tick, daemon=True).start()
+            for name, chore in self._chores.items():
+                keep_repeating(name, chore)
             self._wait_for_room()
             spare = HANGING_DESTINATIONS * self._threads if self._stage is Stage.DELIVER else 0
             self._wake_ups.consume(self._stage, self._threads + spare, self._work, self._stopping.set)
@@ -119,7 +136,7 @@ class Worker:
         is_free = self._restores.may_deliver() and self._runner.held.at_work < self._threads
         return is_free and not self._stopping.is_set()
 
-    def _keep_time(self) -> None:
+    def _tick(self) -> None:
         while True:
             time.sleep(TICK_SECONDS)
             try:
@@ -140,10 +157,12 @@ class Worker:
             self._unanswered_since = None
         elif self._job_queue.should_wake(self._stage):
             if self._wake_ups.send(self._stage):
-                self._check_hearing()
-            elif not self._unwoken.is_alive():  # a full Redis takes no message, and only work empties it
-                self._unwoken = threading.Thread(target=self._work, daemon=True)
-                self._unwoken.start()
+                self._exit_if_not_consuming()
+            elif (
+                not self._without_celery.is_alive()
+            ):  # a full Redis takes no message, and only work empties it
+                self._without_celery = threading.Thread(target=self._work, daemon=True)
+                self._without_celery.start()
 
     def _report_hanging(self) -> None:
         if self._stage is Stage.DELIVER:
@@ -161,10 +180,26 @@ class Worker:
             )
             self._reports.publish(self._name, MachineReport(problems=problems))
 
-    def _check_hearing(self) -> None:
+    def _exit_if_not_consuming(self) -> None:
         self._unanswered_since = self._unanswered_since or time.monotonic()
-        if time.monotonic() - self._unanswered_since > DEAF_SECONDS:
+        if time.monotonic() - self._unanswered_since > NOT_CONSUMING_SECONDS:
             still = self._monitor.backlog().still_seconds[self._stage]
-            if still > DEAF_SECONDS and not self._runner.held.at_work:
+            if still > NOT_CONSUMING_SECONDS and not self._runner.held.at_work:
                 self._runner.held.exit_worker("it has stopped consuming")
             self._unanswered_since = None
+
+
+def build_stages(
+    settings: Settings, state: State, job_queue: JobQueue, pipelines: Pipelines, spool: Spool, threads: int
+) -> Stages:
+    originals = Originals(settings, state)
+    pairing = SidecarPairing(settings, state, job_queue)
+    decider = Decider(settings, state, pairing, pipelines.for_document)
+    destinations = Destinations(settings, state.store, Breaker(threads))
+    contents = FileContents(originals, spool, pipelines.current)
+    delivery = DeliveryService(settings, state, job_queue, originals, decider, destinations, contents)
+    receiver, containers = (
+        Receiver(settings, state, originals, spool),
+        ContainerIntake(settings, state, job_queue),
+    )
+    return Stages(receiver, containers, pairing, pipelines, delivery, originals, spool)

@@ -20,7 +20,7 @@ from pipelines.vision.backbones import load_backbone
 from pipelines.vision.device import gpu_failure, uses_gpu
 from workers.config.settings import Settings
 from workers.queue.connect import check_server, check_version, connect
-from workers.queue.private_redis import redis_program
+from workers.queue.run_folder import redis_program
 from workers.setup.finding import Finding
 
 GPU_REQUIREMENTS = "docs/deployment.md lists the cards and drivers that work."

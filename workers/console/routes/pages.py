@@ -14,9 +14,8 @@ from pipelines.domain.record import Record
 from pipelines.domain.text import PageText
 from pipelines.fields.clickable import ClickableWord, clickable_words
 from pipelines.flow.finds import own_file
-from pipelines.flow.page_text import read_page
+from pipelines.flow.single_page import draw, read_page
 from pipelines.formats.cutting import cut_pages
-from workers.console.pictures import draw
 from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
 from workers.domain.upload import Upload
 from workers.review.service import NotFound

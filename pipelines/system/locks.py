@@ -1,8 +1,12 @@
+"""What threads must take turns at."""
+
 import threading
 from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
 
+# Pdfium fails at random when two threads are in it, even on different files.
+PDFIUM = threading.RLock()
 Loaded = TypeVar("Loaded")
 
 

@@ -1,8 +1,9 @@
-"""One page with the place of each word, for a reviewer to click on."""
+"""One page for a person, outside the stages: as a picture, or as words with their places."""
 
+import io
 from pathlib import Path
 
-from pipelines.domain.options import Options
+from pipelines.domain.options import Limits, Options
 from pipelines.domain.text import PageText
 from pipelines.flow.sandbox import Sandbox
 
@@ -18,3 +19,13 @@ def _read_page(path: Path, number: int, options: Options) -> PageText:
     with open_document(path, options.limits) as document:
         page = document.page(number)
     return full_text(page.own_text, page.unread, options)
+
+
+def draw(path: Path, number: int, long_side: int, limits: Limits) -> bytes:
+    """Runs in the sandbox."""
+    from pipelines.formats.document import open_document
+
+    with open_document(path, limits) as document:
+        picture = document.picture(number, long_side)
+    picture.convert("RGB").save(buffer := io.BytesIO(), "JPEG", quality=85)
+    return buffer.getvalue()
