@@ -106,6 +106,17 @@ def test_what_is_read_later_is_found_and_is_no_decision(site):
     assert (document["decision"], document["fully_read"], len(document["timeline"])) == (1, True, 1)
 
 
+def test_what_was_read_later_is_erased_with_its_upload(site):
+    scan = site.seed("a.pdf")
+    read_when_idle(site, scan)
+    site.state.add_receipt(scan, 1)
+    site.state.store.erase_under(f"pending/{scan}")
+
+    site.http.delete(f"/api/documents/{scan}").raise_for_status()
+
+    assert not any(b"all of it" in content for content in site.files("state").values())
+
+
 def test_a_decision_can_be_undone_after_idle_reading(site):
     scan = site.seed("a.pdf")
     site.act(scan, "label", label="form")

@@ -137,7 +137,7 @@ class Reviewing(RuleBasedStateMachine):
         )
         self.deliver()
 
-    @precondition(lambda self: len(self.decisions) > 12)
+    @precondition(lambda self: len(self.decisions) > 6)
     @rule()
     def erase(self):
         erase(self.settings, self.state, ID, "root", delivered=False)

@@ -7,7 +7,7 @@ from typing import get_args
 from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.record import Fact
 from workers.config.console import Console, ReviewQueue, Role
-from workers.review.queues import folder_of
+from workers.review.upload_folders import folder_of
 
 ROLES: tuple[Role, ...] = get_args(Role)  # each may do all that those before it may
 

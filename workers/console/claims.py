@@ -5,7 +5,7 @@ from typing import Any
 
 from workers.config.console import Console, Oidc
 from workers.console.access import ROLES, Forbidden, Person
-from workers.review.queues import folder_of
+from workers.review.upload_folders import folder_of
 
 Claims = Mapping[str, Any]
 GOOGLE = "accounts.google.com"

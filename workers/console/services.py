@@ -28,7 +28,7 @@ from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.queue.review_leases import LeaseTable
 from workers.review.class_names import ClassNames
-from workers.review.full_reading import read_in_full
+from workers.review.full_reading import read_in_full, with_guesses
 from workers.review.service import ReviewService
 from workers.runtime.pipelines import Pipelines
 from workers.state.classes import ClassNotes
@@ -87,8 +87,6 @@ class Services:
             return read_in_full(self.pipelines.current(), path, result)
 
     def guess_classes(self, upload: Upload, parts: Sequence[DocumentResult]) -> list[DocumentResult]:
-        from workers.review.guessing import with_guesses
-
         with self.local_copy(upload) as path:
             return with_guesses(self.pipelines.current(), path, parts)
 
@@ -110,11 +108,14 @@ class Services:
         if job_queue := self.job_queue():
             QueueMonitor(job_queue).note(spot_checks_below_target=self.poor_spot_checks() is not None)
 
-    def close_classes_of_closed_documents(self) -> None:
-        """Release 0.2.0 did not note that a class which members made from closed documents is theirs."""
+    def close_classes_of_closed_documents(self, labels: Sequence[str] = ()) -> None:
+        """A class that people have made and given only to a closed queue's documents belongs to that queue.
+
+        With no `labels` it looks at all, since an earlier release or a crash may have left one unnoted.
+        """
         queues = self.settings.console.closed_queues
         view, notes = IndexView(self.index), ClassNotes(self.state)
-        made = set(view.labels()) - {*self.classes.configured, *notes.closed()} if queues else ()
+        made = set(labels or view.labels()) - {*self.classes.configured, *notes.closed()} if queues else ()
         for label in made:
             given = all_of(tagged("label", label), tagged("is", Status.BY_PERSON))
             count = view.count(given)

@@ -14,7 +14,7 @@ from workers.console.index.view import IndexView
 from workers.delivery.queues import ADMINS_ONLY, class_names
 from workers.domain.problem import Problem
 from workers.review.class_names import ClassNames
-from workers.review.queues import upload_folder
+from workers.review.upload_folders import upload_folder
 from workers.state.lookup import ID
 
 

@@ -121,7 +121,7 @@ def plan_replay(
     """A replay leaves alone what a person decided, and what it would route the same way."""
     now = {result.record.id: result for result in routed}
 
-    def stands(record: Record) -> bool:
+    def is_left_alone(record: Record) -> bool:
         result = now.get(record.id)
         return _is_a_persons(record) or (
             result is not None
@@ -132,7 +132,7 @@ def plan_replay(
         )
 
     if _parts(earlier) == [result.record.part for result in routed]:
-        keep = {record.id for record in earlier.records if stands(record)}
+        keep = {record.id for record in earlier.records if is_left_alone(record)}
     else:  # a new way of cutting the batch cannot be laid over a person's decisions
         by_person = any(map(_is_a_persons, earlier.records)) or _was_cut_by_a_person(state, earlier)
         keep = {record.id for record in earlier.records if by_person}

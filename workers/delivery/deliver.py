@@ -14,7 +14,7 @@ from workers.delivery.decide import Decider
 from workers.delivery.destinations import PAUSE_CHECK_SECONDS, Destinations, Retired
 from workers.delivery.mailer import Undeliverable
 from workers.delivery.plan import RoutedResult, plan
-from workers.delivery.revise import Superseded, hurry, replay, revise
+from workers.delivery.revise import Superseded, enqueue, replay, revise
 from workers.delivery.writer import DeliveryWriter
 from workers.domain.decision import Decision
 from workers.domain.job import Job, JobKind
@@ -180,7 +180,7 @@ class DeliveryService:
             if writer.acted and state.decision(decision.upload.id, decision.number + 1):
                 repair = Job(upload=decision.upload, kind=JobKind.REPAIR, number=claim.job.number)
                 state.add_pending(repair)
-                hurry(self._job_queue, repair)
+                enqueue(self._job_queue, repair)
         # Written after the look above, so a worker that dies before that leaves its job unfinished.
         if state.add_receipt(decision.upload.id, decision.number):
             _report(claim.job, decision)

@@ -33,7 +33,7 @@ def revise(settings: Settings, state: State, job_queue: JobQueue | None, decisio
     if not state.add_decision(decision) and state.decision(decision.upload.id, decision.number) != decision:
         raise Superseded
     register_invoices(state, decision.records)
-    hurry(job_queue, job)
+    enqueue(job_queue, job)
 
 
 def replay(settings: Settings, state: State, job_queue: JobQueue | None, latest: Decision) -> None:
@@ -41,10 +41,10 @@ def replay(settings: Settings, state: State, job_queue: JobQueue | None, latest:
     job = Job(upload=latest.upload, kind=JobKind.REPLAY, number=latest.number + 1)
     _keep_originals(settings, state, latest)
     state.add_pending(job)
-    hurry(job_queue, job)
+    enqueue(job_queue, job)
 
 
-def hurry(job_queue: JobQueue | None, job: Job) -> None:
+def enqueue(job_queue: JobQueue | None, job: Job) -> None:
     """Spares a pending job the wait for the next sweep, which would find it anyway."""
     if job_queue:
         with contextlib.suppress(RedisError):

@@ -1,6 +1,6 @@
-"""Reads what a document's result still lacks, for a reviewer's decision or for the search."""
+"""Runs the pipeline again on decided pages, for what a reviewer's act or the search still lacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,9 @@ from pipelines.domain.result import DocumentResult
 
 if TYPE_CHECKING:
     from pipelines.flow.pipeline import Pipeline
+
+# The reviewer waits for these.
+MOST_GUESSED = 20
 
 
 def read_in_full(
@@ -21,3 +24,16 @@ def read_in_full(
     record = record.model_copy(update={name: getattr(read.record, name) for name in lacking})
     text = {} if result.fully_read else {"text": read.text, "doubtful_words": read.doubtful_words}
     return result.model_copy(update=text | {"record": record, "fully_read": True})
+
+
+def with_guesses(pipeline: "Pipeline", upload: Path, parts: Sequence[DocumentResult]) -> list[DocumentResult]:
+    """The first parts of a cut, each with the model's guess at its class."""
+    guessed = []
+    for part in parts[:MOST_GUESSED]:
+        found = pipeline.run_on_part(upload, part.record, keep_class=False)
+        guess = {
+            name: getattr(found.record, name) for name in ("label", "confidence", "runners_up", "explanation")
+        }
+        record = part.record.model_copy(update=guess)
+        guessed.append(part.model_copy(update={"record": record, "simhash": found.simhash}))
+    return guessed

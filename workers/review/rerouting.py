@@ -7,6 +7,7 @@ from typing import Self
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import Fields, FieldValue
+from pipelines.domain.items import ItemTable
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
@@ -82,7 +83,7 @@ class Document:
         if fields is None or label == self.record.label or not self.record.pages:
             return self
         given = {name: value for name, value in fields.items() if value.source in ("person", "xml")}
-        read = self._with(label=label, fields=None)._read()
+        read = self._with(label=label, fields=None, **dict.fromkeys(ItemTable._fields))._read()
         return read._with(label=self.record.label, fields=(read.record.fields or {}) | given)
 
     def keeping_values_of(self, whole: Record) -> Self:

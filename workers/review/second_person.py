@@ -10,6 +10,8 @@ from workers.delivery.plan import RoutedResult
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
 from workers.review.rerouting import Context, held
 
+LEAVES, PASSES = AWAITING_SECOND_PERSON
+
 
 def awaiting_second_person(
     context: Context, latest: Decision, new: RoutedResult, *, confirms: bool
@@ -20,36 +22,33 @@ def awaiting_second_person(
     if not guarded:
         return new
     sources = [latest.result(old.id) for old in latest.records if old.overlaps(record)]
-    asked = [reason for old in sources for reason in old.record.reasons if _is_request(reason)]
-    is_second = asked and all(reason.parameters["person"] != context.person for reason in asked)
     changes_values = any(
         field.corrected_by and all(_values(old.record).get(name, "") != field.value for old in sources)
         for name, field in (record.fields or {}).items()
     )
-    if confirms and is_second and not changes_values:
-        return new
+    # By what needs a second person and for which route: the first person.
+    asked = {
+        (reason.code, reason.parameters["rule"]): reason.parameters["person"]
+        for old in sources
+        for reason in old.record.reasons
+        if reason.code in AWAITING_SECOND_PERSON
+    }
     rule = _bound_for(settings, key, new.result)
     left = {_bound_for(settings, key, old) for old in sources} | {
-        reason.parameters["rule"] for reason in asked if reason.code == "leaves_guarded_route"
+        name for code, name in asked if code == LEAVES
     }
-    if names := sorted(name for name in guarded & left if name != rule):
-        request = Reason.of("leaves_guarded_route", person=context.person, rule=names[0])
-    elif rule in guarded and _passes_an_account(settings, sources[0].record, record, rule):
-        request = Reason.of("passes_changed_account", person=context.person, rule=rule)
-    else:
-        request = None
-    reasons = tuple(reason for reason in record.reasons if not _is_request(reason))
-    if request is None:
+    needed = [(LEAVES, name) for name in sorted(guarded & left) if name != rule]
+    if rule and rule in guarded and _passes_an_account(settings, sources[0].record, record, rule):
+        needed.append((PASSES, rule))
+    # Whoever changes a value is the first person from then on.
+    first = {need: context.person if changes_values else asked.get(need, context.person) for need in needed}
+    reasons = tuple(reason for reason in record.reasons if reason.code not in AWAITING_SECOND_PERSON)
+    if not needed or (confirms and context.person not in first.values()):
         return new.with_record(record.model_copy(update={"reasons": reasons}))
-    if asked and not changes_values and not confirms:
-        request = asked[0]
+    requests = (Reason.of(code, person=person, rule=name) for (code, name), person in first.items())
     # The second person must see the warning that the first has passed.
     warnings = [r for r in sources[0].record.reasons if r.code == "unlisted_account" and r not in reasons]
-    return held(new.result, request, *warnings, *reasons)
-
-
-def _is_request(reason: Reason) -> bool:
-    return reason.code in AWAITING_SECOND_PERSON
+    return held(new.result, *requests, *warnings, *reasons)
 
 
 def _bound_for(settings: Settings, key: str, result: DocumentResult) -> str | None:

@@ -8,7 +8,6 @@ from functools import partial
 from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.record import Record
 from workers.config.settings import Settings
-from workers.delivery.queues import ADMINS_ONLY, closed_among, queues_of
 from workers.delivery.revise import Superseded, revise
 from workers.domain.decision import Decision, upload_id_of
 from workers.feedback.feedback_queue import add_feedback
@@ -59,12 +58,11 @@ class ReviewService:
     before_writing: Callable[[Decision], None] = lambda _: None
     guess_classes: Guessing = lambda _upload, parts: parts
 
-    def change(self, act: Change, seen: int, *, new_class: bool = False) -> Decision:
-        """A `new_class` that is made from a closed document belongs to that document's queues."""
+    def change(self, act: Change, seen: int) -> Decision:
         shown = self.shown(act.record_id, seen)
         if all(record.id != act.record_id for record in shown.records):
             raise Changed.by(self.state.latest(shown.upload.id) or shown, self.reviewer)
-        return self._write(shown, touched(shown, act), act, f"{seen} {act}", new_class=new_class)
+        return self._write(shown, touched(shown, act), act, f"{seen} {act}")
 
     def rename(self, act: Rename, seen: int) -> Decision:
         shown = self.shown(act.record_id, seen)
@@ -102,9 +100,7 @@ class ReviewService:
             raise NotFound
         return decision
 
-    def _write(
-        self, base: Decision, old: Sequence[Record], act: Act, request: str, *, new_class: bool = False
-    ) -> Decision:
+    def _write(self, base: Decision, old: Sequence[Record], act: Act, request: str) -> Decision:
         """`old` are the records of `base` that the act replaces, as the reviewer saw them."""
         request = hashlib.sha256(f"{self.reviewer} {request}".encode()).hexdigest()[:16]
         for _ in range(ATTEMPTS):
@@ -123,8 +119,6 @@ class ReviewService:
             decision = next_decision(with_reading(self.state, base), act, self._context())
             decision = decision.model_copy(update={"request": request})
             self.before_writing(decision)
-            if new_class:
-                self._close_class(base, decision)
             try:
                 revise(self.settings, self.state, self.job_queue, decision)
             except Superseded:
@@ -146,12 +140,6 @@ class ReviewService:
         now = {record.id: (record.page_numbers, record.label, record.decided_by) for record in later.records}
         same = all(now.get(r.id) == (r.page_numbers, r.label, r.decided_by) for r in old)
         return same and later.made_by == self.reviewer and not later.undoes
-
-    def _close_class(self, before: Decision, decision: Decision) -> None:
-        for record in changed_records(decision, before):
-            queues = closed_among(self.settings, [queues_of(self.settings, decision, record, unread=False)])
-            if record.decided_by and record.label and (queues := queues - {ADMINS_ONLY}):
-                ClassNotes(self.state).close(record.label, queues)
 
     def _context(self) -> Context:
         closed_classes = ClassNotes(self.state).closed() if self.settings.console.closed_queues else {}

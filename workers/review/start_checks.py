@@ -9,7 +9,7 @@ from pipelines.routing.choice import named
 from workers.config.settings import Settings
 from workers.delivery.queues import plain_folder
 from workers.feedback.versions import Versions
-from workers.review.queues import folder_of
+from workers.review.upload_folders import folder_of
 from workers.state.state import open_state
 from workers.storage.places import PlaceMissing
 

@@ -109,12 +109,15 @@ def _check(requester: Requester, notes: ClassNotes, old: str, new: str, *, merge
     if any(old in labels and new not in labels for labels in lists):
         raise UsageError(
             f"A route or a queue in the config names “{old}”, and would lose its documents. "
-            f"Have “{new}” added beside it first."
+            f"Give one document the class “{new}”, and have that added beside it first."
         )
     closing = settings.console.closed_queues.items()
     of_new = {name for name, queue in closing if new in class_names(settings, queue)}
-    if merges and not of_new.union(notes.closed().get(new, ())).issuperset(notes.closed().get(old, ())):
-        raise UsageError(f"“{old}” belongs to a closed queue and “{new}” does not, so they cannot be merged.")
+    opens = not of_new.union(notes.closed().get(new, ())).issuperset(notes.closed().get(old, ()))
+    if merges and opens and requester.person.role != "admin":
+        raise UsageError(
+            f"“{old}” belongs to a closed queue and “{new}” does not. Only an admin may merge them."
+        )
 
 
 def _preview(requester: Requester, old: str, new: str, *, merges: bool) -> RenamingPreview:
@@ -126,9 +129,11 @@ def _preview(requester: Requester, old: str, new: str, *, merges: bool) -> Renam
         documents += 1
     what = f"Merge “{old}” into “{new}”" if merges else f"Rename “{old}” to “{new}”"
     moves = "; ".join(f"{count} to {folder}" for folder, count in folders.most_common(5)) or "none"
+    is_closed = merges and old in ClassNotes(requester.services.state).closed()
+    closing = " It is closed only where that class is." if is_closed else ""
     question = (
         f"{what}? Documents that change their class: {documents}. Delivered files that move: {moves}. "
-        "New mail of this kind gets the new name. You can undo this on the Model page."
+        f"New mail of this kind gets the new name.{closing} You can undo this on the Model page."
     )
     return RenamingPreview(
         label=new, documents=documents, failures=[], merges=merges, folders=folders, question=question

@@ -130,10 +130,12 @@ def decide(requester: Reviewer, id: DocumentId, form: Form) -> Decided:
         opens=None if form.open == "ask" else form.open,
     )
     try:
-        is_new = bool(change.label) and change.label not in known
-        return _decided(requester, review.change(change, form.seen, new_class=is_new))
+        decided = _decided(requester, review.change(change, form.seen))
     except WouldOpen as question:
         raise AsksToOpen(str(question)) from None
+    if change.label and change.label not in known:
+        requester.services.close_classes_of_closed_documents([change.label])
+    return decided
 
 
 @router.post("/api/documents/{id}/label")

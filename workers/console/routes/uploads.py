@@ -22,7 +22,7 @@ from workers.domain.decision import Decision
 from workers.domain.upload import name_prefix
 from workers.intake.submission import Submission, submit_file
 from workers.queue.monitor import QueuedJob, QueueMonitor
-from workers.review.queues import upload_folder
+from workers.review.upload_folders import upload_folder
 from workers.storage.stores import open_store
 
 TICKET = TypeAdapter(tuple[str, str, set[str]])
