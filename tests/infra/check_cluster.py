@@ -14,7 +14,7 @@ import yaml
 from tests.infra.test_helm import CHART, EVERYTHING
 from tests.support.servers import eventually, serving
 from workers.domain.roles import FLEET
-from workers.queue.private_redis import free_port
+from workers.queue.run_folder import free_port
 
 TOKEN = "the-token-of-the-cluster-test"
 VARIANTS = {
