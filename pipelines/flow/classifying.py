@@ -11,7 +11,7 @@ from pipelines.flow.artifacts import CachedDocument, PageReadings
 from pipelines.flow.parts import unsplit_page_count
 from pipelines.flow.policy import Policy
 from pipelines.flow.sandboxed import pack, unpack
-from pipelines.senders.recognition import may_change_class
+from pipelines.senders.confirmed_class import may_change_class
 from pipelines.vision.spec import VisionModel
 
 
@@ -37,6 +37,7 @@ def predict(
     if parent := sure_parent(prediction, model.labels, options):
         state.sure_parents[page] = parent
     senders = policy.senders().renamed(policy.new_names())
+    state.knows_senders = not senders.is_empty
     if not prediction.wants and may_change_class(senders, read.text, prediction):
         state.recognised.add(page)
     return prediction

@@ -6,20 +6,24 @@ from pipelines.domain.result import DocumentResult
 from pipelines.fields.reader import pages_to_read
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import as_find
-from pipelines.flow.parts import Span, spans
+from pipelines.flow.parts import Span, seams_to_settle, spans
 from pipelines.flow.planner import Needs, needs_of, tasks_for
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.values import with_values
 from pipelines.flow.voting import conclude
+from pipelines.senders.continuation import continues
 from pipelines.senders.screening import unless_self_billed
 
 
 def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
     state = upload.state
-    for span in spans(state, policy.options) if state.all_inspected else ():
+    while state.all_inspected and (span := next(spans(state, policy.options), None)):
         if tasks_for(state, span, policy):
             break
+        if joined := _continuing_pages(upload, span, policy):
+            state.seams = {page: chance for page, chance in state.seams.items() if page not in joined}
+            continue
         needs = needs_of(state, span, policy)
         result = _result(upload, span, needs, policy)
         unread = state.own_text_first.intersection(needs.pages(span)) - state.read_in_full
@@ -28,6 +32,14 @@ def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
             break
         upload.put_result(span.pages, unless_self_billed(result))
         state.last_doubtful_cut = next((seam for seam in span.doubtful_cuts if seam.page > span.last), None)
+
+
+def _continuing_pages(upload: CachedDocument, span: Span, policy: Policy) -> list[int]:
+    """Those after a doubtful seam that go on with a known sender's document."""
+    seams = seams_to_settle(upload.state, span)
+    first = upload.readings(span.content[0]).best if seams else None
+    later = ((page, upload.readings(page).best) for page in seams)
+    return [page for page, text in later if first and text and continues(first, text, policy.senders())]
 
 
 def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) -> DocumentResult:

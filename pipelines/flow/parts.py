@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pipelines.domain.options import Options
 from pipelines.domain.record import Seam
 from pipelines.flow.state import DocumentState
-from pipelines.splitting.model import SURE_CUT
+from pipelines.splitting.model import SURE_CUT, SURE_JOIN
 
 
 @dataclass
@@ -50,6 +50,14 @@ def spans(state: DocumentState, options: Options) -> Iterator[Span]:
     if span.first <= state.inspected:
         span.last = state.inspected
         yield span
+
+
+def seams_to_settle(state: DocumentState, span: Span) -> list[int]:
+    """The pages after the doubtful seams within a part and at its end, where its sender may be known."""
+    seams = (*span.inner_seams, *span.doubtful_cuts) if state.knows_senders and not state.decided_as else ()
+    return [
+        seam.page for seam in seams if seam.page > span.first and SURE_JOIN <= seam.probability < SURE_CUT
+    ]
 
 
 def unsplit_page_count(state: DocumentState, options: Options) -> int | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.fields.reader import pages_to_read
-from pipelines.flow.parts import Span, spans
+from pipelines.flow.parts import Span, seams_to_settle, spans
 from pipelines.flow.policy import Policy
 from pipelines.flow.state import DocumentState
 from pipelines.flow.voting import conclude, pages_to_classify
@@ -66,6 +66,10 @@ def tasks_for(state: DocumentState, span: Span, policy: Policy) -> dict[int, Pag
         return {
             page: PageTask.READ_REGION if page in state.predictions else PageTask.CLASSIFY for page in pages
         }
+    if seams := seams_to_settle(state, span):
+        unread = {span.content[0], *seams} - state.read_in_full - state.own_text_first
+        if unread:
+            return dict.fromkeys(sorted(unread), PageTask.READ_IN_FULL)
     needs = needs_of(state, span, policy)
     known = state.read_in_full if needs.pictures else state.read_in_full | state.own_text_first
     return {page: PageTask.READ_IN_FULL for page in needs.pages(span) if page not in known}

@@ -68,6 +68,7 @@ class DocumentState(BaseModel):
     cached: set[int] = Field(default_factory=set)  # their pixels are in the artifact cache
     predictions: dict[int, Prediction] = Field(default_factory=dict)
     sure_parents: dict[int, Prediction] = Field(default_factory=dict)  # of unsure predictions
+    knows_senders: bool = False  # there are confirmed documents, which may settle a doubtful seam
     recognised: set[int] = Field(default_factory=set)  # a confirmed document may settle or change their class
     with_text: set[int] = Field(default_factory=set)  # some of their text is in the artifact cache
     read_in_full: set[int] = Field(default_factory=set)

@@ -13,8 +13,10 @@ from pipelines.domain.result import DocumentResult
 from pipelines.domain.text import PageText
 from pipelines.fields.deadlines import read_deadline
 from pipelines.fields.reader import pages_to_read, read_fields
+from pipelines.senders.confirmed_class import with_confirmed_class
+from pipelines.senders.confirmed_fields import SenderReader
+from pipelines.senders.identity import Sender
 from pipelines.senders.memory import SenderMemory
-from pipelines.senders.recognition import SenderReader
 from pipelines.senders.screening import with_parties
 
 
@@ -35,12 +37,12 @@ def with_values(
     record, alike = result.record, senders.resembling(document.text)
     fields = read_fields(pages, barcodes, options.fields, record)
     if alike:
-        reader = SenderReader(document, fields, alike)
+        sender = Sender(document, fields, alike)
         if may_change_class and not einvoice:
-            record = reader.classed(result, options)
+            record = with_confirmed_class(result, sender, options)
         if record.label != result.record.label:
-            reader = SenderReader(document, read_fields(pages, barcodes, options.fields, record), alike)
-        fields = reader.fields(options.fields, record.label)
+            sender = Sender(document, read_fields(pages, barcodes, options.fields, record), alike)
+        fields = SenderReader(sender).fields(options.fields, record.label)
     if "deadline" not in fields and (deadline := read_deadline(chosen, fields.get("date"), record.label)):
         fields = fields | {"deadline": deadline}
     result = result.model_copy(update={"record": record.model_copy(update={"fields": fields})})

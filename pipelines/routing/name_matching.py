@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.domain.fields import FieldValue
@@ -65,6 +66,7 @@ def _printed_names(field: FieldValue) -> Iterator[Name]:
             yield from (name for name in map(parse_name, parts) if len(name.words) > 1 or name.legal_form)
 
 
+@lru_cache(maxsize=64)  # each route asks again, and a name that a long list lacks takes a search
 def _look_up(name: Name, names: NameList, slip: int) -> Lookup:
     from rapidfuzz import process
     from rapidfuzz.distance import Indel

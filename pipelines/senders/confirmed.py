@@ -59,6 +59,7 @@ class ConfirmedDocument(BaseModel):
     title: str | None = None
     page_count: int = 1
     packed_terms: bytes
+    first_page_terms: int = 0  # the others are only on its last page
     values: dict[str, ConfirmedValue]
 
     @property
@@ -105,8 +106,9 @@ def confirm(
     finder, fields = SlotFinder(document), read.fields or {}
     identifiers = {name: fields[name].value for name in IDENTIFIERS if name in fields and fields[name].sure}
     values = identifiers | {**(accepted or {}), **given}
-    ends = dict.fromkeys(document.pages[:1] + document.pages[-1:])
-    terms = terms_of("\n".join(line.text for page in ends for line in page.lines))
+    texts = ["\n".join(line.text for line in document.pages[at].lines) for at in (0, -1)]
+    terms = terms_of("\n".join(texts))
+    kept, on_first_page = _ends(len(terms), MOST_TERMS), len(terms_of(texts[0]))
     return ConfirmedDocument(
         id=name,
         confirmed_at=at,
@@ -114,7 +116,8 @@ def confirm(
         guess=read.label,
         title=title_of(read),
         page_count=read.own_pages,
-        packed_terms=terms[_ends(len(terms), MOST_TERMS)].tobytes(),
+        packed_terms=terms[kept].tobytes(),
+        first_page_terms=sum(at < on_first_page for at in kept),
         values={
             name: _confirmed(finder, name, types[name], value, fields, given)
             for name, value in values.items()

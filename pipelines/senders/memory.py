@@ -67,6 +67,10 @@ class SenderMemory:
     def __iter__(self) -> Iterator[ConfirmedDocument]:
         return (_unpacked(document.content) for document in self._documents)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._documents
+
     def renamed(self, new_names: Mapping[str, str]) -> Self:
         """With classes under the names that they have today."""
         other = copy.copy(self)
@@ -75,7 +79,7 @@ class SenderMemory:
 
     def resembling(self, text: str) -> list[Resemblance]:
         """Those with most rare terms in common come first."""
-        if not self._documents:
+        if self.is_empty:
             return []
         terms = np.sort(terms_of(text))
         starts = np.searchsorted(self._terms, terms)

@@ -5,7 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from tests.senders.invoices import invoice, pages_of, truth
+from pipelines.classifier.folder import load_model
+from pipelines.domain.options import Options
+from pipelines.flow import seams
+from pipelines.flow.local import classify_files
+from pipelines.flow.pipeline import Pipeline
+from pipelines.senders.memory import PackedDocument, SenderMemory
+from tests.senders.invoices import confirmed, invoice, pages_of, truth
 from tests.splitting.mail import as_pdf
 from tests.support.console import ConsoleSite, as_, tokens
 from tests.support.fleet import records_in
@@ -21,9 +27,13 @@ ROUTES = [
 ]
 
 
-def write_pdf(path, serial):
+def cells(serial):
     [page] = pages_of(invoice(serial)).values()
-    return as_pdf(path, [[(595 * line.box.left, 842 * line.box.top, 10, line.text) for line in page.lines]])
+    return [(595 * line.box.left, 842 * line.box.top, 10, line.text) for line in page.lines]
+
+
+def write_pdf(path, serial):
+    return as_pdf(path, [cells(serial)])
 
 
 def sure_values(record):
@@ -132,3 +142,14 @@ def test_a_closed_document_lends_neither_a_value_nor_an_open_class(learnt, key, 
     [confirmed] = learn()
     assert confirmed.values["total"].slots
     assert (confirmed.label == "invoice", "cost_centre" in confirmed.values) == (is_lent, is_lent)
+
+
+@pytest.mark.parametrize("probability", [0.3, 0.7])
+def test_a_known_senders_number_settles_a_doubtful_seam(tiny, tmp_path, probability, monkeypatch):
+    monkeypatch.setattr(seams, "in_file", lambda scored, _: dict.fromkeys((2, 3), probability))
+    pages = [cells(serial) for serial in (5, 5, 6)]
+    memory = SenderMemory([PackedDocument.of(confirmed(invoice(0), truth(0)))])
+    with Pipeline(Options(), load_model(tiny), senders=lambda: memory, processes=1) as pipeline:
+        [(_, results)] = classify_files(pipeline, [as_pdf(tmp_path / "a.pdf", pages)])
+    assert {seam.page for result in results for seam in result.record.doubtful_seams} == {3}
+    assert results[0].record.own_pages == (2 if probability > 0.5 else 3)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from pipelines.domain.errors import UsageError
 from pipelines.domain.options import Options
 from pipelines.domain.text import Box, line_of
+from pipelines.senders.continuation import continues
 from pipelines.senders.memory import FILE, PackedDocument, SenderMemory, load_confirmed, save_confirmed
 from tests.senders.invoices import CARRIER, HAULIER, confirmed, invoice, pages_of, result_of, truth, values
 
@@ -127,6 +128,7 @@ def test_a_value_that_people_removed_stays_away():
         (HAULIER, {"label": "quote", "outcome": "review", "title": "credit_note"}, ("quote", "review")),
         (HAULIER, {"label": "reminder", "outcome": "routed"}, ("reminder", "routed")),
         (CARRIER, {"label": "quote", "outcome": "review"}, ("quote", "review")),
+        (CARRIER, {"label": "freight_bill", "outcome": "review"}, ("freight_bill", "routed")),
     ],
 )
 def test_a_corrected_class_holds_for_that_sender_and_title(sender, guess, expected):
@@ -134,6 +136,19 @@ def test_a_corrected_class_holds_for_that_sender_and_title(sender, guess, expect
     record = result_of(pages_of(invoice(5, sender)), known, **guess).record
     assert (record.label, record.outcome) == expected
     assert ("day0" in record.reason) == (record.label == "freight_bill")
+
+
+def test_a_page_goes_on_with_a_document_if_it_has_its_number_or_is_like_its_last_page(known):
+    terms = (
+        "Conditions générales de vente et transport\nToute réclamation doit parvenir par lettre recommandée"
+    )
+    first, same, other, last, stranger = pages_of(
+        [*invoice(5), *invoice(5), *invoice(6), terms, "Lettre"]
+    ).values()
+    with_terms = confirmed([*invoice(2), terms], truth(2), day=2)
+    short, long = (SenderMemory(map(PackedDocument.of, some)) for some in (known, [with_terms]))
+    assert [continues(first, page, short) for page in (same, other, last)] == [True, False, False]
+    assert [continues(first, page, long) for page in (other, last, stranger)] == [False, True, False]
 
 
 def test_a_sender_is_found_among_many_with_the_same_program(known):

@@ -11,8 +11,8 @@ import torch
 from pipelines.domain.fields import BUILT_IN, FieldValue
 from pipelines.senders.confirmed import ConfirmedDocument, ConfirmedValue, terms_of
 from pipelines.senders.following import Follower, Precedent
+from pipelines.senders.identity import SAME_LAYOUT
 from pipelines.senders.matching import SlotEvidence
-from pipelines.senders.recognition import SAME_LAYOUT
 from tools.senders.corpus import LabelledDocument
 
 FIELDS = ("number", "date", "total", "issuer", "recipient", "net", "tax", "due_date", "order_number")

@@ -12,17 +12,19 @@ SORT_CODE_AND_NUMBER = 14  # digits
 
 def check_lists(options: Options) -> Iterator[Finding]:
     for name, file in options.lists.items():
-        rows, check = file.current.rows, f"list {name}"
+        rows = file.current.rows
         accounts = [(row["name"], account) for row in rows for account in accounts_of(row)]
-        vat_ids = sum(bool(row.get("vat_id")) for row in rows)
-        yield Finding(check, "ok", f"{len(rows)} rows, {vat_ids} VAT ids and {len(accounts)} accounts")
+        yield Finding("lists", "ok", f"{name} has {len(rows)} rows and {len(accounts)} accounts")
         if wrong := [owner for owner, account in accounts if not _is_account(account)]:
             detail = (
-                f"{len(wrong)} accounts are neither an IBAN nor a sort code and number, such as {wrong[0]}'s"
+                f"{name}: {len(wrong)} accounts are no IBAN or sort code and number, such as {wrong[0]}'s"
             )
-            yield Finding(check, "warning", detail, "Correct them, and put semicolons between several.")
+            yield Finding("lists", "warning", detail, "Correct them, and put semicolons between several.")
         if options.parties.get("issuer") == name and not accounts:
-            yield Finding(check, "warning", "it has no accounts, so none is checked", "Add a column `iban`.")
+            yield Finding("lists", "warning", f"{name} has no accounts to check", "Add a column `iban`.")
+        if accounts and not options.parties:
+            detail = f"no document is checked against the accounts in {name}"
+            yield Finding("lists", "warning", detail, f"For suppliers, set `parties: {{issuer: {name}}}`.")
 
 
 def _is_account(account: str) -> bool:

@@ -1,0 +1,173 @@
+"""Weighs each of the general model's values against what was confirmed for the document's sender."""
+
+from collections.abc import Mapping
+
+from pipelines.domain.fields import (
+    KEY_FIELDS,
+    Fields,
+    FieldSource,
+    FieldType,
+    FieldValue,
+    OwnField,
+    comparable,
+    field_types,
+)
+from pipelines.senders.confirmed import IDENTIFIERS, ConfirmedDocument
+from pipelines.senders.following import Precedent, names_it
+from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_of_the_likest
+from pipelines.senders.matching import SURE, found_at
+from pipelines.senders.readings import occurrences
+
+# The confidence in a value that is copied from an earlier document, and that this one does not print.
+COPIED = 0.5
+
+
+class SenderReader:
+    def __init__(self, sender: Sender) -> None:
+        self._sender, self._document, self._read = sender, sender.document, sender.read
+
+    def fields(self, own: Mapping[str, OwnField], label: str | None) -> Fields:
+        found = {
+            name: self._field(name, kind, label) or self._read.get(name)
+            for name, kind in field_types(own).items()
+        }
+        return {name: value for name, value in found.items() if value}
+
+    def _field(self, name: str, kind: FieldType, label: str | None) -> FieldValue | None:
+        """None where the general model's value stands."""
+        precedents, read = self._precedents(name, kind, label), self._read.get(name)
+        if not precedents or (read and read.sure and not self._sender.is_known):
+            return None
+        if not precedents[0].confirmed.value:
+            found = None if name in KEY_FIELDS else self._absent(kind, precedents, read)
+        elif kind in ("currency", *IDENTIFIERS):
+            found = self._constant(kind, precedents, read)
+        else:
+            precedents = [precedent for precedent in precedents if precedent.confirmed.value]
+            found = self._followed(kind, precedents, read)
+            if name == "issuer" and self._sender.is_known and not (found and found.sure):
+                found = self._issuer(precedents, read) or found
+            found = found or self._not_found(name, kind, precedents, read)
+        return found and found.model_copy(update={"learnt_from": tuple(one.id for one in precedents)})
+
+    def _precedents(self, name: str, kind: FieldType, label: str | None) -> list[Precedent]:
+        having = [one for one in self._sender.alike if name in one.document.values]
+        # Another sender's documents show where values stand, but set no convention.
+        if not self._sender.is_known:
+            having = [one for one in having if not _is_convention(one.document, name, kind)]
+        having = [one for one in having if one.document.label == label] or having
+        # A correction outweighs any number of values that were only left standing.
+        having = [one for one in having if one.document.values[name].given] or having
+        return [
+            Precedent(document.values[name], shared, document.id)
+            for document, shared in newest_of_the_likest(having)
+        ]
+
+    def _followed(
+        self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
+    ) -> FieldValue | None:
+        found = self._sender.follower.follow(kind, precedents, read)
+        if found is None or found.probability < found.none_fits:
+            return None
+        value = found_at(found.span, found.value, found.probability)
+        if read is None or read.source in ("qr", "xml"):
+            return value if read is None or not read.sure else None
+        spellings = [
+            one.confirmed for one in precedents if kind == "name" and one.confirmed.value == found.value
+        ]
+        if comparable(read.value, kind) == comparable(found.value, kind) or any(
+            names_it(read.value, known) for known in spellings
+        ):
+            surest = read if read.sure and read.confidence > value.confidence else value
+            spelt = found.value if spellings else read.value
+            return surest.model_copy(
+                update={"value": spelt, "sure": read.sure or value.sure, "names": read.names}
+            )
+        was_right = all(one.confirmed.was_read(kind) for one in precedents)
+        if not value.sure and was_right and read.sure and found.probability < 0.5:
+            return None
+        return value if value.sure else value.model_copy(update={"alternatives": (read.value,)})
+
+    def _issuer(self, precedents: list[Precedent], read: FieldValue | None) -> FieldValue | None:
+        """Where the name does not stand as before: in a new layout, or only in a logo."""
+        confirmed = precedents[0].confirmed
+        if read and names_it(read.value, confirmed):
+            surely = {"value": confirmed.value, "sure": True, "confidence": max(read.confidence, SURE)}
+            return read.model_copy(update=surely | {"alternatives": ()})
+        # One correction may be a slip, so a name that is not printed needs two, and the sender's identifier.
+        if sum(precedent.confirmed.value == confirmed.value for precedent in precedents) > 1:
+            return next((found_at(span, confirmed.value, SURE) for span in self._sender.identifiers()), None)
+        return None
+
+    def _not_found(
+        self, name: str, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
+    ) -> FieldValue | None:
+        latest = precedents[0].confirmed
+        if not self._sender.is_known or (read and read.source in ("qr", "xml")):
+            return None
+        is_constant = not latest.slots and kind in ("text", "name") and name not in ("number", "order_number")
+        if name == "issuer" or (
+            is_constant and all(one.confirmed.value == latest.value for one in precedents)
+        ):
+            alternatives = (read.value,) if read else ()
+            return FieldValue(
+                value=latest.value,
+                sure=False,
+                confidence=COPIED,
+                source=self._source,
+                alternatives=alternatives,
+            )
+        # In this layout the model has been sure and wrong before.
+        doubted = precedents[0].shared >= SAME_LAYOUT and latest.read_surely and not latest.was_read(kind)
+        return read.model_copy(update={"sure": False, "confidence": COPIED}) if read and doubted else None
+
+    def _constant(
+        self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
+    ) -> FieldValue | None:
+        latest = precedents[0].confirmed
+        if not self._sender.is_known or (read and read.sure and read.value == latest.value):
+            return None
+        if read and read.sure and read.value != latest.read:
+            return None
+        if kind != "currency":
+            return next(
+                (
+                    found_at(span, latest.value, 0.99)
+                    for span in occurrences(self._document.lines, latest.value)
+                ),
+                None,
+            )
+        if read is None:
+            return FieldValue(value=latest.value, sure=False, confidence=COPIED, source=self._source)
+        # The same sign as before, such as $, means the same currency as before.
+        same = {"value": latest.value, "sure": True, "confidence": 0.99, "alternatives": ()}
+        return read.model_copy(update=same) if read.value == latest.read else None
+
+    def _absent(
+        self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
+    ) -> FieldValue | None:
+        """People said that there is no such value, and the model finds none, or the same wrong one."""
+        if (
+            not self._sender.is_known
+            or precedents[0].shared < SAME_LAYOUT
+            or any(one.confirmed.value for one in precedents)
+        ):
+            return None
+        if read and read.value and read.value != precedents[0].confirmed.read:
+            found = self._sender.follower.follow(kind, precedents, None)
+            if (
+                not found
+                or found.probability < SURE
+                or comparable(found.value, kind) != comparable(read.value, kind)
+            ):
+                return None
+        return FieldValue(value="", sure=True, confidence=SURE, source=self._source)
+
+    @property
+    def _source(self) -> FieldSource:
+        return self._document.pages[0].source
+
+
+def _is_convention(document: ConfirmedDocument, name: str, kind: FieldType) -> bool:
+    confirmed = document.values[name]
+    return confirmed.read_surely and not confirmed.was_read(kind)
