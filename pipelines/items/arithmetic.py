@@ -77,12 +77,12 @@ def column_runs(columns: Sequence[Sequence[Number]], numbers: Sequence[Number]) 
     for number in numbers:
         if number.size and not number.is_percent:
             by_cents[round(100 * number.size)].append(number)
-    runs, printed = Runs(defaultdict(int), defaultdict(int)), np.array(list(by_cents), dtype=float)
+    runs, printed = Runs(defaultdict(int), defaultdict(int)), np.array([*sorted(by_cents), np.inf])
     for column in (column for column in columns if len(column) > 1):
         running = np.cumsum([0.0, *(round(100 * float(number.value)) for number in column if number.size)])
         members = [number for number in column if number.size]
         sums = np.triu(np.abs(running[None, :] - running[:, None]), 2)
-        starts, ends = np.nonzero(np.isin(sums, printed))
+        starts, ends = np.nonzero((printed[np.searchsorted(printed, sums)] == sums) & (sums > 0))
         # The longest say the most, and a column of small numbers has very many.
         for start, end in sorted(
             zip(starts.tolist(), ends.tolist(), strict=True), key=lambda run: run[0] - run[1]

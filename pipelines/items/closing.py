@@ -1,6 +1,6 @@
 """Chooses the rows of the table: those that the tagger favours, changed a little if they then add up."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from heapq import nsmallest
 from itertools import pairwise
@@ -11,10 +11,10 @@ from pipelines.items.rows import Number, Row
 from pipelines.items.tagger import Odds
 
 # In log odds: how much likelier a table is for adding up. Like the costs, chosen by cross-validation.
-CLOSING_GAIN = 7
+CLOSING_GAIN = 10
 CHARGE_COST = 0.5
 # One amount that equals the total proves little, since it may be the total.
-LONE_ROW_COST = 4
+LONE_ROW_COST = 3
 SECTION_COST = 1
 BEAM = 300
 
@@ -38,8 +38,10 @@ class Selection(NamedTuple):
     cost: float = 0  # how much less the tagger likes them than its own choice
 
 
-def select_rows(rows: Sequence[Row], odds: Mapping[Number, Odds], targets: Collection[Decimal]) -> Selection:
-    """`targets` are what the rows may add up to, without a sign."""
+def select_rows(
+    rows: Sequence[Row], odds: Mapping[Number, Odds], targets: Mapping[Decimal, float]
+) -> Selection:
+    """`targets` are what the rows may add up to, without a sign, and what each costs."""
     choices = [_ranked(list(_choices(row, odds))) for row in rows]
     closed = list(_closings(choices, targets))
     for start, end in _sections(rows, choices):
@@ -62,7 +64,7 @@ def _sections(rows: Sequence[Row], choices: Sequence[Sequence[Choice]]) -> list[
 
 
 def _closings(
-    choices: Sequence[Sequence[Choice]], targets: Collection[Decimal]
+    choices: Sequence[Sequence[Choice]], targets: Mapping[Decimal, float]
 ) -> Iterator[tuple[float, Selection]]:
     favoured = {at: ranked[0].addend for at, ranked in enumerate(choices)}
     start = sum(map(_value, favoured.values()), Decimal(0))
@@ -78,11 +80,11 @@ def _closings(
             beam = dict(nsmallest(BEAM, beam.items(), key=lambda entry: entry[1][0]))
     for reached, (spent, changes) in beam.items():
         tolerance = 1 if reached == round(reached) and abs(reached) > 1000 else ROUNDING
-        if any(abs(abs(reached) - target) <= tolerance for target in targets):
+        if costs := [targets[target] for target in targets if abs(abs(reached) - target) <= tolerance]:
             addends = [addend for addend in (favoured | changes).values() if addend]
             is_lone = sum(bool(addend.value) for addend in addends) < 2
             if any(addend.is_item for addend in addends):
-                yield spent + LONE_ROW_COST * is_lone, Selection(addends, True, spent)
+                yield spent + min(costs) + LONE_ROW_COST * is_lone, Selection(addends, True, spent)
 
 
 def _choices(row: Row, odds: Mapping[Number, Odds]) -> Iterator[Choice]:

@@ -11,6 +11,7 @@ from pipelines.items.words import groups_in, words_of
 
 # In line heights, from middle to middle. Lines that are further apart are no longer one text.
 LINE_SPACING = 2.1
+EVEN = 0.25  # gaps that differ by less
 MOST_LINES = 8
 NO_DESCRIPTION = frozenset(("total", "subtotal", "carried"))
 _ONLY_A_SIGN = re.compile(
@@ -47,35 +48,46 @@ def label_of(amount: Number) -> str:
 
 
 def _describe_page(rows: Sequence[Row], anchors: list[Row], taken: Collection[Number]) -> dict[Row, str]:
-    above = list(_adjoining(anchors[0], rows[: anchors[0].index][: -MOST_LINES - 1 : -1]))[::-1]
-    below = list(_adjoining(anchors[-1], rows[anchors[-1].index + 1 :][:MOST_LINES]))
-    table = [*above, *rows[anchors[0].index : anchors[-1].index + 1], *below]
-    pieces = {row: list(_pieces(row, taken)) for row in table}
-    longest = {row: max(found, key=lambda piece: piece.letters) for row, found in pieces.items() if found}
-    wordy = [row for row in longest if longest[row].letters > 2]
-    if not (sample := [longest[row] for row in wordy if row in anchors] or [longest[row] for row in wordy]):
-        return dict.fromkeys(anchors, "")
-    left, right = median(piece.left for piece in sample), median(piece.right for piece in sample)
-    texts = {
-        row: " ".join(piece.text for piece in found if piece.left < right and piece.right > left)
-        or (longest[row].text if row in anchors and row in wordy else "")
-        for row, found in pieces.items()
-    }
-    # Text above the first row's numbers shows that descriptions do not start level with them.
-    starts_above = any(texts[row] for row in above) and (
-        not texts[anchors[0]] or _gap(above[-1], anchors[0]) < 1.5
-    )
+    first, last = anchors[0].index, anchors[-1].index
+    above = list(_adjoining(anchors[0], rows[max(first - MOST_LINES, 0) : first][::-1]))[::-1]
+    below = list(_adjoining(anchors[-1], rows[last + 1 : last + 1 + MOST_LINES]))
+    head = next((row for row in reversed(rows[:first]) if row.is_head), None)
+    texts = _column_texts([*above, *rows[first : last + 1], *below], anchors, head, taken)
     lines = {anchor: [anchor] for anchor in anchors}
-    lines[anchors[0]][:0] = above if starts_above else []
     for upper, lower in pairwise(anchors):
         between = [row for row in rows[upper.index + 1 : lower.index] if texts[row]]
-        if starts_above or not texts[lower]:
-            gaps = [round(_gap(*pair), 1) for pair in pairwise([upper, *between, lower])]
-            cut = gaps.index(max(gaps))
-            between, lines[lower][:0] = between[:cut], list(_adjoining(lower, between[cut:][::-1]))[::-1]
-        lines[upper] += _adjoining(upper, between[:MOST_LINES])
+        # Two descriptions part at the widest gap. With even spacing, one starts level with its numbers.
+        gaps = [_gap(*pair) for pair in pairwise([upper, *between, lower])]
+        widest = [at for at, gap in enumerate(gaps) if gap > max(gaps) - EVEN]
+        cut = widest[-1] if texts[lower] else max(widest[-1] - (widest[-1] == len(between)), widest[0])
+        lines[upper] += _adjoining(upper, between[:cut][:MOST_LINES])
+        lines[lower][:0] = list(_adjoining(lower, between[cut:][::-1][:MOST_LINES]))[::-1]
+    if not texts[anchors[0]] or any(lines[anchor][0] is not anchor for anchor in anchors):
+        lines[anchors[0]][:0] = above
     lines[anchors[-1]] += below
     return {anchor: " ".join(filter(None, map(texts.get, lines[anchor]))) for anchor in anchors}
+
+
+def _column_texts(
+    table: Sequence[Row], anchors: Sequence[Row], head: Row | None, taken: Collection[Number]
+) -> dict[Row, str]:
+    """What each row has in the column of descriptions: the one headed so, or else the one with most words."""
+    headed = [cell for cell in head.cells if "description" in groups_in(cell.text)] if head else []
+
+    def fitness(piece: Piece) -> tuple[bool, int]:
+        return any(piece.left < cell.right and cell.left < piece.right for cell in headed), piece.letters
+
+    pieces = {row: list(_pieces(row, taken)) for row in table}
+    wordy = {row: [piece for piece in found if piece.letters > 2] for row, found in pieces.items()}
+    best = {row: max(found, key=fitness) for row, found in wordy.items() if found}
+    if not (sample := [best[row] for row in anchors if row in best] or list(best.values())):
+        return dict.fromkeys(table, "")
+    left, right = median(piece.left for piece in sample), median(piece.right for piece in sample)
+    texts = {
+        row: " ".join(one.text for one in pieces[row] if one.left < right and one.right > left)
+        for row in table
+    }
+    return texts | {row: best[row].text for row in anchors if row in best and not texts[row]}
 
 
 def _adjoining(row: Row, others: Sequence[Row]) -> Iterator[Row]:
@@ -84,6 +96,7 @@ def _adjoining(row: Row, others: Sequence[Row]) -> Iterator[Row]:
         is_sum = other.has_money and (
             other.groups & NO_DESCRIPTION or other.numbers[-1].right >= row.cells[-1].left
         )
+        is_sum = is_sum or (bool(other.groups & NO_DESCRIPTION) and len(other.text.split()) < 4)
         if other.page is not row.page or _gap(before, other) > LINE_SPACING or other.is_head or is_sum:
             return
         yield other

@@ -1,11 +1,15 @@
 """What the net, the tax and the total say of the table, and what a table that adds up says of them."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from pipelines.domain.fields import Fields
-from pipelines.domain.items import ItemTable
+from pipelines.domain.items import ItemTable, LineItem
 
+SUMS = ("net", "tax", "total")
 ROUNDING = Decimal("0.02")
+# In log odds. Where the rows can make the net too, those that make the total have the tax among them.
+GROSS_COST = 5
 CONFIRMED = 0.99
 
 
@@ -15,9 +19,17 @@ def possible_values(fields: Fields, name: str) -> set[Decimal]:
     return {abs(Decimal(value)) for value in (field.value, *field.alternatives) if value} if field else set()
 
 
-def closing_targets(fields: Fields) -> set[Decimal]:
-    net, tax, total = (possible_values(fields, name) for name in ("net", "tax", "total"))
-    return (net | total | {whole - part for whole in total for part in tax if part < whole}) - {Decimal(0)}
+def closing_targets(fields: Fields) -> dict[Decimal, float]:
+    """What the rows may add up to, each with its cost."""
+    net, tax, total = (possible_values(fields, name) for name in SUMS)
+    net |= {whole - part for whole in total for part in tax if part < whole}
+    costs = dict.fromkeys(total, GROSS_COST if net else 0.0) | dict.fromkeys(net, 0.0)
+    return {target: cost for target, cost in costs.items() if target}
+
+
+def adds_up(rows: Iterable[LineItem], fields: Fields) -> bool:
+    whole = _sum_of(rows)
+    return any(abs(whole - target) <= ROUNDING for target in closing_targets(fields))
 
 
 def confirmed_by(table: ItemTable, fields: Fields) -> Fields:
@@ -27,8 +39,8 @@ def confirmed_by(table: ItemTable, fields: Fields) -> Fields:
     """
     if not table.items_sure:
         return fields
-    rows = abs(sum((Decimal(row.amount or 0) for row in (*table.items, *table.charges)), Decimal(0)))
-    found = {name: fields[name] for name in ("net", "tax", "total") if name in fields and fields[name].value}
+    rows = _sum_of((*table.items, *table.charges))
+    found = {name: fields[name] for name in SUMS if name in fields and fields[name].value}
     values = {name: abs(Decimal(field.value)) for name, field in found.items()}
     if "total" not in values:
         return fields
@@ -41,3 +53,7 @@ def confirmed_by(table: ItemTable, fields: Fields) -> Fields:
     sure = {"sure": True, "confidence": CONFIRMED, "alternatives": ()}
     doubtful = (name for name, field in found.items() if not field.sure and field.confidence > 0.5)
     return fields | {name: fields[name].model_copy(update=sure) for name in doubtful}
+
+
+def _sum_of(rows: Iterable[LineItem]) -> Decimal:
+    return abs(sum((Decimal(row.amount or 0) for row in rows), Decimal(0)))

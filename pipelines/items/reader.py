@@ -17,7 +17,7 @@ from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import Fields
 from pipelines.domain.items import ItemTable, LineItem
 from pipelines.domain.text import PageText
-from pipelines.items.closing import select_rows
+from pipelines.items.closing import Selection, select_rows
 from pipelines.items.cues import describe_numbers
 from pipelines.items.descriptions import describe_rows, label_of
 from pipelines.items.factors import Factors, link_factors, quantities_alone
@@ -27,7 +27,7 @@ from pipelines.items.tagger import Odds, shipped_tagger
 from pipelines.items.taxes import read_taxes
 
 # A table that adds up is sure if each quantity is this likely, and closing it cost the tagger less than this.
-SURE_QUANTITY, SURE_COST = 0.8, 3
+SURE_QUANTITY, SURE_COST = 0.8, 1.5
 
 
 def read_items(pages: Mapping[int, PageText], fields: Fields) -> ItemTable:
@@ -49,13 +49,21 @@ def table_from(rows: Sequence[Row], odds: Mapping[Number, Odds], fields: Fields)
         for number, value, is_item in selection.addends
         if not is_item
     )
-    sure = selection.closes and selection.cost < SURE_COST
     return ItemTable(
         items=tuple(items),
-        items_sure=sure and all(found.confidence >= SURE_QUANTITY for found in factors.values()),
+        items_sure=_is_sure(selection, factors),
         taxes=read_taxes(rows, addends, possible_values(fields, "tax")),
         charges=tuple(charges),
     )
+
+
+def _is_sure(selection: Selection, factors: Mapping[Row, Factors]) -> bool:
+    bare = [row for row, found in factors.items() if not found.quantity]
+    is_lone = sum(bool(addend.value) and addend.is_item for addend in selection.addends) < 2
+    # A bare amount also closes a table if it is the total itself, or the tax.
+    closes_anyhow = any(is_lone or "tax" in row.groups for row in bare)
+    quantities_are_sure = all(found.confidence >= SURE_QUANTITY for found in factors.values())
+    return selection.closes and selection.cost < SURE_COST and quantities_are_sure and not closes_anyhow
 
 
 def _item(row: Row, description: str, factors: Factors, amount: Decimal | None) -> LineItem:

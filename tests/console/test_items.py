@@ -20,7 +20,7 @@ TABLE = {
 
 @pytest.fixture
 def site(tmp_path, tiny):
-    site = ConsoleSite(tmp_path, model=tiny)
+    site = ConsoleSite(tmp_path, model=tiny, routes=[{"name": "erp", "to": "erp/", "include": "items"}])
     with site.client():
         yield site
 
@@ -48,6 +48,20 @@ def test_a_documents_page_shows_its_items_and_find_exports_them_as_text(site):
     ]
     assert {(row["id"], row["number"], row["items_sure"]) for row in rows} == {(invoice, "R-7", "True")}
     assert "Cartons" not in site.http.get("/api/items.csv", params={"field": "number=R-8"}).text
+
+
+def test_items_are_no_longer_sure_once_a_corrected_total_contradicts_them(site):
+    invoice = site.seed("a.pdf", fields=read(total="5.40", tax="0.90"), **TABLE)
+    for total, sure in (("5.40", True), ("99.00", False)):
+        site.act(invoice, "fields", name="total", value=total)
+        assert site.document(invoice)["record"]["items_sure"] is sure
+
+
+def test_a_reviewers_route_gets_its_items_though_the_fields_were_read_without_them(site):
+    invoice = site.seed("a.pdf", label="invoice", fields=read(number="R-7"), fully_read=True)
+    site.act(invoice, "decide", label="invoice")
+    record = site.document(invoice)["record"]
+    assert record["rule"] == "erp" and "items" in record
 
 
 def test_review_starts_with_what_is_due_soonest_and_goes_on_with_the_oldest(site):

@@ -40,7 +40,7 @@ def generated_examples() -> list[Example]:
     return [example_of(pages, truth["items"]) for pages, truth in map(generate, range(GENERATED_DOCUMENTS))]
 
 
-def fit(real: Sequence[Example], generated: Sequence[Example]) -> Tagger:
+def fit(real: Sequence[Example], generated: Sequence[Example], networks: int = NETWORKS) -> Tagger:
     seen = Counter(
         name for one in (*real, *generated) for cues in one.described.cues.values() for name in cues
     )
@@ -49,7 +49,7 @@ def fit(real: Sequence[Example], generated: Sequence[Example]) -> Tagger:
         [(graph_of(one.described, names), one.roles) for one in each if len(one.roles)]
         for each in (real, generated)
     ]
-    return Tagger(names, [_fit_network(of_real, of_generated, seed) for seed in range(NETWORKS)])
+    return Tagger(names, [_fit_network(of_real, of_generated, seed) for seed in range(networks)])
 
 
 def _fit_network(

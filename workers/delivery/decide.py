@@ -128,7 +128,7 @@ def plan_replay(
             and record.outcome is result.record.outcome is Outcome.ROUTED
             and record.label == result.record.label
             and destinations(settings, earlier.upload, result) == record.destinations
-            and not _gains_fields(earlier, result)
+            and not _gains_values(earlier, result)
         )
 
     if _parts(earlier) == [result.record.part for result in routed]:
@@ -175,9 +175,9 @@ def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> Route
     return RoutedResult(result.model_copy(update={"record": record.model_copy(update=waiting)}))
 
 
-def _gains_fields(earlier: Decision, result: RoutedResult) -> bool:
-    sent = any(d.quotes_fields for d in earlier.deliveries if d.record_id == result.record.id)
-    return result.route is not None and "fields" in result.route.include and not sent
+def _gains_values(earlier: Decision, result: RoutedResult) -> bool:
+    sent = {name for one in earlier.deliveries if one.record_id == result.record.id for name in one.quotes}
+    return result.route is not None and bool({"fields", "items"}.intersection(result.route.include) - sent)
 
 
 def _whole(document: DocumentState, outcome: Outcome, reason: Reason) -> RoutedResult:

@@ -11,7 +11,8 @@ from pipelines.domain.items import ItemTable
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
-from pipelines.routing.choice import choose_route, named, needs_fields, needs_text, route_by_hand
+from pipelines.items.header import SUMS, adds_up
+from pipelines.routing.choice import choose_route, named, needs_fields, needs_items, needs_text, route_by_hand
 from pipelines.routing.duplicates import duplicate_reasons, without_comparison
 from pipelines.routing.route import Route
 from workers.config.settings import Settings
@@ -104,7 +105,13 @@ class Document:
         document = self if self.record.fields is not None else self._read()
         fields = document.record.fields or {}
         signed = {name: self._signed_value(value, fields.get(name)) for name, value in values.items()}
-        return document._with(fields=fields | signed)
+        record = document.record
+        rows = (*(record.items or ()), *(record.charges or ()))
+        # A table was sure because it made the values that are now corrected.
+        is_undone = (
+            record.items_sure and not signed.keys().isdisjoint(SUMS) and not adds_up(rows, fields | signed)
+        )
+        return document._with(fields=fields | signed, items_sure=False if is_undone else record.items_sure)
 
     def as_class(self, label: str) -> RoutedResult:
         """Raises UsageError while the class is not enough to tell the route."""
@@ -212,7 +219,8 @@ class Document:
 
     def _along(self, name: str) -> RoutedResult:
         route = self._route(name)
-        document = self._read() if route and ("text" in route.include or route.needs_fields) else self
+        is_read = route and ("text" in route.include or route.needs_fields)
+        document = self._read(items=route.needs_items) if route and is_read else self
         record, route = route_by_hand(self.context.settings.routes, name, document.record)
         return RoutedResult(document.result, route).with_record(record)
 
@@ -221,8 +229,9 @@ class Document:
         document = self._with_record(without_comparison(self.record))
         asked = (self.context.settings.routes, document.record, self.upload.key)
         lacks_text = not self.result.fully_read and needs_text(*asked)
-        if lacks_text or (self.record.fields is None and needs_fields(*asked)):
-            document = document._read()
+        lacks_items = self.record.items is None and needs_items(*asked)
+        if lacks_text or lacks_items or (self.record.fields is None and needs_fields(*asked)):
+            document = document._read(items=lacks_items)
         # Of its own upload, it can repeat the parts that come before it or are routed.
         first = [
             other
@@ -234,8 +243,10 @@ class Document:
         *_, marked = self.context.mark_duplicates([*first, document.record])
         return document._with_record(marked)
 
-    def _read(self) -> Self:
-        if self.result.has_text_and_fields:
+    def _read(self, *, items: bool = False) -> Self:
+        if self.result.has_text_and_fields and not (
+            items and self.record.pages and self.record.items is None
+        ):
             return self
         return replace(self, result=self.context.read_in_full(self.upload, self.result))
 
