@@ -13,7 +13,9 @@ from typing import Annotated
 import typer
 from rapidfuzz.fuzz import token_set_ratio
 
+from pipelines.analysis.document import DocumentLayout
 from pipelines.fields.reader import read_fields
+from pipelines.items.header import SUMS, confirmed_by
 from pipelines.items.reader import read_items
 from tools.items.corpus import labelled_documents
 
@@ -54,14 +56,21 @@ def counts_of(truth, table):
     return counts
 
 
+def confirmations(truth, before, after):
+    """The header's values that the table made sure."""
+    names = [name for name in SUMS if before.get(name) != after.get(name) and truth[name] is not None]
+    return Counter(confirmed=len(names), confirmed_right=sum(agrees(truth[n], after[n].value) for n in names))
+
+
 def main(data: Path, cache: Annotated[Path, typer.Option(help="Keeps the documents' text.")]) -> None:
-    read_items({}, {})  # loads the tagger
+    read_items(DocumentLayout({}), {})  # loads the tagger
     groups = defaultdict(Counter)
     for document in labelled_documents(data, cache, held_out=True):
         fields = read_fields(document.pages)
         started = time.process_time()
-        table = read_items(document.pages, fields)
+        table = read_items(DocumentLayout(document.pages), fields)
         spent = Counter(files=1, pages=len(document.pages), seconds=time.process_time() - started)
+        spent += confirmations(document.truth, fields, confirmed_by(table, fields))
         source = "  born-digital" if document.pages[1].source == "text" else "  scans and photos"
         for group in ["born-digital, drawn as scans"] if document.drawn_as_scan else ["as they are", source]:
             groups[group] += counts_of(document.truth, table) + spent
@@ -73,6 +82,7 @@ def main(data: Path, cache: Annotated[Path, typer.Option(help="Keeps the documen
             f"with {count['sure_right']} of {count['sure_read']} rows right;",
             f"of the right rows, {count['prices']} unit prices and {count['descriptions']} descriptions;",
             f"taxes {count['right_taxes']} right of {count['taxes']} read and {count['true_taxes']} true;",
+            f"header values made sure {count['confirmed_right']} right of {count['confirmed']};",
             f"{1000 * count['seconds'] / count['pages']:.1f} ms a page",
         )
 

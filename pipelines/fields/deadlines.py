@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,12 +66,12 @@ class Deadline(NamedTuple):
 
 
 def read_deadline(
-    pages: Mapping[int, PageText], dated: FieldValue | None, label: str | None
+    document: DocumentLayout, pages: Mapping[int, PageText], dated: FieldValue | None, label: str | None
 ) -> FieldValue | None:
     """The earliest that is not before the letter's date, which is `dated`. A firm one goes before others."""
     if label in WITHOUT_DEADLINES:
         return None
-    letter = _Letter(pages, dated)
+    letter = _Letter(document, pages, dated)
     printed = list(letter.printed_deadlines())
     # "Within 14 days, that is by 22 December" names one deadline, and the printed day is the writer's own.
     counted = [
@@ -100,10 +99,12 @@ def read_deadline(
 
 
 class _Letter:
-    """The pages as one running text, since a sentence goes over the ends of lines."""
+    """The pages as one text in reading order, since a sentence goes over the ends of lines."""
 
-    def __init__(self, pages: Mapping[int, PageText], dated: FieldValue | None) -> None:
-        self._pages = pages
+    def __init__(
+        self, document: DocumentLayout, pages: Mapping[int, PageText], dated: FieldValue | None
+    ) -> None:
+        self._layout = document
         self._written = date.fromisoformat(dated.value) if dated and dated.value else None
         self._written_is_sure = bool(dated and dated.sure)
         self._words: list[tuple[int, TextWord]] = []
@@ -117,10 +118,6 @@ class _Letter:
                     self._starts.append(len(text))
                     text += plain(word.text) + " "
         self._text, self._dates = text, find_dates(text)
-
-    @cached_property
-    def _layout(self) -> DocumentLayout:
-        return DocumentLayout(self._pages)
 
     def printed_deadlines(self) -> Iterator[Deadline]:
         for start, end, day, is_clear in self._days():

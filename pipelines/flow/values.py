@@ -43,18 +43,22 @@ def with_values(
         if record.label != result.record.label:
             sender = Sender(document, read_fields(pages, barcodes, options.fields, record), alike)
         fields = SenderReader(sender).fields(options.fields, record.label)
-    if "deadline" not in fields and (deadline := read_deadline(chosen, fields.get("date"), record.label)):
+    if deadline := fields.get("deadline") or read_deadline(
+        document, chosen, fields.get("date"), record.label
+    ):
         fields = fields | {"deadline": deadline}
     result = result.model_copy(update={"record": record.model_copy(update={"fields": fields})})
     if einvoice:
         result = _with_einvoice(result, einvoice)
     if items:
-        result = _with_items(result, pages, einvoice)
+        result = _with_items(
+            result, document if len(chosen) == len(pages) else DocumentLayout(pages), einvoice
+        )
     return with_parties(result, document, options, einvoice["ibans"] if einvoice else ())
 
 
 def _with_items(
-    result: DocumentResult, pages: Mapping[int, PageText], einvoice: dict[str, Any] | None
+    result: DocumentResult, document: DocumentLayout, einvoice: dict[str, Any] | None
 ) -> DocumentResult:
     """Some profiles of e-invoice state no rows, so those are read from its pages."""
     from pipelines.formats.einvoice import EInvoice
@@ -62,7 +66,7 @@ def _with_items(
     from pipelines.items.reader import read_items
 
     fields, stated = result.record.fields or {}, EInvoice(**einvoice).table if einvoice else ItemTable()
-    table = stated if stated.items else read_items(pages, fields)
+    table = stated if stated.items else read_items(document, fields)
     table = table._replace(taxes=stated.taxes or table.taxes)
     record = result.record.model_copy(update=table._asdict() | {"fields": confirmed_by(table, fields)})
     return result.model_copy(update={"record": record})

@@ -16,7 +16,6 @@ from pipelines.analysis.amounts import as_text
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import Fields
 from pipelines.domain.items import ItemTable, LineItem
-from pipelines.domain.text import PageText
 from pipelines.items.closing import Selection, select_rows
 from pipelines.items.cues import describe_numbers
 from pipelines.items.descriptions import describe_rows, label_of
@@ -30,9 +29,9 @@ from pipelines.items.taxes import read_taxes
 SURE_QUANTITY, SURE_COST = 0.8, 1.5
 
 
-def read_items(pages: Mapping[int, PageText], fields: Fields) -> ItemTable:
-    """`pages` are all of the document's, by number."""
-    rows = read_rows(DocumentLayout(pages))
+def read_items(document: DocumentLayout, fields: Fields) -> ItemTable:
+    """The `document` must have all of its pages."""
+    rows = read_rows(document)
     return table_from(rows, shipped_tagger().tag(describe_numbers(rows)), fields)
 
 

@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.text import Box, PageText, TextWord, line_of
 from pipelines.fields.deadlines import read_deadline
@@ -17,7 +18,8 @@ def deadline(text, dated=DATED, label="letter"):
         )
         for row, line in enumerate(textwrap.wrap(text, 50))
     ]
-    found = read_deadline({1: PageText(lines=lines, aspect=0.7, source="text")}, dated, label)
+    pages = {1: PageText(lines=lines, aspect=0.7, source="text")}
+    found = read_deadline(DocumentLayout(pages), pages, dated, label)
     return found and found.value + "?" * (not found.sure)
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.text import Box, PageText, TextWord, line_of
 from pipelines.items.header import confirmed_by
@@ -36,7 +37,7 @@ def header(sure=True, confidence=0.8, **values):
 
 
 def read(*pages, **values):
-    return read_items(dict(enumerate(pages, 1)), header(**values))
+    return read_items(DocumentLayout(dict(enumerate(pages, 1))), header(**values))
 
 
 def rows(items):
@@ -135,14 +136,16 @@ def test_a_letter_and_an_empty_page_have_no_items():
 )
 def test_a_table_that_adds_up_makes_the_header_sure_only_where_all_agrees(values, confidence, confirmed):
     fields = header(False, confidence, **values)
-    assert confirmed_by(read_items({1: INVOICE}, fields), fields)["total"].sure is confirmed
+    assert confirmed_by(read_items(DocumentLayout({1: INVOICE}), fields), fields)["total"].sure is confirmed
 
 
 def test_most_generated_tables_that_the_tagger_has_not_seen_are_right_and_sure_ones_add_up():
     exact = 0
     for seed in range(10**6, 10**6 + 40):
         pages, truth = generate(seed)
-        table = read_items(pages, header(**{name: truth[name] for name in ("net", "tax", "total")}))
+        table = read_items(
+            DocumentLayout(pages), header(**{name: truth[name] for name in ("net", "tax", "total")})
+        )
         read_rows = [[item.quantity, item.amount] for item in table.items]
         true_rows = [[item["quantity"], item["amount"]] for item in truth["items"]]
         exact += numbers(read_rows) == numbers(true_rows)
