@@ -284,6 +284,10 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/identity.1"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/senders/*"
+          - Effect: Allow
+            Action: ["s3:DeleteObject"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/senders/*"
           # It takes back what it has read of an upload that was erased meanwhile.
           - Effect: Allow
             Action: ["s3:ListBucketVersions"]
@@ -293,6 +297,7 @@ Resources:
             Resource:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/senders/*"
   DeliverPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -321,6 +326,15 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/receipts/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/stems/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/invoices/*"
+              # It notices a restore of the state, and catches up.
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/restores/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/hashes/*"
+          - Effect: Allow
+            Action: ["s3:ListBucketVersions"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}"
+          - Effect: Allow
+            Action: ["s3:DeleteObjectVersion"]
+            Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/restores/*"
           - Effect: Allow
             Action: ["s3:DeleteObject"]
             Resource: !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/pending/*"
@@ -367,6 +381,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/models/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/classes/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/senders/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/erasures/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/sessions/*"
           # Erasing and signing out. Receipts and models cannot be deleted.
@@ -383,6 +398,7 @@ Resources:
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/lessons/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/examples/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/readings/*"
+              - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/senders/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/erasures/*"
               - !Sub "arn:${AWS::Partition}:s3:::${StateBucket}/sessions/*"
               - !Sub "arn:${AWS::Partition}:s3:::${ReviewBucket}/*"

@@ -34,6 +34,9 @@ UNSTAGED = {
     ("classify", "s3:DeleteObject", "acme-state/pending/*"),
     # A container was begun afresh twice.
     ("classify", "s3:PutObject", "acme-state/pending/*"),
+    # An upload was erased while it was being read.
+    ("text", "s3:DeleteObjectVersion", "acme-state/readings/*"),
+    ("text", "s3:DeleteObjectVersion", "acme-state/invoices/*"),
 }
 
 
@@ -156,6 +159,10 @@ def live_a_day(aws, hosts, mail):
     def settled():
         return not keys("", "inbox") and not keys("pending/") and not intake.metric("scanroute_backlog")
 
+    def lose(prefix):
+        for item in keys(prefix):
+            aws.s3.delete_object(Bucket="acme-state", Key=item["Key"])
+
     def expire_original(record):
         aws.s3.delete_object(Bucket="acme-state", Key=f"originals/{record['id'][:2]}/{record['id']}")
 
@@ -238,6 +245,13 @@ def live_a_day(aws, hosts, mail):
     start("worker", "classify", name="other", SCANROUTE_TARGET_PRECISION="0.7")
     aws.s3.put_object(Bucket="acme-inbox", Key="other.png", Body=scan("invoice", 1))
     wait(settled)
+
+    # The state is restored to a time before that upload.
+    [other] = (record["id"] for record in records("sorted") if "other.png" in record["source"])
+    lose(decision := f"decisions/{other[:2]}/{other}")
+    job_queue.announce(other)  # an idle worker would look only after half a minute
+    wait(lambda: keys("restores/last") or lose("restores/marks/"))
+    wait(lambda: keys(decision) and '"caught up"' in hosts.logs())
 
     assert keys(f"examples/{invoice['id'][:2]}/{invoice['id']}")
     ask("DELETE", f"documents/{invoice['id']}")
