@@ -17,7 +17,7 @@ from pipelines.system.cores import usable_cores
 from tests.support.console import ConsoleSite, as_, tokens
 from tests.support.fleet import SCANROUTE
 from tests.support.servers import eventually, serving
-from workers.console.services import CLASSIFY_REQUESTS_A_CORE
+from workers.console.routes.classify import REQUESTS_A_CORE
 from workers.queue.run_folder import free_port
 
 INVOICE = sample_pdf("invoice", 1000)
@@ -79,7 +79,7 @@ def test_the_endpoint_names_what_is_wrong(site):
 
 def test_a_flood_is_refused_while_pages_are_served(site):
     head = "POST /api/classify HTTP/1.1\r\nHost: localhost\r\nAuthorization: {Authorization}\r\n"
-    address, count = ("127.0.0.1", site.http.base_url.port), CLASSIFY_REQUESTS_A_CORE * usable_cores() + 1
+    address, count = ("127.0.0.1", site.http.base_url.port), REQUESTS_A_CORE * usable_cores() + 1
     with ExitStack() as stack:
         senders = [stack.enter_context(socket.create_connection(address)) for _ in range(count)]
         for sender in senders:

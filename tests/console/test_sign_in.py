@@ -123,3 +123,15 @@ def test_only_an_id_token_that_is_meant_for_this_sign_in_counts(tmp_path, tiny, 
             client.get(approve(client.get("/sign-in/provider").headers["location"]))
             assert ("kim@example.org" in client.get("/review").text) == admitted
             assert lines[0]["event"] == ("signed in" if admitted else "sign-in refused")
+
+
+def test_the_provider_may_send_a_person_back_to_another_console(tmp_path, tiny):
+    with provider({"email": "kim@example.org", "groups": ["it"]}) as (issuer, approve):
+        oidc = {"issuer": issuer, "client_id": "console", "client_secret": "s", "roles": {"admin": "it"}}
+        site = ConsoleSite(tmp_path, model=tiny, console={"oidc": oidc, "url": "https://scans.example"})
+        with site.client("https://scans.example") as first:
+            way_back = approve(first.get("/sign-in/provider").headers["location"])
+        with site.client("https://scans.example") as second:
+            second.cookies = first.cookies
+            second.get(way_back)
+            assert "kim@example.org" in second.get("/review").text

@@ -73,6 +73,7 @@ def make_app(services: Services) -> FastAPI:
         max_age=SIGN_IN_SECONDS,
         https_only=bool(console.url and console.url.scheme == "https"),
     )
+    app.add_middleware(classify.ClassifyLimit)
     app.add_middleware(OriginGuard, console=console)
     return app
 
@@ -89,7 +90,7 @@ def _answer_failure(request: Request, error: Exception) -> Response:
     status, message = explain(error)
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
-        if is_passing(error) or status == HTTPStatus.TOO_MANY_REQUESTS:
+        if is_passing(error):
             headers["Retry-After"] = "2"
         return JSONResponse({"detail": message} | details_of(error), status, headers)
     if isinstance(error, NotSignedIn):

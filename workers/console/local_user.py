@@ -7,6 +7,7 @@ import struct
 from pathlib import Path
 
 from starlette.responses import PlainTextResponse
+from starlette.types import Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 # The kernel lists sockets while they change, so one can be missing from one listing.
@@ -20,10 +21,19 @@ class OwnUserProtocol(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         ends = transport.get_extra_info("peername"), transport.get_extra_info("sockname")
-        owners = (owner_of(*ends) for _ in range(ATTEMPTS if all(ends) else 0))
-        # Root can read `state` anyway, and relays such as `kubectl port-forward` run as root.
-        if next((owner for owner in owners if owner is not None), None) not in (os.geteuid(), 0):
-            self.app = PlainTextResponse(REFUSAL, 403)
+        # In a thread, since listing the sockets takes milliseconds that every other request would wait for.
+        is_own, app = self.loop.run_in_executor(None, _is_own, *ends), self.app
+
+        async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+            await (app if await is_own else PlainTextResponse(REFUSAL, 403))(scope, receive, send)
+
+        self.app = guarded
+
+
+def _is_own(client: tuple[str, int] | None, server: tuple[str, int] | None) -> bool:
+    owners = (owner_of(client, server) for _ in range(ATTEMPTS)) if client and server else ()
+    # Root can read `state` anyway, and relays such as `kubectl port-forward` run as root.
+    return next((owner for owner in owners if owner is not None), None) in (os.geteuid(), 0)
 
 
 def owner_of(client: tuple[str, int], server: tuple[str, int]) -> int | None:

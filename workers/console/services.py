@@ -15,6 +15,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.system.cores import usable_cores
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
+from workers.console import classifying
 from workers.console.fleet_status import FleetWatch
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
 from workers.console.index.terms import Status, all_of, tagged
@@ -38,13 +39,13 @@ from workers.storage.spool import Spool
 
 # An idle console ends its child processes after this long, and so stays small.
 IDLE_SECONDS = 120
-CLASSIFY_REQUESTS_A_CORE = 8
 
 
 class Services:
     """What the threads of one console share."""
 
     def __init__(self, config: ConfigFile, broker: Callable[[], str | None], spool: Spool) -> None:
+        self.config = ConfigFile(config.path, config.content)  # without its parsed tree, for the children
         self.settings = settings = settings_from(config)
         self.spool = spool
         self.state = open_state(settings)
@@ -63,8 +64,8 @@ class Services:
         # Pages are drawn in a sandbox of their own, and half of the cores are left to them.
         half_the_cores = max(1, usable_cores() // 2)
         self.sandbox = Sandbox(settings.limits, half_the_cores)
+        self.classifiers = Sandbox(classifying.LIMITS, half_the_cores)
         self.classify_threads = CapacityLimiter(half_the_cores)
-        self.classify_requests = CapacityLimiter(CLASSIFY_REQUESTS_A_CORE * usable_cores())
         self._broker = broker
         self._job_queue_at = lru_cache(maxsize=1)(partial(JobQueue, settings=settings))
 
@@ -103,6 +104,7 @@ class Services:
         time.sleep(3)
         self.spool.trim()
         self.sandbox.rest(IDLE_SECONDS)
+        self.classifiers.rest(IDLE_SECONDS)
         self.pipelines.rest(IDLE_SECONDS)
         self.index.scrub()
         if job_queue := self.job_queue():
@@ -131,6 +133,7 @@ class Services:
     def close(self) -> None:
         self.pipelines.close()
         self.sandbox.close()
+        self.classifiers.close()
         self.index.close()
 
 
