@@ -36,7 +36,7 @@ class ReplayPreview:
             path = Path(folder) / upload.id
             try:
                 self._originals.fetch(upload, path)
-                if is_sidecar(upload, path):
+                if is_sidecar(upload.key, path):
                     return NoPreview("It is a sidecar, and would look for its scan again.")
                 if may_be_container(path):
                     (members := Path(folder) / "members").mkdir()
