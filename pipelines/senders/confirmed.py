@@ -31,9 +31,7 @@ class ConfirmedValue(BaseModel):
 
     value: str  # empty if the document has none
     given: bool  # by a person or a table; otherwise it was read surely, and a person let it stand
-    # What the general model read, and whether it was sure.
-    read: str = ""
-    read_surely: bool = False
+    read: str = ""  # by the general model
     # Where the value is printed or, if there is none, what was mistaken for it.
     slots: tuple[Slot, ...] = ()
 
@@ -41,6 +39,10 @@ class ConfirmedValue(BaseModel):
     def names(self) -> set[Name]:
         """A name as it was given, and as it was printed."""
         return {parse_name(text) for text in (self.value, *(slot.text for slot in self.slots))}
+
+    def overrules(self, kind: FieldType) -> bool:
+        """Whether the general model read another value: it erred, or the site has a convention of its own."""
+        return bool(self.read) and not self.was_read(kind)
 
     def was_read(self, kind: FieldType) -> bool:
         spellings = (self.value, *(slot.text for slot in self.slots if kind == "name"))
@@ -57,6 +59,7 @@ class ConfirmedDocument(BaseModel):
     # What the model took it for, and the kind that its title names.
     guess: str | None = None
     title: str | None = None
+    read_issuer: str = ""  # surely or not
     page_count: int = 1
     packed_terms: bytes
     first_page_terms: int = 0  # the others are only on its last page
@@ -115,6 +118,7 @@ def confirm(
         label=label,
         guess=read.label,
         title=title_of(read),
+        read_issuer=fields["issuer"].value if "issuer" in fields else "",
         page_count=read.own_pages,
         packed_terms=terms[kept].tobytes(),
         first_page_terms=sum(at < on_first_page for at in kept),
@@ -135,7 +139,6 @@ def _confirmed(
         value=value,
         given=name in given,
         read=read.value if read else "",
-        read_surely=bool(read and read.sure),
         slots=tuple(slots[at] for at in _ends(len(slots), MOST_SLOTS)),
     )
 

@@ -27,7 +27,8 @@ def may_change_class(memory: SenderMemory, text: str, prediction: Prediction) ->
 def with_confirmed_class(result: DocumentResult, sender: Sender, options: Options) -> Record:
     record, is_sure = result.record, result.record.outcome is Outcome.ROUTED
     # A sender's credit notes may differ from its invoices in the title alone.
-    titled = [one for one in sender.alike if one.document.label and one.document.title == title_of(record)]
+    labelled, title = (one for one in sender.alike if one.document.label), title_of(record)
+    titled = [one for one in labelled if title in (one.document.title, one.document.label)]
     latest = [one.document for one in newest_of_the_likest(titled)]
     # Another sender's documents can only bear out the model's guess.
     if not latest or not (sender.is_known or all(one.label == record.label for one in latest)):

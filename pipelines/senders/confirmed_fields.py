@@ -12,7 +12,7 @@ from pipelines.domain.fields import (
     comparable,
     field_types,
 )
-from pipelines.senders.confirmed import IDENTIFIERS, ConfirmedDocument
+from pipelines.senders.confirmed import IDENTIFIERS
 from pipelines.senders.following import Precedent, names_it
 from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_of_the_likest
 from pipelines.senders.matching import SURE, found_at
@@ -54,7 +54,7 @@ class SenderReader:
         having = [one for one in self._sender.alike if name in one.document.values]
         # Another sender's documents show where values stand, but set no convention.
         if not self._sender.is_known:
-            having = [one for one in having if not _is_convention(one.document, name, kind)]
+            having = [one for one in having if not one.document.values[name].overrules(kind)]
         having = [one for one in having if one.document.label == label] or having
         # A correction outweighs any number of values that were only left standing.
         having = [one for one in having if one.document.values[name].given] or having
@@ -72,19 +72,15 @@ class SenderReader:
         value = found_at(found.span, found.value, found.probability)
         if read is None or read.source in ("qr", "xml"):
             return value if read is None or not read.sure else None
-        spellings = [
-            one.confirmed for one in precedents if kind == "name" and one.confirmed.value == found.value
-        ]
-        if comparable(read.value, kind) == comparable(found.value, kind) or any(
-            names_it(read.value, known) for known in spellings
-        ):
-            surest = read if read.sure and read.confidence > value.confidence else value
-            spelt = found.value if spellings else read.value
+        is_trusted = read.sure and not precedents[0].confirmed.overrules(kind)
+        names = [one.confirmed for one in precedents if kind == "name" and one.confirmed.value == found.value]
+        is_same = comparable(read.value, kind) == comparable(found.value, kind)
+        if is_same or any(names_it(read.value, name) for name in names):
+            surest = read if is_trusted and (read.confidence > value.confidence or not value.sure) else value
             return surest.model_copy(
-                update={"value": spelt, "sure": read.sure or value.sure, "names": read.names}
+                update={"value": found.value if names else read.value, "names": read.names}
             )
-        was_right = all(one.confirmed.was_read(kind) for one in precedents)
-        if not value.sure and was_right and read.sure and found.probability < 0.5:
+        if is_trusted and found.probability < 0.5:
             return None
         return value if value.sure else value.model_copy(update={"alternatives": (read.value,)})
 
@@ -95,7 +91,8 @@ class SenderReader:
             surely = {"value": confirmed.value, "sure": True, "confidence": max(read.confidence, SURE)}
             return read.model_copy(update=surely | {"alternatives": ()})
         # One correction may be a slip, so a name that is not printed needs two, and the sender's identifier.
-        if sum(precedent.confirmed.value == confirmed.value for precedent in precedents) > 1:
+        is_repeated = sum(precedent.confirmed.value == confirmed.value for precedent in precedents) > 1
+        if is_repeated or self._sender.follower.prints_name(confirmed):
             return next((found_at(span, confirmed.value, SURE) for span in self._sender.identifiers()), None)
         return None
 
@@ -106,19 +103,10 @@ class SenderReader:
         if not self._sender.is_known or (read and read.source in ("qr", "xml")):
             return None
         is_constant = not latest.slots and kind in ("text", "name") and name not in ("number", "order_number")
-        if name == "issuer" or (
-            is_constant and all(one.confirmed.value == latest.value for one in precedents)
-        ):
-            alternatives = (read.value,) if read else ()
-            return FieldValue(
-                value=latest.value,
-                sure=False,
-                confidence=COPIED,
-                source=self._source,
-                alternatives=alternatives,
-            )
-        # In this layout the model has been sure and wrong before.
-        doubted = precedents[0].shared >= SAME_LAYOUT and latest.read_surely and not latest.was_read(kind)
+        if name == "issuer" or (is_constant and len({one.confirmed.value for one in precedents}) == 1):
+            return self._copied(latest.value, *([read.value] if read else []))
+        # In this layout the model has been wrong before.
+        doubted = precedents[0].shared >= SAME_LAYOUT and latest.overrules(kind)
         return read.model_copy(update={"sure": False, "confidence": COPIED}) if read and doubted else None
 
     def _constant(
@@ -130,15 +118,10 @@ class SenderReader:
         if read and read.sure and read.value != latest.read:
             return None
         if kind != "currency":
-            return next(
-                (
-                    found_at(span, latest.value, 0.99)
-                    for span in occurrences(self._document.lines, latest.value)
-                ),
-                None,
-            )
+            spans = occurrences(self._document.lines, latest.value)
+            return found_at(spans[0], latest.value, 0.99) if spans else None
         if read is None:
-            return FieldValue(value=latest.value, sure=False, confidence=COPIED, source=self._source)
+            return self._copied(latest.value)
         # The same sign as before, such as $, means the same currency as before.
         same = {"value": latest.value, "sure": True, "confidence": 0.99, "alternatives": ()}
         return read.model_copy(update=same) if read.value == latest.read else None
@@ -147,27 +130,21 @@ class SenderReader:
         self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
     ) -> FieldValue | None:
         """People said that there is no such value, and the model finds none, or the same wrong one."""
-        if (
-            not self._sender.is_known
-            or precedents[0].shared < SAME_LAYOUT
-            or any(one.confirmed.value for one in precedents)
-        ):
+        is_as_before = self._sender.is_known and precedents[0].shared >= SAME_LAYOUT
+        if not is_as_before or any(one.confirmed.value for one in precedents):
             return None
         if read and read.value and read.value != precedents[0].confirmed.read:
             found = self._sender.follower.follow(kind, precedents, None)
-            if (
-                not found
-                or found.probability < SURE
-                or comparable(found.value, kind) != comparable(read.value, kind)
-            ):
+            mistaken = found.value if found and found.probability >= SURE else ""
+            if comparable(mistaken, kind) != comparable(read.value, kind):
                 return None
         return FieldValue(value="", sure=True, confidence=SURE, source=self._source)
+
+    def _copied(self, value: str, *others: str) -> FieldValue:
+        return FieldValue(
+            value=value, sure=False, confidence=COPIED, source=self._source, alternatives=others
+        )
 
     @property
     def _source(self) -> FieldSource:
         return self._document.pages[0].source
-
-
-def _is_convention(document: ConfirmedDocument, name: str, kind: FieldType) -> bool:
-    confirmed = document.values[name]
-    return confirmed.read_surely and not confirmed.was_read(kind)

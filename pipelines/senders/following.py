@@ -21,6 +21,8 @@ from pipelines.senders.slots import Slot, SlotFinder
 
 # OCR may misread one letter in so many of a name.
 LETTERS_A_SLIP = 8
+# Between two scores, which are log odds.
+CLEARLY_BETTER = 3
 
 
 class Precedent(NamedTuple):
@@ -58,10 +60,15 @@ class Follower:
             return None
         shares, scores = probabilities(options.evidence, shipped_weights("slots"))
         best = int(shares[:-1].argmax())
-        at = int(np.where(options.evidence.choices == best, scores, -np.inf).max(axis=0).argmax())
-        return Followed(
-            options.values[best], float(shares[best]), options.printed[at].span, float(shares[-1])
+        own, is_newest = (
+            np.where(options.evidence.choices == best, scores, -np.inf),
+            options.evidence.owners == 0,
         )
+        # Older documents may outvote a wrong correction, but it may also be the first of a new convention.
+        is_disputed = scores[is_newest].max() - own[is_newest].max() > CLEARLY_BETTER
+        probability = min(float(shares[best]), 0.5 if is_disputed else 1)
+        span = options.printed[int(own.max(axis=0).argmax())].span
+        return Followed(options.values[best], probability, span, float(shares[-1]))
 
     def options(
         self, kind: FieldType, precedents: Sequence[Precedent], read: FieldValue | None
@@ -88,7 +95,7 @@ class Follower:
                 values += [text] * (number == len(values))
         choices = np.array([by_reading[slot.reading or usual] for slot in known])
         owners = np.repeat(range(len(precedents)), [len(one.confirmed.slots) for one in precedents])
-        pairs = likenesses(known, owners, found)
+        pairs = likenesses(known, found)
         # A series of numbers starts alike. Two amounts or dates do so by chance.
         pairs["start alike"] *= kind not in ("amount", "date")
         pairs["name same"] = np.broadcast_to([bool(name) for name in names] or False, choices.shape)

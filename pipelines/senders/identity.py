@@ -79,8 +79,10 @@ class Sender:
         return not occurrences(self.document.lines, known.value[2:])
 
     def _may_be_anyones(self, one: Resemblance) -> bool:
-        """A form, or a document of which nothing says who sent it, is known by its layout alone."""
-        return one.shared >= SAME_LAYOUT and not one.document.values.keys() & IDENTIFIERS
+        """Where nobody confirmed who sent it, its layout must do, with what the model took for its issuer."""
+        name = one.document.read_issuer
+        is_named = not name or bool(occurrences(self.document.lines, name))
+        return is_named and one.shared >= SAME_LAYOUT and not one.document.values.keys() & IDENTIFIERS
 
 
 def newest_of_the_likest(alike: Sequence[Resemblance]) -> list[Resemblance]:

@@ -81,7 +81,7 @@ def probabilities(evidence: SlotEvidence, weights: Mapping[str, float]) -> tuple
     return softmax(np.append(values, weighted(evidence.of_none, weights))), scores
 
 
-def likenesses(known: Sequence[Slot], owners: NDArray[np.intp], found: Sequence[Slot]) -> Cues:
+def likenesses(known: Sequence[Slot], found: Sequence[Slot]) -> Cues:
     one, other = (dict(zip(Slot._fields, zip(*slots, strict=True), strict=True)) for slots in (known, found))
 
     def same(name: str) -> NDArray[np.bool_]:
@@ -97,15 +97,12 @@ def likenesses(known: Sequence[Slot], owners: NDArray[np.intp], found: Sequence[
     def alike(name: str, form: Callable[[str], str] = str) -> Floats:
         return _alike([*map(form, one[name])], [*map(form, other[name])])
 
-    cues: Cues = {"steady differs": np.zeros(())}
-    words, of_others = {}, owners[:, None] != owners
+    cues: Cues = {}
+    words = {}
     for name in CONTEXTS:
         present, likeness = np.array([*map(bool, one[name])])[:, None], alike(name)
         words[name] = present * likeness
         cues |= {f"{name} absent": ~present & (likeness == 1), f"{name} differs": present & (likeness < 0.5)}
-        # Words that the other confirmed documents have too are the form's, and not an item's.
-        steady = (of_others * _above(_alike(one[name], one[name]), 0.8)).max(axis=1, keepdims=True)
-        cues["steady differs"] = cues["steady differs"] + steady * cues[f"{name} differs"]
 
     shape, down = alike("text", _shape), apart("middle", "head")
     across = np.minimum(apart("left", "margin"), apart("right", "margin"))
@@ -118,15 +115,18 @@ def likenesses(known: Sequence[Slot], owners: NDArray[np.intp], found: Sequence[
     anchored *= (alike("edges", lambda edges: edges.replace("w", " ")) == 1) & (
         same("skipped") | (in_column > 0.7)
     )
+    # A head that is repeated on every page has no rival in itself.
+    texts, text_of = np.unique(other["text"], return_inverse=True)
+    by_text = np.zeros((len(texts), len(known)), np.float32)
+    np.maximum.at(by_text, text_of, anchored.T)
     return cues | {
         "anchored": anchored,
-        "anchored alone": anchored**2 / np.maximum(anchored.sum(axis=1, keepdims=True), 1),
+        "anchored alone": anchored**2 / np.maximum(by_text.sum(axis=0), 1)[:, None],
         "anchored in column": anchored * in_column,
         "above alike": _above(words["above"], 0.5),
         "shape alike": shape,
         "shape same": shape == 1,
         "start alike": _alike(one["text"], other["text"], Prefix.normalized_similarity),
-        "skipped same": same("skipped"),
         "column same": np.exp(-across / 0.015),
         "height near": np.exp(-down / 0.15) * on_page,
         "place same": np.exp(-across / 0.03 - down / 0.012) * on_page,

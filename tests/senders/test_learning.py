@@ -42,6 +42,11 @@ def test_the_next_document_follows_the_labels_and_the_sites_convention(known, co
     assert result.record.fields["total"].learnt_from == ("day1", "day0")[-count:]
 
 
+def test_a_head_that_every_page_repeats_is_as_sure_as_on_one_page(known):
+    once, often = (result_of(pages_of(invoice(5) * count), known).record.fields["total"] for count in (1, 5))
+    assert often.value == once.value and often.confidence >= once.confidence - 0.02
+
+
 def test_another_sender_with_the_same_program_gets_neither_name_nor_convention(known):
     alone, found = (read(invoice(5, CARRIER), some) for some in ((), known))
     assert found["issuer"].rstrip("?") == CARRIER[0]
@@ -97,6 +102,7 @@ def test_a_value_that_is_gone_is_not_replaced_by_its_neighbour(known):
 def test_corrections_that_disagree_make_nothing_sure(known):
     wrong = confirmed(invoice(2), truth(2) | {"total": "180.00"}, day=2)
     assert read(invoice(5), [known[0], wrong])["total"].endswith("?")
+    assert read(invoice(5), [*known, wrong])["total"].endswith("?")
 
 
 def test_a_new_layout_falls_back_to_the_general_model(known):
