@@ -295,6 +295,11 @@ def test_a_documents_own_page_saves_its_class_and_values_as_one_act(site, tab):
     assert saved(site, scan) == ("form", "bills", {"total": "12.00", "issuer": "Acme"})
     assert decisions(site, [scan]) == [2]
 
+    page.get_by_label("total").fill("13")
+    page.get_by_role("button", name="Reject").click()
+    page.locator("#question .primary").click()
+    expect(page.locator("#timeline")).to_contain_text("Changed total from 12.00 to 13.00; rejected")
+
 
 def test_a_group_is_held_and_accepted_only_on_the_screen_and_stays_when_its_name_is_refused(site, tab):
     ids = waiting(site, "group", 2, text="A letter")

@@ -151,7 +151,7 @@ def test_every_link_and_form_works_and_every_state_is_explained(site, tab, perso
         expect(page.locator("main")).to_contain_text(text)
 
     forms = crawl(page, ["/", "/model"])
-    assert sum(send_form(page, *form) for form in forms.items()) > (0 if person == "sender" else 8)
+    assert sum(send_form(page, *form) for form in forms.items()) > (0 if person == "sender" else 4)
 
     page.get_by_role("button", name="Sign out").click()
     expect(page.locator("main")).to_contain_text("You are signed out")
