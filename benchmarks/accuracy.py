@@ -1,29 +1,27 @@
 """The classifier's accuracy figures: `python -m benchmarks.accuracy DATA`.
 
-DATA is laid out as the starter's README says. Phrases, features and constants were chosen on one half of the
-families. Only the other half is reported, and no model is tested on a family that it has learnt from.
+DATA is laid out as the starter's README says. Only held-out documents are reported, on which nothing was
+chosen, and no model is tested on a family that it has learnt from.
 """
 
 import argparse
-import hashlib
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from unittest.mock import patch
 
-from pipelines.classifier.catalogue import catalogue
+from pipelines.analysis.catalogue import catalogue
 from pipelines.classifier.model import Model
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.options import Options
 from pipelines.evaluation.figures import between, compare, figures_of, percent
 from pipelines.evaluation.results import Result, cross_validate, result_of
-from pipelines.training.example import Example
+from pipelines.training.example import NO_CLASS, Example
 from pipelines.training.fit import fit
 from pipelines.training.labelled import labelled_files
 from pipelines.training.train import Recipe, collect
 from pipelines.vision.spec import VisionSpec
-from tools.starter.examples import Source, fit_starter, generated_examples, labels_of, real_examples
+from tools.starter.examples import OLD_SCANS, Source, fit_starter, real_examples
 
 FOLDS = 5
 SETTINGS = {
@@ -34,12 +32,8 @@ SETTINGS = {
 }
 
 
-def is_reported(source: Source) -> bool:
-    return hashlib.sha256(source.family.encode()).digest()[0] % 2 == 0
-
-
 def fold_of(source: Source, folds: int = FOLDS) -> int:
-    return zlib.crc32(source.family.encode()) % folds
+    return zlib.crc32((source.family or source.path.name).encode()) % folds
 
 
 def show(title: str, results: Sequence[Result]) -> None:
@@ -53,7 +47,7 @@ def show(title: str, results: Sequence[Result]) -> None:
 
 def trained_as_a_user_would(examples: Iterable[Example]) -> Model:
     """A user does not say which examples share a sender."""
-    plain = [example.model_copy(update={"family": "", "archival": False}) for example in examples]
+    plain = [example.model_copy(update={"family": ""}) for example in examples]
     return fit(plain, VisionSpec(), TextSpec())
 
 
@@ -62,20 +56,37 @@ def part_of(data: Path, *parts: str) -> dict[Source, Example]:
 
 
 def starter(data: Path) -> None:
+    """Each build lacks all held-out families of today, and a fifth of the old scans."""
     real, results = real_examples(data), defaultdict(list)
-    generated = generated_examples(labels_of(real))
     for fold in range(FOLDS):
-        model = fit_starter({source: e for source, e in real.items() if fold_of(source) != fold}, generated)
+        model = fit_starter(
+            [e for s, e in real.items() if (fold_of(s) != fold if s.part in OLD_SCANS else not s.held_out)]
+        )
         for source, example in real.items():
-            if fold_of(source) == fold and is_reported(source) and source.part != "scans-extra":
+            if source.held_out and fold_of(source) == fold:
                 for name, options in SETTINGS.items():
-                    results[name, source.part].append(result_of(model, example, options))
-    for (name, part), own in sorted(results.items()):
-        show(f"Starter, {name}: {part}", own)
-    for group, parts in (("Present-day", ("kinds", "invoices")), ("Old", ("scans",))):
-        every = (r for part in parts for drawn in ("", "-scanned") for r in results["default", part + drawn])
-        truths = [result.truth for result in every if result.routed and result.label == "invoice"]
-        print(f"{group} pages routed as invoice: {truths.count('invoice')} of {len(truths)} are right")
+                    for row in _rows(source, detailed=name == "default"):
+                        results[name, row].append(result_of(model, example, options))
+    for (name, row), own in sorted(results.items()):
+        show(f"Starter, {name}: {row}", own)
+    letters = Counter((r.truth, r.label, r.routed) for r in results["default", "today, letters"])
+    print("Letters by true class, best class and whether routed:", *sorted(letters.items()), sep="\n")
+
+
+def _rows(source: Source, *, detailed: bool) -> list[str]:
+    if source.part in OLD_SCANS:
+        return [source.part]
+    form = "today, drawn as scans" if source.part.endswith("-scanned") else "today"
+    if source.label == NO_CLASS:
+        return [f"{form}, of no class"]
+    kind = catalogue()[source.label]
+    details = {
+        source.language: True,
+        "invoices": kind.name == "invoice",
+        "trade": kind.trade,
+        "letters": kind.letter,
+    }
+    return [form, *(f"{form}, {detail}" for detail, holds in details.items() if holds and detailed)]
 
 
 def own_kinds(data: Path) -> None:
@@ -83,7 +94,7 @@ def own_kinds(data: Path) -> None:
     for fold in range(2):
         model = trained_as_a_user_would(e for source, e in kinds.items() if fold_of(source, 2) != fold)
         promised.append(percent(model.outlook(Options()).routed))
-        tested = (e for source, e in kinds.items() if fold_of(source, 2) == fold and is_reported(source))
+        tested = (e for source, e in kinds.items() if fold_of(source, 2) == fold and source.held_out)
         results += [result_of(model, example, Options()) for example in tested]
     show(f"Trained on half of the kinds (promised {' and '.join(promised)} routed)", results)
 
@@ -92,29 +103,22 @@ def own_classes(data: Path) -> None:
     scans = part_of(data, "scans-extra", "receipts")
     by_label = defaultdict(list)
     for source, example in scans.items():
-        by_label[source.label] += [] if is_reported(source) else [example]
+        by_label[source.label] += [] if source.held_out else [example]
     model = trained_as_a_user_would(example for own in by_label.values() for example in own[:20])
     show(
         "Six classes of 20 scans",
-        [result_of(model, e, Options()) for s, e in scans.items() if is_reported(s)],
+        [result_of(model, e, Options()) for s, e in scans.items() if s.held_out],
     )
 
 
 def left_out(data: Path) -> None:
     for part in ("kinds", "scans"):
-        examples, routed = part_of(data, part), defaultdict(list)
+        examples, routed = part_of(data, part), []
         for label in sorted({source.label for source in examples}):
-            tested = [e for source, e in examples.items() if source.label == label and is_reported(source)]
-            for how in ("left out", "also out of the catalogue") if part == "kinds" else ("left out",):
-                with patch.dict(catalogue()) as kinds:
-                    if how != "left out":
-                        del kinds[label]
-                    model = trained_as_a_user_would(
-                        e for source, e in examples.items() if source.label != label
-                    )
-                    routed[how] += [result_of(model, example, Options()).routed for example in tested]
-        for how, own in routed.items():
-            print(f"Each class of {part} {how}: {sum(own)} of {len(own)} routed", flush=True)
+            tested = [e for source, e in examples.items() if source.label == label and source.held_out]
+            model = trained_as_a_user_would(e for source, e in examples.items() if source.label != label)
+            routed += [result_of(model, example, Options()).routed for example in tested]
+        print(f"Each class of {part} left out: {sum(routed)} of {len(routed)} routed", flush=True)
 
 
 def wavelet(data: Path) -> None:

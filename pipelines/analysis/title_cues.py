@@ -42,7 +42,7 @@ FIELD_WORDS = _words(
 # Before a title, these make it a reference to another document.
 REFERRING_WORDS = _words(
     "for against per on to with ref reference related customer cust client buyer zu zur zum laut gemass "
-    "gegen bezug sur selon suivant segun vs ns rif volgens date fecha data total totale montant importe "
+    "gegen im bezug sur selon suivant segun vs ns rif volgens date fecha data total totale montant importe "
     "no n numero not keine this please see"
 )
 POSSESSIVES = _words(
@@ -81,7 +81,7 @@ def cues_of(
     """The three lists are the line's tokens."""
     text = line.text.strip()
     words_before, words_after = (
-        sum(len(word) > 2 and word.isalpha() and word not in _NEUTRAL for word in words)
+        sum(len(word) > 1 and word.isalpha() and word not in _NEUTRAL for word in words)
         for words in (before, after)
     )
     numbered = any(word in NUMBER_SIGNS or word.isdigit() for word in after[:2])

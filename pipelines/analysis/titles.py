@@ -2,7 +2,7 @@
 
 A credit note mentions its invoice, and an invoice its order and its delivery note. So each mention of a known
 title is a candidate, and a softmax over their cues says which one is the page's own, if any is.
-`python -m tools.starter` learns the weights.
+`python -m tools.starter --titles` learns the weights.
 """
 
 import json
@@ -20,7 +20,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pipelines.analysis.catalogue import all_of, catalogue, key_of, tokens_of
 from pipelines.analysis.layout import LayoutLine, PageLayout
-from pipelines.analysis.title_cues import LARGE, REFERRING_WORDS, Cues, cues_of, type_sizes
+from pipelines.analysis.title_cues import CITING, LARGE, REFERRING_WORDS, Cues, cues_of, type_sizes
 
 WEIGHTS_FILE = Path(__file__).with_name("title_weights.json")
 # A title that is less likely than this may be a passing mention.
@@ -92,7 +92,9 @@ class TitleFinder:
 
     def find(self, page: PageLayout) -> Title:
         mentions = list(self.mentions(page))
-        odds = [math.exp(sum(self._weights[cue] * n for cue, n in own.cues.items())) for own in mentions]
+        odds = [
+            math.exp(sum(self._weights.get(cue, 0) * n for cue, n in own.cues.items())) for own in mentions
+        ]
         total = 1 + sum(odds)
         rated = ((mention, own / total) for mention, own in zip(mentions, odds, strict=True))
         return Title(tuple(sorted(rated, key=lambda pair: -pair[1])))
@@ -104,15 +106,18 @@ class TitleFinder:
             if sum(len(token) > 1 and token.isalpha() for token in tokens) > MOST_WORDS_IN_LINE:
                 continue
             misread = self._misread(tokens, large=sizes[line] > LARGE) if page.source == "ocr" else None
-            for number, match in enumerate(self._matches(tokens, misread)):
-                start, end, kinds = match
+            matches = self._matches(tokens, misread)
+            for number, (start, end, kinds) in enumerate(matches):
                 cues = cues_of(kinds, tokens[:start], tokens[start:end], tokens[end:], line, sizes[line])
+                cues["misread"] = matches[number] is misread
+                # As in "Invoice for pro forma 12", and in "Invoice 17 - Second reminder".
+                cues["cited_in_line"] = number > 0 and cues["referred_to"]
+                cues["qualified"] = any(
+                    later.kinds & CITING and tokens[later.start - 1] not in REFERRING_WORDS
+                    for later in matches[number + 1 :]
+                )
                 # A table may name one kind in every row.
-                cues |= {
-                    "misread": match is misread,
-                    "second": number > 0,
-                    "repeated": (*tokens[:end],) in seen,
-                }
+                cues["repeated"] = (*tokens[:end],) in seen
                 yield Mention(kinds, line, cues)
                 seen.add((*tokens[:end],))
 

@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pipelines.analysis.catalogue import spaced
+from pipelines.analysis.layout import PageLayout
+from pipelines.analysis.titles import CLEAR, Title, TitleFinder
 from pipelines.classifier import reasons
-from pipelines.classifier.catalogue import all_of, catalogue, key_of, tokens_of
-from pipelines.classifier.titles import CLEAR, Title, TitleFinder
 from pipelines.domain.classes import ClassDescriptions
 from pipelines.domain.prediction import REGIONS, Prediction
 from pipelines.domain.record import Guess
@@ -14,8 +15,8 @@ from pipelines.domain.record import Guess
 LONGEST_TEXT = 20_000
 # A page with so many of a class's words has all that words can show.
 ENOUGH_WORDS = 4
-# A weaker match is ignored. A clear title is 95% confident, and a large one 99.8%.
-WEAKEST, STEEPNESS = 0.42, 6
+# In log odds: a weaker match is ignored; a title adds so much to its own odds, and so do all the words.
+WEAKEST, FOR_TITLE, FOR_WORDS = 2.5, 1.5, 2.7
 
 
 class Match(NamedTuple):
@@ -27,35 +28,28 @@ class Match(NamedTuple):
 class Described:
     def __init__(self, classes: ClassDescriptions) -> None:
         self._classes = classes
-        self._words = {label: {_spaced(word) for word in own.words} for label, own in classes.items()}
-        titles = {name: all_of(kind.titles) for name, kind in catalogue().items()}
-        self.titles = TitleFinder(
-            titles | {label: [*titles.get(label, ()), *own.titles] for label, own in classes.items()}
-        )
+        self._words = {label: set(map(spaced, own.words)) for label, own in classes.items()}
+        self.titles = TitleFinder({label: own.titles for label, own in classes.items()})
 
-    def matches(self, title: Title, text: str, *, title_is_taken: bool) -> list[Match]:
+    def matches(self, title: Title, page: PageLayout, *, title_is_taken: bool) -> list[Match]:
         """Best first. `title_is_taken` says that the title also names a class of the model's own."""
-        spaced, matches = _spaced(text[:LONGEST_TEXT]), []
+        text, found = spaced("\n".join(line.text for line in page.lines)[:LONGEST_TEXT]), []
         for label, own in self._classes.items():
             titled, words = label in title.kinds and bool(own.titles), self._words[label]
-            share = min(sum(word in spaced for word in words) / max(min(len(words), ENOUGH_WORDS), 1), 1)
+            share = min(sum(word in text for word in words) / max(min(len(words), ENOUGH_WORDS), 1), 1)
             if not own.titles:
-                strength = 0.7 * share
+                log_odds = (FOR_TITLE + FOR_WORDS) * share
             elif titled and title_is_taken and words:
-                strength = title.strength / 3 + 0.5 * share
+                log_odds = 2 * title.strength + 3 * share
             elif titled:
-                strength = title.strength + 0.45 * share
+                log_odds = math.log(title.strength / (1.001 - title.strength)) + FOR_TITLE + FOR_WORDS * share
             else:
                 # Without its title, a page that has all the words is only proposed to a reviewer.
-                strength = 0.45 * share if title.strength < CLEAR and len(words) > 1 else 0
-            if strength >= WEAKEST:
-                matches.append((strength, label, titled))
-        odds = [math.exp(STEEPNESS * strength) for strength, _, _ in matches]
-        found = [
-            Match(label, own / (1 + sum(odds)), titled)
-            for own, (_, label, titled) in zip(odds, matches, strict=True)
-        ]
-        return sorted(found, key=lambda match: -match.confidence)
+                log_odds = FOR_WORDS * share if title.strength < CLEAR and len(words) > 1 else 0
+            if log_odds >= WEAKEST:
+                found.append((math.exp(log_odds), label, titled))
+        total = 1 + sum(odds for odds, _, _ in found)
+        return [Match(label, odds / total, titled) for odds, label, titled in sorted(found, reverse=True)]
 
 
 def overruled(prediction: Prediction, matches: Sequence[Match], target: float, *, last: bool) -> Prediction:
@@ -81,7 +75,3 @@ def overruled(prediction: Prediction, matches: Sequence[Match], target: float, *
             "title": title,
         }
     )
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(key_of([token]) for token in tokens_of(text))} "

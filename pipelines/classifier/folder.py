@@ -13,13 +13,12 @@ from pydantic import Field, ValidationError
 from safetensors import numpy as safetensors
 
 from pipelines.classifier import keywords
-from pipelines.classifier.blend import Blends
-from pipelines.classifier.calibration import Calibration
+from pipelines.classifier.combiner import fit_weights
 from pipelines.classifier.heads import HintHead, ImageHead, KeywordHead, TextHead
-from pipelines.classifier.layouts import Layout
 from pipelines.classifier.model import Model
-from pipelines.classifier.profiles import Profile
-from pipelines.classifier.scores import SOURCES, OutOfFold
+from pipelines.classifier.old_formats import Arrays, from_format_1, from_format_2
+from pipelines.classifier.profiles import ClassKinds, Profile
+from pipelines.classifier.scores import OutOfFold
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.errors import UsageError
 from pipelines.domain.options import Options
@@ -28,29 +27,26 @@ from pipelines.vision.spec import VisionSpec
 
 STARTER = Path(__file__).with_name("starter")
 # The versions of the starters of earlier releases. A site's learnt models may be stored under them.
-EARLIER_STARTERS = ("a22984dd425e",)
+EARLIER_STARTERS = ("0ef6b0670435", "a22984dd425e")
 CARD_FILE, HEAD_FILE = "model.json", "head.safetensors"
-# Format 2 keeps these apart, so that no file of the starter is too large for a repository.
+# These are kept apart, so that no file of the starter is too large for a repository.
 CENTROIDS_FILE, SCORES_FILE = "centroids.safetensors", "scores.safetensors"
-HEADS: dict[str, Any] = {"image_head": ImageHead, "text_head": TextHead, "hint_head": HintHead}
-CALIBRATION: dict[str, Any] = {"blends": Blends, "known": OutOfFold, "unknown": OutOfFold}
-# What the names of each calibration's arrays begin with.
-PREFIXES = ("", "archive.")
+PARTS: dict[str, Any] = {
+    **{"image_head": ImageHead, "text_head": TextHead, "hint_head": HintHead},
+    **{"known": OutOfFold, "unknown": OutOfFold},
+}
 # These are large, and a byte for each value is enough.
 COARSE = ("text_head.weights", "text_head.centroids", "hint_head.weights", "known.scores", "unknown.scores")
 
-Arrays = dict[str, NDArray[Any]]
-
 
 class Card(Fact):
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     head_sha256: str  # of the files of arrays, one after the other
     examples: dict[str, int]  # by label, in the order of the heads' columns
     vision: VisionSpec
     text: TextSpec
     profiles: dict[str, Profile] = Field(default_factory=dict)
     hints: tuple[str, ...] = ()
-    layouts: tuple[Layout, ...] = ()
 
 
 def configured_model(options: Options, folder: Path | None = None) -> Model:
@@ -76,7 +72,15 @@ def load_model(path: Path | None) -> Model:
         {name: array for content in contents for name, array in safetensors.load(content).items()}
     )
     if card.format == 1:
-        card, arrays = _from_format_1(card, arrays)
+        arrays = from_format_1(arrays)
+        card = card.model_copy(update={"text": replace(card.text, version=1), "hints": tuple(card.examples)})
+    if card.format < 3:
+        arrays = from_format_2(arrays)
+    parts = {part: kind(*(arrays[f"{part}.{f.name}"] for f in fields(kind))) for part, kind in PARTS.items()}
+    profiles = tuple(card.profiles.get(label, Profile()) for label in card.examples)
+    if card.format < 3:
+        groups = ClassKinds(tuple(card.examples), profiles, card.hints).groups
+        arrays["weights"] = fit_weights(parts["known"], parts["unknown"], groups)
     tuned = card.vision.tuned and (folder / card.vision.tuned.name).absolute()
     if tuned and not tuned.is_file():
         raise UsageError(f"{folder} lacks its fine-tuned backbone, {tuned.name}.")
@@ -84,44 +88,16 @@ def load_model(path: Path | None) -> Model:
     model = Model(
         trained_labels=tuple(card.examples),
         examples=tuple(card.examples.values()),
-        profiles=tuple(card.profiles.get(label, Profile()) for label in card.examples),
+        profiles=profiles,
         hint_names=card.hints,
-        layouts=card.layouts,
         vision=replace(card.vision, tuned=tuned),
         text=card.text,
         version=hashlib.sha256(compact.encode()).hexdigest()[:12],
         folder=folder,
-        calibrations=tuple(
-            Calibration(**_parts(CALIBRATION, arrays, prefix))
-            for prefix in PREFIXES
-            if f"{prefix}known.truth" in arrays
-        ),
-        **_parts(HEADS, arrays),
+        weights=arrays["weights"],
+        **parts,
     )
     return _with_dictionary(model, folder) if card.text.name == "keywords" else model
-
-
-def _parts(kinds: dict[str, Any], arrays: Arrays, prefix: str = "") -> dict[str, Any]:
-    return {
-        part: kind(*(arrays[f"{prefix}{part}.{f.name}"] for f in fields(kind)))
-        for part, kind in kinds.items()
-    }
-
-
-def _from_format_1(card: Card, arrays: Arrays) -> tuple[Card, Arrays]:
-    """It had three sources, one weight a source for all classes, and other names for some arrays."""
-    arrays = {name.replace("strangers", "unknown").replace("rarity", "idf"): a for name, a in arrays.items()}
-    arrays["blends.weights"] = arrays["blends.weights"][:, :, None].repeat(len(card.examples), axis=2)
-    for name in ("blends.weights", "known.scores", "unknown.scores"):
-        widths = [(0, 0)] * arrays[name].ndim
-        widths[-2] = (0, len(SOURCES) - arrays[name].shape[-2])
-        arrays[name] = np.pad(arrays[name], widths)
-    arrays["image_head.archival"] = np.zeros_like(arrays["image_head.centre"])
-    for part in ("known", "unknown"):
-        arrays[f"{part}.family_sizes"] = np.ones_like(arrays[f"{part}.truth"])
-    return card.model_copy(
-        update={"text": replace(card.text, version=1), "hints": tuple(card.examples)}
-    ), arrays
 
 
 def _with_dictionary(model: Model, folder: Path) -> Model:
@@ -136,20 +112,11 @@ def _with_dictionary(model: Model, folder: Path) -> Model:
 
 def save_model(model: Model, folder: Path) -> Model:
     """Returns the model as it will load, with its version."""
-    by_file: dict[str, Arrays] = {HEAD_FILE: {}, CENTROIDS_FILE: {}, SCORES_FILE: {}}
-    parts = {name: getattr(model, name) for name in HEADS}
-    for prefix, calibration in zip(PREFIXES, model.calibrations, strict=False):
-        parts |= {prefix + name: getattr(calibration, name) for name in CALIBRATION}
-    for part_name, part in parts.items():
-        for name, array in vars(part).items():
-            file = (
-                SCORES_FILE
-                if type(part) is OutOfFold
-                else CENTROIDS_FILE
-                if name == "centroids"
-                else HEAD_FILE
-            )
-            by_file[file] |= _pack(f"{part_name}.{name}", array)
+    by_file: dict[str, Arrays] = {HEAD_FILE: {"weights": model.weights}, CENTROIDS_FILE: {}, SCORES_FILE: {}}
+    for part, kind in PARTS.items():
+        for name, array in vars(getattr(model, part)).items():
+            file = SCORES_FILE if kind is OutOfFold else CENTROIDS_FILE if name == "centroids" else HEAD_FILE
+            by_file[file] |= _pack(f"{part}.{name}", array)
     files, tuned = {name: safetensors.save(arrays) for name, arrays in by_file.items()}, model.vision.tuned
     card = Card(
         head_sha256=hashlib.sha256(b"".join(files.values())).hexdigest(),
@@ -158,7 +125,6 @@ def save_model(model: Model, folder: Path) -> Model:
         text=model.text,
         profiles=dict(zip(model.trained_labels, model.profiles, strict=True)),
         hints=model.hint_names,
-        layouts=model.layouts,
     )
     folder.mkdir(parents=True, exist_ok=True)
     if tuned and not (folder / tuned.name).exists():

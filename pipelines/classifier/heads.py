@@ -27,7 +27,6 @@ class ImageHead:
     scale: Floats
     weights: Floats  # features by classes
     centroids: Floats  # the mean row of each class, which stands in for its pages when learning goes on
-    archival: Floats  # weights that tell an old archive's scans; zero unless it has learnt from one
 
     def rows(self, features: Floats) -> Floats:
         return unit((features - self.centre) / self.scale)

@@ -6,24 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from pipelines.analysis.titles import CLEAR, Title
 from pipelines.classifier import reasons
-from pipelines.classifier.archive import is_archival
-from pipelines.classifier.calibration import Calibration
+from pipelines.classifier.combiner import features_of, probabilities
 from pipelines.classifier.described import Described, overruled
-from pipelines.classifier.explaining import evidence_for, veto
 from pipelines.classifier.heads import HintHead, ImageHead, TextHead
 from pipelines.classifier.keywords import Keywords
-from pipelines.classifier.layouts import Layout, as_confirmed, confirmed_layout
-from pipelines.classifier.page_lines import KnownText, OwnText, lines_at, stage_reached, text_at
+from pipelines.classifier.page_lines import KnownText, OwnText, layout_at, stage_reached, text_at
 from pipelines.classifier.profiles import ClassKinds, Profile
-from pipelines.classifier.scores import HINTS, IMAGE, LAST_STAGE, SOURCES, STAGES, TEXT
+from pipelines.classifier.scores import IMAGE, LAST_STAGE, NONE, SCANNED, SOURCES, STAGES, TEXT, OutOfFold
 from pipelines.classifier.terms import WORD, TextSpec, hashed
-from pipelines.classifier.thresholds import (
-    REVIEW,
-    Outlook,
-    Thresholds,
-)
-from pipelines.classifier.titles import CLEAR, Title
+from pipelines.classifier.thresholds import Answers, Calibration, Outlook, Thresholds
 from pipelines.domain.arrays import Floats
 from pipelines.domain.classes import ClassDescriptions
 from pipelines.domain.options import Options
@@ -32,6 +25,8 @@ from pipelines.domain.record import Guess, PageExplanation
 from pipelines.vision.spec import VisionSpec
 
 GUESSES = 4
+# Among the telling words, a hint's weight counts so many times as much as a learnt one.
+HINT_WORTH = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +40,14 @@ class Model:
     text_head: TextHead
     hint_head: HintHead
     hint_names: tuple[str, ...]  # the kind or class of each of its columns
-    # The second, if there is one, is for the pages of an old archive.
-    calibrations: tuple[Calibration, ...]
+    weights: Floats  # the combiner's
+    known: OutOfFold
+    unknown: OutOfFold  # scored by heads that had not seen the page's class
     keywords: Keywords = frozenset()  # only under `--text keywords`
-    layouts: tuple[Layout, ...] = ()  # only in versions that were learnt from decisions
     descriptions: ClassDescriptions = field(default_factory=dict)  # from the config, and never saved
     version: str = "unsaved"
     folder: Path | None = None
+    _found: dict[object, Thresholds] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -64,9 +60,7 @@ class Model:
 
     @cached_property
     def kinds(self) -> ClassKinds:
-        return ClassKinds(
-            self.trained_labels, self.profiles, self.hint_names, calibrated=self.text.version > 1
-        )
+        return ClassKinds(self.trained_labels, self.profiles, self.hint_names)
 
     def predict(
         self,
@@ -79,88 +73,81 @@ class Model:
         own_text = isinstance(text, OwnText)
         stages = self._stages(options, own_text)
         stage = min(stage_reached(text), stages[-1])
-        words, lines = text_at(text, stage), lines_at(text, stage)
-        title = self._described.titles.find(lines)
-        calibration = self.calibrations[is_archival(self.image_head, features, text, stage)]
-        scores = np.zeros((len(SOURCES), len(self.trained_labels)), np.float32)
-        scores[IMAGE] = self.image_head.scores(features)
-        by_image = calibration.blends.posterior(scores[None], 0).probabilities
+        words, layout = text_at(text, stage), layout_at(text, stage)
+        title, terms = self._described.titles.find(layout), self.text.terms(words, page_count)
+        scores = np.zeros((len(SOURCES), len(self.trained_labels) + 1), np.float32)
         if stage:
-            terms = self.text.terms(words, page_count)
-            scores[TEXT] = self.text_head.scores(terms)
-            hints = self.hint_head.scores(terms)
-            title = self.kinds.narrowed(title, hints)
-            self.kinds.complete(scores, title, hints)
-        posterior = calibration.blends.posterior(scores[None], stage)
-        by_stage, guesses = (
-            self._thresholds(calibration, stages, options),
-            self._guesses(posterior.probabilities),
-        )
-        sure = stage in stages and bool(by_stage[stage].answers(posterior)[0] != REVIEW)
+            scores = self.kinds.scores(layout, title, self.hint_head.scores(terms))
+            scores[TEXT, :NONE] = self.text_head.scores(terms)
+        by_image = np.zeros_like(scores)
+        scores[SCANNED] = by_image[SCANNED] = not own_text
+        by_text = self._guesses(self.probabilities(scores, stage))[0]
+        scores[IMAGE, :NONE] = by_image[IMAGE, :NONE] = self.image_head.scores(features)
+        likely = self.probabilities(scores, stage)
+        answer, guesses = Answers.of(likely[None], scores[None]), self._guesses(likely)
+        best, thresholds = guesses[0], self.thresholds(options, own_text)
+        sure = stage in stages and bool(answer.routed(thresholds[stage])[0] != NONE)
         # An early stage's threshold only says when to stop reading, so a doubt names the last stage's.
-        thresholds, best = by_stage[stage if sure else stages[-1]], guesses[0]
-        needed, target = float(thresholds.confidence[posterior.label[0]]), _target(best.label, options)
+        needed = float(thresholds[stage if sure else stages[-1]][answer.label[0]])
         seen = PageExplanation(
             page=page,
-            image=None if self.vision.name == "none" else self._guesses(by_image)[0],
-            text=self._guesses(posterior.by_text)[0] if words else None,
+            image=None if self.vision.name == "none" else self._guesses(self.probabilities(by_image, 0))[0],
+            text=by_text if words else None,
             read="nothing" if not stage else "own text" if own_text else "part",
-            words=self._telling_words(words, int(posterior.by_text.argmax())) if words else (),
+            words=self._telling_words(words, self.trained_labels.index(by_text.label)),
             threshold=round(min(needed, 1), 4),
             title=self._class_named(title, best.label),
         )
-        seen = seen.model_copy(update={"evidence": evidence_for(best.label, seen, posterior)})
-        vetoed = None if sure else veto(posterior, thresholds, best, seen, target)
+        seen = seen.model_copy(update={"evidence": reasons.evidence_for(best.label, seen)})
+        target = _target(best.label, options)
+        if obstacle := reasons.disagreement(best, seen):
+            sure = False
+        elif not sure:
+            obstacle = reasons.obstacle(
+                best, seen, bool(answer.contradicted[0]), likely[NONE], needed, target
+            )
         prediction = Prediction(
             guesses=guesses,
             sure=sure,
-            vetoed=vetoed is not None,
-            reason=reasons.sure(best, seen) if sure else vetoed or reasons.doubtful(guesses, needed, target),
+            vetoed=obstacle is not None,
+            reason=reasons.sure(best, seen)
+            if sure
+            else obstacle or reasons.doubtful(guesses, needed, target),
             explanation=seen,
             wants=None if sure or stage == stages[-1] else REGIONS[stage],
             simhash=self.image_head.simhash(features),
             title=seen.title,
         )
-        if self.layouts and stage == LAST_STAGE and not sure:
-            seen_as = terms, self.text_head.idf, prediction.simhash, self._class_named(title)
-            if layout := confirmed_layout(self.layouts, *seen_as):
-                prediction = as_confirmed(prediction, layout, _target(layout.label, options))
-                if prediction.sure:
-                    return prediction
         if not (stage and self.descriptions):
             return prediction
-        taken = any(self.trained_labels[n] not in self.descriptions for n in self.kinds.named_by(title))
-        matches = self._described.matches(title, "\n".join(line.text for line in lines), title_is_taken=taken)
+        taken = any(label not in self.descriptions for label in self._trained_named(title))
+        matches = self._described.matches(title, layout, title_is_taken=taken)
         if not matches or (sure and best.label == matches[0].label):
             return prediction
         return overruled(prediction, matches, _target(matches[0].label, options), last=stage == stages[-1])
 
-    def title(self, text: KnownText) -> str | None:
-        """The class, or else the kind of document, that a page's title names. It needs no image."""
-        return self._class_named(self._described.titles.find(lines_at(text, LAST_STAGE)))
+    def probabilities(self, scores: Floats, stage: int) -> Floats:
+        """Of each class and then of none, from one page's scores."""
+        return probabilities(self.weights[stage], features_of(scores[None], self.kinds.groups))[0]
 
-    def thresholds(self, options: Options) -> Thresholds:
-        return self._thresholds(self.calibrations[0], self._stages(options), options)
+    def thresholds(self, options: Options, own_text: bool = False) -> Thresholds:
+        stages = self._stages(options, own_text)
+        key = stages, (targets := tuple(_target(label, options) for label in self.trained_labels))
+        if key not in self._found:
+            may_stop = self.kinds.may_stop.copy()
+            if self.descriptions:
+                # A title is among the headings, but words may be anywhere.
+                may_stop[: 1 if all(own.titles for own in self.descriptions.values()) else None] = False
+            self._found[key] = self._calibration.thresholds(stages, np.array(targets), may_stop)
+        return self._found[key]
 
     def outlook(self, options: Options) -> Outlook:
-        return self.calibrations[0].outlook(self.thresholds(options))
+        return self._calibration.outlook(self.thresholds(options))
 
     def warnings(self, options: Options) -> list[str]:
         """The settings that this model cannot meet, to be said at start-up."""
-        outlook, found = self.outlook(options), []
-        never = [self.trained_labels[number] for number in outlook.never_routed]
-        if not outlook.routed:
-            found.append(reasons.target_missed("target_precision", options.target_precision, "all documents"))
-        for label in never if outlook.routed else ():
-            if label in options.class_precision:
-                found.append(
-                    reasons.target_missed(
-                        f"class_precision.{label}", _target(label, options), f"every {label}"
-                    )
-                )
-        if outlook.routed and (rest := [label for label in never if label not in options.class_precision]):
-            what = f"nearly all documents of these classes ({', '.join(rest)})"
-            found.append(reasons.target_missed("target_precision", options.target_precision, what))
+        never_routed = [self.trained_labels[number] for number in self.outlook(options).never_routed]
+        found = reasons.targets_missed(never_routed, options)
         if self.descriptions and self._stages(options) == (0,):
             found.append(
                 "`classes` are recognised by their text, but this model or `text_check: never` runs no OCR."
@@ -171,15 +158,9 @@ class Model:
     def _described(self) -> Described:
         return Described(self.descriptions)
 
-    def _thresholds(self, calibration: Calibration, stages: tuple[int, ...], options: Options) -> Thresholds:
-        may_stop, target = self.kinds.may_stop.copy(), options.target_precision
-        if self.descriptions:
-            # A title is among the headings, but words may be anywhere.
-            may_stop[: 1 if all(own.titles for own in self.descriptions.values()) else None] = False
-        targets = enumerate(_target(label, options) for label in self.trained_labels)
-        return calibration.thresholds(
-            stages, target, {n: own for n, own in targets if own != target}, may_stop
-        )
+    @cached_property
+    def _calibration(self) -> Calibration:
+        return Calibration(self.weights, self.kinds.groups, self.known, self.unknown)
 
     def _stages(self, options: Options, own_text: bool = False) -> tuple[int, ...]:
         """Those at which a page may be decided."""
@@ -187,30 +168,29 @@ class Model:
             return (0,)
         return (LAST_STAGE,) if own_text or options.text_check == "always" else tuple(STAGES)
 
-    def _class_named(self, title: Title, likeliest: str | None = None) -> str | None:
+    def _trained_named(self, title: Title) -> list[str]:
+        return [self.trained_labels[number] for number in np.flatnonzero(self.kinds.named_by(title.kinds))]
+
+    def _class_named(self, title: Title, likeliest: str) -> str | None:
         if title.strength < CLEAR:
             return None
-        named = [label for label in self.descriptions if label in title.kinds]
-        named += [self.trained_labels[number] for number in self.kinds.named_by(title)]
+        named = [*(label for label in self.descriptions if label in title.kinds), *self._trained_named(title)]
         return likeliest if likeliest in named else named[0] if named else min(title.kinds)
 
-    def _guesses(self, probabilities: Floats) -> tuple[Guess, ...]:
-        likeliest = np.argsort(-probabilities[0], kind="stable")[:GUESSES]
+    def _guesses(self, likely: Floats) -> tuple[Guess, ...]:
+        likeliest = np.argsort(-likely[:NONE], kind="stable")[:GUESSES]
         return tuple(
-            Guess(label=self.trained_labels[i], confidence=round(float(probabilities[0, i]), 4))
-            for i in likeliest
+            Guess(label=self.trained_labels[n], confidence=round(float(likely[n]), 4)) for n in likeliest
         )
 
     def _telling_words(self, text: str, label: int) -> tuple[str, ...]:
         words = [word for word in dict.fromkeys(WORD.findall(self.text.plain(text))) if len(word) > 2]
-        hashes, weights = hashed(words), self.calibrations[0].blends.weights[LAST_STAGE, :, label]
-        slots = hashes % self.text.slots
-        support = weights[TEXT] * self.text_head.idf[slots] * self.text_head.weights[slots, label]
+        hashes = hashed(words)
+        slots = hashes % len(self.text_head.idf)
+        support = self.text_head.idf[slots] * self.text_head.weights[slots, label]
         rows, found = self.hint_head.find(hashes)
-        support[found] += (
-            5 * weights[HINTS] * self.hint_head.weights[rows] @ self.kinds.hint_columns[:, label]
-        )
-        return tuple(words[i] for i in np.argsort(-support)[:5] if support[i] > 0)
+        support[found] += HINT_WORTH * self.hint_head.weights[rows] @ self.kinds.hint_columns[:, label]
+        return tuple(words[n] for n in np.argsort(-support)[:5] if support[n] > 0)
 
 
 def _target(label: str, options: Options) -> float:

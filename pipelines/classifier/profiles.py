@@ -1,28 +1,37 @@
 """Ties a model's classes to the catalogue's kinds, by their names and by what their examples were like."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
 from typing import Self
 
 import numpy as np
 from pydantic import Field
 
-from pipelines.classifier.catalogue import is_trade, kind_of
-from pipelines.classifier.scores import HINTS, IMAGE, LAST_STAGE, RIVAL, STAGES, TEXT, TITLE, Flags
-from pipelines.classifier.titles import CLEAR, Title
+from pipelines.analysis.catalogue import Kind, catalogue, is_trade, kind_of, spaced
+from pipelines.analysis.layout import PageLayout
+from pipelines.analysis.titles import Title
+from pipelines.classifier import combiner
+from pipelines.classifier.scores import (
+    ALLOWED_TITLE,
+    CONTRADICTION,
+    HINTS,
+    LAST_STAGE,
+    NEGATIVE_TOTAL,
+    NONE,
+    SOURCES,
+    STAGES,
+    TITLE,
+    Flags,
+)
+from pipelines.classifier.totals import total_is_negative
 from pipelines.domain.arrays import Floats
 from pipelines.domain.record import Fact
 
 # A class holds a kind if this share of its examples, and at least two, were of it.
 HELD_SHARE = 0.1
 FEWEST_EXAMPLES = 5
-# How much a title counts for a class that may bear it, and against one that is no document of trade.
-INDIRECT = 0.6
 # A page with such a title must not go out as a letter or a form.
 CONFIDENTIAL = frozenset({"medical", "payslip"})
-# These are often written as plain letters.
-LETTER_LIKE = ("reminder", "order_confirmation", "remittance_advice")
 
 
 class Profile(Fact):
@@ -44,100 +53,64 @@ class Profile(Fact):
 
 
 class ClassKinds:
-    """Fills in the scores that come from the catalogue."""
+    """Gives the scores that come from the catalogue."""
 
-    def __init__(
-        self,
-        labels: Sequence[str],
-        profiles: Sequence[Profile],
-        hint_names: Sequence[str],
-        *,
-        calibrated: bool,
-    ) -> None:
-        """A version 1 model is not `calibrated`: its held-out scores have no rivals or titles."""
-        self._calibrated, self._hint_names = calibrated, hint_names
-        self._kinds = kinds = [kind_of(label) for label in labels]
-        self._named, self._allowed = [], []
-        self.hint_columns = np.zeros((len(hint_names), len(labels)), np.float32)
-        self._rivals = np.zeros((len(hint_names), len(labels)), np.bool_)
-        for number, (label, kind, profile) in enumerate(zip(labels, kinds, profiles, strict=True)):
-            names = [label, kind.name] if kind else [label]
-            self._named.append({*names, *(() if kind else profile.common(profile.titles, 0.5))})
-            self._allowed.append({*profile.common(profile.titles), *(kind.also_titled if kind else ())})
-            hinted = names if kind else [*profile.common(profile.words, 0.5), label]
-            for name in [name for name in hinted if name in hint_names][:1]:
-                self.hint_columns[hint_names.index(name), number] = 1
-            held = {*names, *(() if kind else profile.common(profile.words))}
-            self._rivals[:, number] = [name not in held for name in hint_names]
-        self._trade = np.array([any(is_trade(name) for name in named) for named in self._named])
-        self._letter_hint = np.array([name == "letter" for name in hint_names], np.bool_)
-        self._trade_hints = np.array([is_trade(name) for name in hint_names], np.bool_)
-        # Examples in a language that the catalogue lacks bear no title that it knows.
-        self._needs_title = self._trade & [
-            sum(profile.titles.get(name, 0) for name in named) >= profile.examples / 4 and calibrated
-            for named, profile in zip(self._named, profiles, strict=True)
-        ]
+    def __init__(self, labels: Sequence[str], profiles: Sequence[Profile], hint_names: Sequence[str]) -> None:
+        self._named, self._allowed, hinted, held = [], [], [], set[str]()
+        self.may_stop = np.ones((len(STAGES), len(labels)), np.bool_)  # by stage and class
+        for number, (label, profile) in enumerate(zip(labels, profiles, strict=True)):
+            if kind := kind_of(label):
+                named = words = {label, kind.name, *kind.includes}
+            else:
+                named, words = ({label, *profile.common(own, 0.5)} for own in (profile.titles, profile.words))
+                held |= profile.common(profile.words)
+            allowed = {*profile.common(profile.titles), *(kind.also_titled if kind else ())}
+            # Its look is enough only if no title could overturn it.
+            self.may_stop[0, number] = kind.by_look if kind else not allowed
+            self._named.append(named)
+            self._allowed.append(allowed)
+            hinted.append(words)
+        lacking = set(hint_names).difference(held, *hinted)
+        self.hint_columns = np.array(
+            [[name in own for own in (*hinted, lacking)] for name in hint_names], np.bool_
+        )
+        self.hint_columns.resize(len(hint_names), len(labels) + 1)
+        kinds = [[catalogue()[name] for name in named if name in catalogue()] for named in self._named]
+        self.groups = np.array([*map(_group, kinds), combiner.NO_CLASS])
+        self._against = [[spaced(phrase) for kind in own for phrase in kind.against] for own in kinds]
+        # What contradicts a class, such as a negative total, may stand anywhere on the page.
+        self.may_stop[:LAST_STAGE, list(map(bool, self._against))] = False
         # Of a class with a name of its own and hardly any examples, no title can be said to be wrong.
-        self._judged = [
-            bool(k) or p.examples >= FEWEST_EXAMPLES for k, p in zip(kinds, profiles, strict=True)
-        ]
-        self._letter, self._letter_like = (
-            np.array([bool(kind and kind.name in names) for kind in kinds])
-            for names in (("letter",), LETTER_LIKE)
+        self._judged = np.array(
+            [bool(k) or p.examples >= FEWEST_EXAMPLES for k, p in zip(kinds, profiles, strict=True)]
         )
 
-    def named_by(self, title: Title) -> list[int]:
-        return [number for number, named in enumerate(self._named) if named & title.kinds]
+    def named_by(self, kinds: Collection[str]) -> Flags:
+        return np.array([not named.isdisjoint(kinds) for named in self._named])
 
-    @cached_property
-    def may_stop(self) -> Flags:
-        """By stage and class. A page is read until a title, or a negative total, cannot have been missed."""
-        may_stop = np.ones((len(STAGES), len(self._kinds)), np.bool_)
-        for number, (kind, allowed) in enumerate(zip(self._kinds, self._allowed, strict=True)):
-            may_stop[0, number] = kind.by_look if kind else not allowed
-            if "invoice" in self._named[number]:
-                may_stop[:LAST_STAGE, number] = False
-        return may_stop
+    def scores(self, page: PageLayout, title: Title, hints: Floats) -> Floats:
+        """By source and column. The rows of the image and text heads stay zero."""
+        scores = np.zeros((len(SOURCES), len(self.groups)), np.float32)
+        best_hints = np.where(self.hint_columns, hints[:, None], -np.inf).max(axis=0, initial=-np.inf)
+        scores[HINTS] = np.nan_to_num(best_hints, neginf=0)
+        for mention, probability in title.mentions:
+            named = self.named_by(mention.kinds)
+            allowed = ~named & [not own.isdisjoint(mention.kinds) for own in self._allowed]
+            scores[TITLE] += probability * np.append(named, not named.any())
+            scores[ALLOWED_TITLE, :NONE] += probability * allowed
+            if any(map(is_trade, mention.kinds)) or mention.kinds & CONFIDENTIAL:
+                scores[CONTRADICTION, :NONE] += probability * (self._judged & ~named & ~allowed)
+        text = spaced("\n".join(line.text for line in page.lines))
+        denied = np.array([any(phrase in text for phrase in own) for own in self._against])
+        if title.probability(["invoice", "credit_note"]) > 0.1 and total_is_negative(page):
+            scores[NEGATIVE_TOTAL, :NONE] = credits = self.named_by(["credit_note"])
+            scores[CONTRADICTION, :NONE] *= ~credits
+            denied |= self.named_by(["invoice"]) & ~credits
+        scores[CONTRADICTION, :NONE] = np.maximum(scores[CONTRADICTION, :NONE], denied)
+        return scores
 
-    def narrowed(self, title: Title, hints: Floats) -> Title:
-        """Where kinds share a title, as a bank's and a supplier's statement do, the words choose one."""
-        hinted = {
-            kind: hints[self._hint_names.index(kind)] for kind in title.kinds if kind in self._hint_names
-        }
-        weaker = {kind for kind, score in hinted.items() if score < max(hinted.values())}
-        return title._replace(kinds=title.kinds - weaker) if self._calibrated else title
 
-    def complete(self, scores: Floats, title: Title, hints: Floats) -> None:
-        """To one page's image and text scores, adds those of its hints and its title."""
-        scores[HINTS] = hints @ self.hint_columns
-        scores[TITLE] = title.strength * self._agreement(title)
-        scores[TITLE] = np.where(
-            self._needs_title & ((scores[TITLE] <= 0) | title.contested),
-            -max(title.strength, CLEAR),
-            scores[TITLE],
-        )
-        if self._calibrated:
-            # The documents of trade share their words, so these are no rivals of the one that is named.
-            settled = self._trade_hints[:, None] & self._trade & (scores[TITLE] >= CLEAR)
-            # Nor is a greeting a rival of any title.
-            settled |= self._letter_hint[:, None] & (scores[TITLE] >= CLEAR)
-            scores[RIVAL] = (hints[:, None] * (self._rivals & ~settled)).max(axis=0, initial=0)
-        if title.strength >= CLEAR:
-            self._let_title_decide(scores, title)
-
-    def _agreement(self, title: Title) -> Floats:
-        against = np.where(self._trade | bool(title.kinds & CONFIDENTIAL), -1, -INDIRECT) * self._judged
-        allowed = np.where([bool(kinds & title.kinds) for kinds in self._allowed], INDIRECT, against)
-        return np.where([bool(kinds & title.kinds) for kinds in self._named], 1, allowed).astype(np.float32)
-
-    def _let_title_decide(self, scores: Floats, title: Title) -> None:
-        """What looks and reads like any document of trade counts for the one that the title names."""
-        named, excluded = self._trade & (scores[TITLE] > 0), self._trade & (scores[TITLE] < 0)
-        if not named.any():
-            return
-        if (named & self._letter_like).any():
-            excluded |= self._letter
-        share = min((title.strength - 0.4) / 0.3, 1)
-        for row in (scores[IMAGE], scores[TEXT], scores[HINTS]):
-            row[named] += share * (row[excluded].max(initial=0) - row[named]).clip(0)
-            row[excluded] -= share * row[excluded].clip(0)
+def _group(kinds: Sequence[Kind]) -> int:
+    if any(kind.trade for kind in kinds):
+        return combiner.TRADE
+    return combiner.LETTER if any(kind.letter for kind in kinds) else combiner.PLAIN

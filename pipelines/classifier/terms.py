@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.classifier.catalogue import as_read
+from pipelines.analysis.catalogue import as_read
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 TEXT_READERS = ("tfidf", "naive-bayes", "keywords", "none")

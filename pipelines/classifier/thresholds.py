@@ -1,58 +1,49 @@
-"""Chooses the thresholds for routing, by bounding errors on out-of-fold scores.
+"""Chooses how confident the model must be to route a page, from the errors on out-of-fold pages.
 
-With alpha = 1 - target, they are the lowest at which each of these holds:
-
-1. At most alpha of the pages of a class that the model has not seen are routed.
-2. The routed pages of each class are expected to hold at most alpha of errors.
-3. So are all routed pages together.
-4. Of the pages that leave the cascade early, at most alpha / 2 are errors that reading on would avoid.
-
-Rule 1 is a conformal quantile, and rule 4 a Wilson bound. Rules 2 and 3 take the mean of a beta posterior:
-the errors that were counted, with those that the calibrated confidences foretell as the prior.
+The threshold for a target is the lowest at which the routed pages of all classes are expected to meet it.
+It is raised for a class only where that class clearly misses the target: most classes have few pages, and
+would be shut by a single error.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pipelines.classifier.blend import Blends, Posterior
-from pipelines.classifier.familiarity import Familiarity, fit_familiarity
-from pipelines.classifier.scores import Flags, Indices, OutOfFold
+from pipelines.classifier.combiner import features_of, probabilities
+from pipelines.classifier.scores import CONTRADICTION, NONE, Flags, Indices, OutOfFold
 from pipelines.domain.arrays import Floats
 
 OUT_OF_REACH = 2.0
-REVIEW = -1
-CANDIDATES = np.asarray(1 - np.geomspace(0.4, 1e-4, 120), np.float32).round(4)
-# In a class's error rate, the calibrated confidence counts as much as this many held-out pages.
-PRIOR_PAGES = 20
-# Where one class can pass for another, rule 1 could stop all mail. So it may hold back only a share of the
-# good pages. That grows with the classes that stand in for unknown kinds, as a few say little about the rest.
-HELD_BACK_A_CLASS, MOST_HELD_BACK = 0.012, 0.2
+CANDIDATES = np.asarray(1 - np.geomspace(0.45, 1e-4, 120), np.float32).round(4)
+# No single page is routed whose chance of error is more than so many times the allowed one.
+MOST_DOUBT = 6
+# Look and words would outweigh the title of a credit note from a sender whose invoices the model knows well.
+# So a page is never routed as a class that it contradicts this surely.
+CONTRADICTED = 0.7
+
+Thresholds = dict[int, Floats]  # by stage, for each class
 
 
-class StageThresholds(NamedTuple):
-    confidence: Floats  # for each class
-    familiarity: Familiarity
-    least_familiarity: float
+class Answers(NamedTuple):
+    """The best class of each of many pages, at one stage."""
 
-    def is_familiar(self, posterior: Posterior) -> Flags:
-        return self.familiarity.of(posterior) >= self.least_familiarity
+    label: Indices
+    confidence: Floats
+    contradicted: Flags
 
-    def eligible(self, posterior: Posterior) -> Flags:
-        return self.is_familiar(posterior) & ~posterior.vetoed
+    @classmethod
+    def of(cls, likely: Floats, scores: Floats) -> "Answers":
+        pages, label = np.arange(len(likely)), likely[:, :NONE].argmax(axis=1)
+        return cls(label, likely[pages, label], scores[pages, CONTRADICTION, label] >= CONTRADICTED)
 
-    def answers(self, posterior: Posterior) -> Indices:
-        """The class that each page is routed as, or REVIEW."""
-        confident = posterior.confidence >= self.confidence[posterior.label]
-        return np.where(confident & self.eligible(posterior), posterior.label, REVIEW)
-
-
-Thresholds = dict[int, StageThresholds]  # by stage
+    def routed(self, thresholds: Floats) -> Indices:
+        """The class that each page is routed as, or NONE."""
+        return np.where((self.confidence >= thresholds[self.label]) & ~self.contradicted, self.label, NONE)
 
 
 class Outlook(NamedTuple):
-    """What held-out pages let one expect."""
+    """What out-of-fold pages let one expect."""
 
     accuracy: float
     confidence: float
@@ -61,156 +52,63 @@ class Outlook(NamedTuple):
     never_routed: tuple[int, ...]  # classes whose target is out of reach
 
 
-class ThresholdSearch:
-    def __init__(self, blends: Blends, known: OutOfFold, unknown: OutOfFold, stages: Sequence[int]) -> None:
-        self._known = {stage: blends.posterior(known.scores[:, stage], stage) for stage in stages}
-        self._unknown = {
-            stage: blends.posterior(unknown.scores[:, stage], stage, without=unknown.truth)
-            for stage in stages
-        }
-        self._truth, self._weights, self._unknown_weights = known.truth, known.weights, unknown.weights
-        self._last, self._classes = stages[-1], blends.offsets.shape[1]
-        self._most_held_back = min(HELD_BACK_A_CLASS * len(np.unique(unknown.truth)), MOST_HELD_BACK)
-        self._worth = 1 / np.sqrt(known.family_sizes)
-        confidence = self._known[self._last].confidence
-        doubt, pages = _count(confidence, np.ones_like(confidence), 1 - confidence)
-        self._foretold = (doubt + (1 - CANDIDATES) / 2) / (pages + 1)
+class Calibration:
+    def __init__(self, weights: Floats, groups: Indices, known: OutOfFold, unknown: OutOfFold) -> None:
+        def answers(pages: OutOfFold, without: Indices | None) -> list[Answers]:
+            by_stage = zip(weights, pages.scores.swapaxes(0, 1), strict=True)
+            return [Answers.of(probabilities(w, features_of(s, groups), without), s) for w, s in by_stage]
 
-    def find(self, target: float, own_targets: Mapping[int, float], may_stop: Flags) -> Thresholds:
+        self._known, self._unknown = answers(known, None), answers(unknown, unknown.truth)
+        self._truth, self._weights = known.truth, known.weights
+
+    def thresholds(self, stages: Sequence[int], targets: Floats, may_stop: Flags) -> Thresholds:
         """`may_stop` says, by stage and class, where a page may leave the cascade early."""
-        last = self._last_stage(1 - target)
-        thresholds = {
-            stage: self._early_stage(stage, 1 - target, last, may_stop[stage])
-            for stage in self._known
-            if stage != self._last
-        }
-        for label, own_target in own_targets.items():
-            own = self._for_class(label, 1 - own_target, last)
-            if not _enough(np.array(len(self._truth)), 1 - own_target):
-                own = OUT_OF_REACH
-            if own_target > target:
-                last.confidence[label] = max(last.confidence[label], own)
-                for early in thresholds.values():
-                    early.confidence[label] = OUT_OF_REACH
-            elif own_target < target:
-                last.confidence[label] = min(last.confidence[label], own)
-        return thresholds | {self._last: last}
+        *early, last = stages
+        final = self._lowest(self._known[last], self._known[last].label != self._truth, 1 - targets)
+        found, later = {last: final}, self._known[last].routed(final)
+        for stage in early:
+            # Stopping early may add half as many errors again. Those that reading on would repeat add none.
+            label = self._known[stage].label
+            own = self._lowest(
+                self._known[stage], (label != self._truth) & (label != later), (1 - targets) / 2
+            )
+            found[stage] = np.where(may_stop[stage], np.maximum(own, final), np.float32(OUT_OF_REACH))
+        return found
 
     def outlook(self, thresholds: Thresholds) -> Outlook:
-        last, answers = self._known[self._last], _play(self._known, thresholds)
-        unknown = _play(self._unknown, thresholds) != REVIEW
-        classes, tested = np.arange(self._classes), np.bincount(self._truth, minlength=self._classes)
-        never = (tested >= PRIOR_PAGES) & ~np.isin(classes, answers)
-        never |= thresholds[self._last].confidence >= OUT_OF_REACH
+        def mean(values: Flags | Floats) -> float:
+            return float(weights @ values / max(weights.sum(), 1e-9))
+
+        last, weights = self._known[max(thresholds)], self._weights * (self._truth != NONE)
+        routed, unknown = _cascade(self._known, thresholds), _cascade(self._unknown, thresholds)
         return Outlook(
-            accuracy=_mean(last.label == self._truth, self._weights),
-            confidence=_mean(last.confidence, self._weights),
-            routed=_mean(answers != REVIEW, self._weights),
-            unknown_routed=_mean(unknown, self._unknown_weights) if len(unknown) else None,
-            never_routed=tuple(np.flatnonzero(never).tolist()),
+            accuracy=mean(last.label == self._truth),
+            confidence=mean(last.confidence),
+            routed=mean(routed != NONE),
+            unknown_routed=float(np.mean(unknown != NONE)) if len(unknown) else None,
+            never_routed=tuple(np.flatnonzero(thresholds[max(thresholds)] == OUT_OF_REACH).tolist()),
         )
 
-    def _familiar_only(self, stage: int, alpha: float, confidence: Floats) -> StageThresholds:
-        """Rule 1, for these thresholds on confidence."""
-        known, unknown = self._known[stage], self._unknown[stage]
-        right = known.label == self._truth
-        familiarity = fit_familiarity(
-            known, right, unknown, np.concatenate([self._weights, self._unknown_weights])
-        )
-        routable = familiarity.of(known)[right & (known.confidence >= 0.8)]
-        low, most = (
-            np.quantile(routable, [min(alpha / 2, MOST_HELD_BACK), self._most_held_back])
-            if len(routable)
-            else (0, 0)
-        )
-        # Where the classes lie far apart, the line is drawn midway, not just past the unknown pages.
-        least = min(0.0, float(low))
-        passing = np.where(
-            unknown.vetoed | (unknown.confidence < confidence[unknown.label]),
-            -np.inf,
-            familiarity.of(unknown),
-        )
-        order = np.argsort(-passing)
-        too_many = np.cumsum(self._unknown_weights[order]) + 1 > alpha * (len(passing) + 1)
-        if too_many.any():
-            least = max(least, min(float(passing[order][too_many][0]) + 1e-4, float(most)))
-        return StageThresholds(confidence, familiarity, least)
-
-    def _last_stage(self, alpha: float) -> StageThresholds:
-        """Each of the two thresholds depends on the other. The second round only ever raises one."""
-        first = self._precise(
-            self._familiar_only(self._last, alpha, np.full(self._classes, CANDIDATES[0])), alpha
-        )
-        second = self._precise(self._familiar_only(self._last, alpha, first.confidence), alpha)
-        return second._replace(confidence=np.maximum(first.confidence, second.confidence))
-
-    def _precise(self, thresholds: StageThresholds, alpha: float) -> StageThresholds:
-        """Rules 2 and 3."""
-        known = self._known[self._last]
-        by_class = np.array(
-            [self._for_class(label, alpha, thresholds) for label in range(self._classes)], np.float32
-        )
-        routed = self._weights * (thresholds._replace(confidence=by_class).answers(known) != REVIEW)
-        errors, pages = _count(known.confidence, routed, known.label != self._truth)
-        foretold, _ = _count(known.confidence, routed, 1 - known.confidence)
-        # Half of the weight is the prior's, or two wrong labels among the surest pages would stop all mail.
-        overall = _lowest((errors + foretold + 1 <= 2 * alpha * (pages + 1)) & _enough(pages, alpha))
-        return thresholds._replace(confidence=np.maximum(by_class, np.float32(overall)))
-
-    def _for_class(self, label: int, alpha: float, thresholds: StageThresholds) -> float:
-        known = self._known[self._last]
-        own = known.label == label
-        worth = self._worth[own] * thresholds.eligible(Posterior(*(column[own] for column in known)))
-        errors, pages = _count(known.confidence[own], worth, self._truth[own] != label)
-        return _lowest(errors + PRIOR_PAGES * self._foretold <= alpha * (pages + PRIOR_PAGES))
-
-    def _early_stage(
-        self, stage: int, alpha: float, last: StageThresholds, may_stop: Flags
-    ) -> StageThresholds:
-        """Rule 4."""
-        lowest = np.where(may_stop, last.confidence, OUT_OF_REACH).astype(np.float32)
-        thresholds = self._familiar_only(stage, alpha, lowest)
-        both = (self._known, self._unknown)
-        early = np.concatenate([thresholds.answers(pages[stage]) for pages in both])
-        final = np.concatenate([last.answers(pages[self._last]) for pages in both])
-        # A page that is routed rightly is no loss, whatever the last stage would have done with it.
-        truth = np.pad(self._truth, (0, len(self._unknown_weights)), constant_values=REVIEW)
-        confidence = np.concatenate([pages[stage].confidence for pages in both])
-        changed, pages = _count(
-            confidence, (early != REVIEW).astype(np.float32), (early != final) & (early != truth)
-        )
-        needed = _lowest(_upper_bound(changed, pages) <= alpha / 2)
-        return thresholds._replace(confidence=np.maximum(lowest, np.float32(needed)))
+    def _lowest(self, answers: Answers, wrong: Flags, allowed: Floats) -> Floats:
+        """For each class, by the share of errors that it is `allowed`."""
+        above = (answers.confidence >= CANDIDATES[:, None]) * (self._weights * ~answers.contradicted)
+        # Half is what the confidences foretell, or two wrong labels among the surest would stop all mail.
+        expected = (above @ (wrong + 1 - answers.confidence) + 1) / (2 * above.sum(axis=1) + 2)
+        passing = np.maximum(expected, (1 - CANDIDATES) / MOST_DOUBT)[:, None] <= allowed
+        members = np.eye(len(allowed), dtype=np.float32)[answers.label]
+        errors, most = (above * wrong) @ members, allowed * (above @ members)
+        clearly_misses = (errors - 2 * np.sqrt(errors) > most)[
+            passing.argmax(axis=0), np.arange(len(allowed))
+        ]
+        passing &= ~clearly_misses | (errors <= most)
+        # Even if all are right, 95% takes 19 pages and 99% takes 99.
+        passing &= allowed * (len(self._truth) + 1) >= 1 - 1e-4
+        return np.where(passing.any(axis=0), CANDIDATES[passing.argmax(axis=0)], np.float32(OUT_OF_REACH))
 
 
-def _play(posteriors: Mapping[int, Posterior], thresholds: Thresholds) -> Indices:
-    """The whole cascade: the first stage that routes a page decides it."""
-    answers, *earlier = (thresholds[stage].answers(posteriors[stage]) for stage in sorted(posteriors)[::-1])
+def _cascade(answers: Sequence[Answers], thresholds: Thresholds) -> Indices:
+    """The first stage that routes a page decides it."""
+    routed, *earlier = (answers[stage].routed(thresholds[stage]) for stage in sorted(thresholds)[::-1])
     for early in earlier:
-        answers = np.where(early == REVIEW, answers, early)
-    return answers
-
-
-def _count(confidence: Floats, weights: Floats, wrong: Flags | Floats) -> tuple[Floats, Floats]:
-    """For each candidate threshold, the errors and the pages at or above it."""
-    above = confidence >= CANDIDATES[:, None]
-    return above @ (weights * wrong), above @ weights
-
-
-def _upper_bound(errors: Floats, pages: Floats) -> Floats:
-    """Of Wilson's interval at one standard error, which holds five times in six. No pages give 1."""
-    spread = np.sqrt(errors * (pages - errors).clip(0) / np.maximum(pages, 1e-9) + 0.25)
-    return np.asarray((errors + 0.5 + spread) / (pages + 1) - 1e-6, np.float32)
-
-
-def _enough(pages: Floats, alpha: float) -> Flags:
-    """Even if all are right, 95% takes 19 pages and 99% takes 99."""
-    return np.asarray(alpha * (pages + 1) >= 1 - 1e-4)
-
-
-def _lowest(passing: Flags) -> float:
-    return float(CANDIDATES[passing.argmax()]) if passing.any() else OUT_OF_REACH
-
-
-def _mean(values: Flags | Floats, weights: Floats) -> float:
-    return float(weights @ values) / max(len(values), 1)
+        routed = np.where(early == NONE, routed, early)
+    return routed

@@ -42,7 +42,9 @@ def run_model(model: Model, options: Options, files: Sequence[LabelledFile]) -> 
                 yield Result(valid_text(file.name), truth, ())
                 continue
             guesses = (Guess(label=record.label, confidence=record.confidence or 0), *record.runners_up)
-            right = options.taxonomy.covers(record.label, truth)
+            # A parent is right for any class under it, unless the model could have named that class instead.
+            is_parent = record.label not in model.labels or truth not in model.labels
+            right = record.label == truth or (is_parent and options.taxonomy.covers(record.label, truth))
             yield Result(valid_text(file.name), truth, guesses, record.outcome is Outcome.ROUTED, right)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipelines.classifier.catalogue import kind_of
+from pipelines.analysis.catalogue import kind_of
 from pipelines.classifier.model import Model
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Options

@@ -5,11 +5,10 @@ All of a scanned page is skimmed: its top and foot alone cut a little worse on u
 
 from functools import cache
 
+from pipelines.analysis.layout import PageLayout
 from pipelines.classifier.described import Described
-from pipelines.classifier.page_lines import lines_at
 from pipelines.domain.arrays import Pixels
 from pipelines.domain.options import Options
-from pipelines.domain.prediction import REGIONS
 from pipelines.domain.text import PageText
 from pipelines.formats.page import Page
 from pipelines.formats.scaling import resize
@@ -26,7 +25,7 @@ def cheapest_text(page: Page, options: Options) -> PageText:
 
 
 def summarise_text(text: PageText, pixels: Pixels, options: Options) -> PageSummary:
-    title = _described(options.model_dump_json(include={"classes"})).titles.find(lines_at(text, len(REGIONS)))
+    title = _described(options.model_dump_json(include={"classes"})).titles.find(PageLayout(1, text))
     return summarise(text, thumbnail(pixels).tobytes(), title.kinds, title.strength)
 
 

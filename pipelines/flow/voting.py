@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from heapq import nlargest
 
-from pipelines.classifier.catalogue import is_trade
+from pipelines.analysis.catalogue import is_trade
 from pipelines.domain.options import Options
 from pipelines.domain.prediction import Prediction
 from pipelines.domain.reasons import Reason

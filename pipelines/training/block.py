@@ -9,14 +9,23 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from scipy import sparse
 
-from pipelines.classifier.described import Described
+from pipelines.analysis.titles import CLEAR, find_title
 from pipelines.classifier.heads import ImageHead, TextHead
 from pipelines.classifier.model import Model
-from pipelines.classifier.page_lines import lines_at, text_at
+from pipelines.classifier.page_lines import OwnText, layout_at, text_at
 from pipelines.classifier.profiles import Profile
-from pipelines.classifier.scores import IMAGE, LAST_STAGE, SOURCES, STAGES, TEXT, Flags, Indices
+from pipelines.classifier.scores import (
+    IMAGE,
+    LAST_STAGE,
+    NONE,
+    SCANNED,
+    SOURCES,
+    STAGES,
+    TEXT,
+    Flags,
+    Indices,
+)
 from pipelines.classifier.terms import Terms, TextSpec
-from pipelines.classifier.titles import CLEAR
 from pipelines.domain.arrays import Floats
 from pipelines.training.counting import Counting, log_odds, votes
 from pipelines.training.example import NO_CLASS, Example
@@ -51,28 +60,26 @@ class Block:
         pages = [page for example in examples for page in example.pages]
         lengths = [len(example.pages) for example in examples]
         classes = np.array([[NO_CLASS, *labels].index(example.label) - 1 for example in examples], np.intp)
-        chosen = np.flatnonzero([example.fair_trial and example.label != NO_CLASS for example in examples])
+        chosen = np.flatnonzero([example.fair_trial for example in examples])
         self.tested, self.truth = [examples[index] for index in chosen.tolist()], classes[chosen]
         # A generated page may be text alone.
         self._seen = np.array([bool(page.packed_features) for page in pages])
         self.features = np.stack([page.features for page in pages if page.packed_features])
-        self.archival = np.repeat([example.archival for example in examples], lengths)[self._seen]
         self.terms = [spec.terms(text_at(page.text, LAST_STAGE), page.page_count) for page in pages]
         self._page_classes = np.repeat(classes, lengths)
         self._page_owners = np.repeat(np.arange(len(examples)), lengths)
         self._chosen, self._first = chosen, (np.cumsum(lengths) - lengths)[chosen]
-        first_pages, finder = [pages[index] for index in self._first], Described({}).titles
+        first_pages = [pages[index] for index in self._first]
         self._terms = {
             stage: [spec.terms(text_at(page.text, stage), page.page_count) for page in first_pages]
             for stage in STAGES[1:-1]
         } | {LAST_STAGE: [self.terms[index] for index in self._first]}
-        self._titles = {
-            stage: [finder.find(lines_at(page.text, stage)) for page in first_pages] for stage in STAGES[1:]
-        }
+        self._layouts = {stage: [layout_at(page.text, stage) for page in first_pages] for stage in STAGES[1:]}
+        self._titles = {stage: list(map(find_title, layouts)) for stage, layouts in self._layouts.items()}
 
     def profiles(self, model: Model) -> list[Profile]:
         """Of each class's examples in this block."""
-        profiles = [Profile() for _ in model.trained_labels]
+        profiles = [Profile()] * (len(model.trained_labels) + 1)
         for label, terms, title in zip(
             self.truth, self._terms[LAST_STAGE], self._titles[LAST_STAGE], strict=True
         ):
@@ -82,7 +89,7 @@ class Block:
                 titles=Counter(sorted(title.kinds) if title.strength >= CLEAR else ()),
                 words={model.hint_names[hints.argmax()]: 1} if len(hints) else {},
             )
-        return profiles
+        return profiles[:NONE]
 
     def families(self, model: Model) -> Indices:
         """For each tested example, a number that it shares with those of the same sender or template."""
@@ -96,29 +103,27 @@ class Block:
     def teach(self, start: Model, families: Indices) -> tuple[ImageHead, TextHead, Floats]:
         """The heads, and each tested example's scores without its family, and without its whole class."""
         scores = np.zeros(
-            (2, len(self.truth), len(STAGES), len(SOURCES), len(start.trained_labels)), np.float32
+            (2, len(self.truth), len(STAGES), len(SOURCES), len(start.trained_labels) + 1), np.float32
         )
+        scores[:, [not isinstance(example.pages[0].text, OwnText) for example in self.tested], :, SCANNED] = 1
         everything = np.ones(len(self._seen), np.bool_)
 
         rows = start.image_head.rows(self.features)
         image_head, learner = self._teach(start.image_head, rows, IMAGE_METHOD, start.examples, self._seen)
         probes = start.image_head.rows(self._first_features())
-        scores[:, :, :, IMAGE] = np.array(learner.held_out(probes, *self._folds(families, self._seen)))[
-            :, :, None
-        ]
+        by_image = np.array(learner.held_out(probes, *self._folds(families, self._seen)))
+        scores[:, :, :, IMAGE, :NONE] = by_image[:, :, None]
         if not start.reads_text:
             return image_head, start.text_head, scores
 
         rows, method = text_rows(start.text_head, self.terms), TEXT_METHODS[start.text.name]
         text_head, learner = self._teach(start.text_head, rows, method, start.examples, everything)
         for stage, pages in self._terms.items() if self.tested else ():
-            scores[:, :, stage, TEXT] = learner.held_out(
-                text_rows(text_head, pages), *self._folds(families, everything)
-            )
-            for number, (terms, title) in enumerate(zip(pages, self._titles[stage], strict=True)):
-                hints = start.hint_head.scores(terms)
-                for own in scores[:, number, stage]:
-                    start.kinds.complete(own, start.kinds.narrowed(title, hints), hints)
+            for number, terms in enumerate(pages):
+                layout, title = self._layouts[stage][number], self._titles[stage][number]
+                scores[:, number, stage] += start.kinds.scores(layout, title, start.hint_head.scores(terms))
+            folds = self._folds(families, everything)
+            scores[:, :, stage, TEXT, :NONE] = learner.held_out(text_rows(text_head, pages), *folds)
         return image_head, text_head, scores
 
     def _first_features(self) -> Floats:

@@ -43,7 +43,6 @@ class Example(Fact):
     # False for what is easier than real, unseen mail: generated pages, and those that tuned the backbone.
     fair_trial: bool = True
     family: str = ""  # its sender or template, where that is known
-    archival: bool = False  # from an old archive, whose pages are calibrated apart from today's
 
 
 def predict_example(model: Model, example: Example, options: Options) -> Prediction:

@@ -19,14 +19,14 @@ FEWEST_FAMILIES = 3
 
 
 def find_families(similarity: Floats, truth: Indices, named: Sequence[str]) -> Indices:
-    """A number for each example. Those with the same name in `named` are one family in any case.
+    """A number for each example. Those that are `named` have their family already.
 
     `similarity` is in units of those cosines, so that pages above 1 belong together.
     """
     names = np.array(named)
     together = (names[:, None] == names) & (names != "")
     for label in np.unique(truth[truth >= 0]):
-        own = np.flatnonzero(truth == label)
+        own = np.flatnonzero((truth == label) & (names == ""))
         if len(own) < FEWEST_FAMILIES:
             continue
         distances = squareform(similarity.max() + 1 - similarity[np.ix_(own, own)], checks=False)

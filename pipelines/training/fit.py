@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipelines.classifier.archive import is_archival
-from pipelines.classifier.calibration import Calibration
+from pipelines.classifier.combiner import fit_weights
 from pipelines.classifier.heads import KeywordHead
 from pipelines.classifier.model import Model
-from pipelines.classifier.scores import LAST_STAGE, Flags, Indices, OutOfFold
+from pipelines.classifier.scores import LAST_STAGE, NONE, Indices, OutOfFold, without_own_class
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.arrays import Floats
 from pipelines.domain.errors import UsageError
-from pipelines.training.blending import fit_blends
 from pipelines.training.block import Block, Head
 from pipelines.training.counting import dictionary
 from pipelines.training.example import NO_CLASS, Example
@@ -24,8 +22,9 @@ from pipelines.training.start import untaught, widened
 from pipelines.vision.spec import VisionSpec
 
 # Examples in memory at once. More are trained in blocks, whose heads are averaged.
-BLOCK = 4000
-MOST_HELD_OUT = 3000
+BLOCK = 5500
+# A model keeps the out-of-fold scores of so many pages, and of so many with their class left out.
+MOST_KNOWN, MOST_UNKNOWN = 3200, 700
 SUSPICIOUS = 0.9
 
 
@@ -124,33 +123,19 @@ def _blocks(truth: Sequence[str]) -> Iterator[list[int]]:
 
 
 def _calibrated(start: Model, block: Block, scores: Floats, family_sizes: Indices) -> Model:
-    def joined(old: OutOfFold, new: Floats, chosen: Flags) -> OutOfFold:
-        return OutOfFold(
-            np.concatenate([old.scores, new[chosen]])[-MOST_HELD_OUT:],
-            np.concatenate([old.truth, block.truth[chosen]])[-MOST_HELD_OUT:],
-            np.concatenate([old.family_sizes, family_sizes[chosen]])[-MOST_HELD_OUT:],
-        )
-
+    by_family, by_class = (OutOfFold(own, block.truth, family_sizes) for own in scores)
     # Leaving out one class of two leaves nothing to choose from, and an old class cannot be unlearnt.
-    new_class = (np.array(start.examples)[block.truth] == 0) & (len(start.trained_labels) > 2)
-    firsts, calibrations = [example.pages[0] for example in block.tested], []
-    archival = np.array(
-        [is_archival(start.image_head, p.features, p.text, LAST_STAGE) for p in firsts], np.bool_
+    is_new = np.array([*(count == 0 and len(start.examples) > 2 for count in start.examples), False])
+    order = np.random.default_rng(0).permutation(len(block.truth))
+    known = (start.known + by_family[order])[-MOST_KNOWN:]
+    unknown = (start.unknown + without_own_class(by_class[order[is_new[block.truth[order]]]]))[-MOST_UNKNOWN:]
+    return replace(
+        start, weights=fit_weights(known, unknown, start.kinds.groups), known=known, unknown=unknown
     )
-    for old, chosen in zip(start.calibrations, (~archival, archival), strict=False):
-        known = joined(old.known, scores[0], chosen)
-        calibrations.append(
-            Calibration(
-                fit_blends(known, closed=old is not start.calibrations[0]),
-                known,
-                joined(old.unknown, scores[1], chosen & new_class),
-            )
-        )
-    return replace(start, calibrations=tuple(calibrations))
 
 
 def _suspects(model: Model, examples: Sequence[Example], scores: Floats) -> Iterator[Suspect]:
-    posterior = model.calibrations[0].blends.posterior(scores[:, LAST_STAGE], LAST_STAGE)
-    for example, label, confidence in zip(examples, posterior.label, posterior.confidence, strict=True):
-        if confidence >= SUSPICIOUS and model.trained_labels[label] != example.label:
-            yield Suspect(example.name, example.label, model.trained_labels[label], float(confidence))
+    for example, own in zip(examples, scores[:, LAST_STAGE], strict=True):
+        likely = model.probabilities(own, LAST_STAGE)[:NONE]
+        if likely.max() >= SUSPICIOUS and (seems := model.trained_labels[likely.argmax()]) != example.label:
+            yield Suspect(example.name, example.label, seems, float(likely.max()))

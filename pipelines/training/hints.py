@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipelines.classifier.catalogue import all_of, catalogue, kind_of
+from pipelines.analysis.catalogue import all_of, catalogue, kind_of
 from pipelines.classifier.heads import HintHead
 from pipelines.classifier.terms import WORD, Hashes, Terms, TextSpec, hashed
 

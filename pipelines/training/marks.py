@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from pipelines.classifier.calibration import Calibration
+from pipelines.classifier.combiner import fit_weights
 from pipelines.classifier.folder import save_model
 from pipelines.classifier.heads import ImageHead
 from pipelines.classifier.model import Model
-from pipelines.classifier.scores import IMAGE, SOURCES, STAGES, OutOfFold
+from pipelines.classifier.scores import IMAGE, NONE, SOURCES, STAGES, OutOfFold
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.arrays import Pixels
 from pipelines.domain.errors import Unreadable, UsageError
@@ -58,7 +58,6 @@ def _read_sample(path: Path, limits: Limits) -> Pixels:
 def _as_model(samples: Samples, classifier: Mahalanobis) -> Model:
     """The usual model, with the classifier for its head, and calibrated on the folds."""
     # Imported here, so that the sandbox does not load SciPy to read a sample.
-    from pipelines.training.blending import fit_blends
     from pipelines.training.example import Example, SeenPage
     from pipelines.training.fit import fit
 
@@ -68,13 +67,15 @@ def _as_model(samples: Samples, classifier: Mahalanobis) -> Model:
         for row, number in zip(features, truth, strict=True)
     ]
     usual = fit(examples, VisionSpec(MARKS), TextSpec("none"))
-    scores = np.zeros((len(truth), len(STAGES), len(SOURCES), len(samples.labels)), np.float32)
+    scores = np.zeros((len(truth), len(STAGES), len(SOURCES), len(samples.labels) + 1), np.float32)
     for out, blind in samples.folds():
         asked = out[samples.is_real]
-        scores[asked, :, IMAGE] = _head(blind, samples).scores(features[asked])[:, None]
+        scores[asked, :, IMAGE, :NONE] = _head(blind, samples).scores(features[asked])[:, None]
     known = OutOfFold(scores, truth, np.ones_like(truth))
-    calibration = Calibration(fit_blends(known), known, OutOfFold(scores[:0], truth[:0], truth[:0]))
-    return replace(usual, image_head=_head(classifier, samples), calibrations=(calibration,))
+    weights = fit_weights(known, known[:0], usual.kinds.groups)
+    return replace(
+        usual, image_head=_head(classifier, samples), weights=weights, known=known, unknown=known[:0]
+    )
 
 
 def _head(classifier: Mahalanobis, samples: Samples) -> ImageHead:
@@ -85,7 +86,7 @@ def _head(classifier: Mahalanobis, samples: Samples) -> ImageHead:
     weights = classifier.whitening @ means.T - means @ middle - (means**2).sum(axis=1) / 2
     weights -= weights.mean(axis=1, keepdims=True)
     scale = samples.features.mean(axis=0)
-    head = ImageHead(np.zeros_like(scale), scale, weights * scale[:, None], weights, np.zeros_like(scale))
+    head = ImageHead(np.zeros_like(scale), scale, weights * scale[:, None], weights)
     rows = head.rows(samples.features)
     centroids = np.stack(
         [rows[samples.classes == number].mean(axis=0) for number in range(len(means))], axis=1

@@ -4,17 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipelines.classifier.blend import Blends
-from pipelines.classifier.calibration import Calibration
 from pipelines.classifier.heads import ImageHead, text_head_for
 from pipelines.classifier.model import Model
 from pipelines.classifier.profiles import Profile
-from pipelines.classifier.scores import SOURCES, STAGES, OutOfFold
+from pipelines.classifier.scores import NONE, OutOfFold
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.arrays import Floats
 from pipelines.training.block import Block
 from pipelines.training.hints import build_hint_head, hint_names
-from pipelines.training.ridge import Ridge
 from pipelines.vision.spec import VisionSpec
 
 
@@ -22,28 +19,22 @@ def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec
     """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
     spread, idf = block.features.std(axis=0), _idf(block, text)
     for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), len(idf)))
-    nobody = np.zeros(0, np.intp)
-    no_scores = OutOfFold(np.zeros((0, len(STAGES), len(SOURCES), len(labels)), np.float32), nobody, nobody)
     names = hint_names(labels) if text.name == "tfidf" else ()
-    centre = block.features.mean(axis=0)
-    image_head = ImageHead(centre, spread + spread.mean() / 20 + 1e-3, for_image, for_image, 0 * centre)
-    if mixed := bool(block.archival.any() and not block.archival.all()):
-        targets = (block.archival - block.archival.mean()).astype(np.float32)[:, None]
-        ridge = Ridge(
-            image_head.rows(block.features), targets, np.ones(len(targets), np.float32), for_image[:, :1]
-        )
-        image_head = replace(image_head, archival=ridge.weights[:, 0])
     return Model(
         trained_labels=tuple(labels),
         examples=(0,) * len(labels),
         profiles=(Profile(),) * len(labels),
         vision=vision,
         text=text,
-        image_head=image_head,
+        image_head=ImageHead(
+            block.features.mean(axis=0), spread + spread.mean() / 20 + 1e-3, for_image, for_image
+        ),
         text_head=text_head_for(text)(idf, for_text, for_text),
         hint_head=build_hint_head(names, text, block.terms),
         hint_names=names,
-        calibrations=(Calibration(Blends(for_image[:0], for_image[:0]), no_scores, no_scores),) * (1 + mixed),
+        weights=for_image[:0],
+        known=OutOfFold.empty(len(labels)),
+        unknown=OutOfFold.empty(len(labels)),
     )
 
 
@@ -54,6 +45,9 @@ def widened(model: Model, labels: list[str], block: Block) -> Model:
     def wider(array: Floats) -> Floats:
         return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, added)])
 
+    def with_room(held_out: OutOfFold) -> OutOfFold:
+        return replace(held_out, scores=np.insert(held_out.scores, [NONE] * added, 0, axis=-1))
+
     image, text = model.image_head, model.text_head
     idf = np.where(text.idf > 0, text.idf, _idf(block, model.text))
     return replace(
@@ -63,12 +57,8 @@ def widened(model: Model, labels: list[str], block: Block) -> Model:
         profiles=model.profiles + (Profile(),) * added,
         image_head=replace(image, weights=wider(image.weights), centroids=wider(image.centroids)),
         text_head=replace(text, idf=idf, weights=wider(text.weights), centroids=wider(text.centroids)),
-        calibrations=tuple(
-            Calibration(
-                own.blends, *(replace(held, scores=wider(held.scores)) for held in (own.known, own.unknown))
-            )
-            for own in model.calibrations
-        ),
+        known=with_room(model.known),
+        unknown=with_room(model.unknown),
         version="unsaved",
         folder=None,
     )

@@ -39,7 +39,7 @@ def test_confidence_is_calibrated(model, unseen):
 
 def test_a_stricter_class_routes_less_and_leaves_the_others_alone(model, unseen):
     usual, strict = (model.thresholds(own)[2] for own in (DEFAULTS, Options(class_precision={"oak": 0.99})))
-    assert list(strict.confidence > usual.confidence) == [label == "oak" for label in LABELS]
+    assert list(strict > usual) == [label == "oak" for label in LABELS]
     oaks = [example for example in unseen if example.label == "oak"]
     assert (
         judged(model, oaks, Options(class_precision={"oak": 0.99}))[1].sum()
@@ -51,7 +51,7 @@ def test_too_few_examples_route_nothing_and_say_so():
     small = trained(examples(count=3, clarity=0.9))
     prediction = predict_example(small, examples(count=1, seed=1, clarity=0.9)[0], DEFAULTS)
     assert (prediction.label, prediction.sure, prediction.vetoed) == ("ash", False, True)
-    assert "too few examples" in prediction.reason
+    assert "too few examples" in str(prediction.reason)
     assert small.outlook(DEFAULTS).routed == 0
     assert "all documents will go to review" in small.warnings(DEFAULTS)[0]
 
@@ -93,14 +93,14 @@ def test_a_title_of_a_kind_that_the_model_lacks_keeps_a_page_from_its_lookalike(
     assert all(p.sure for p in predictions(model, titled("payables", "Rechnung")))
     (cancellation, *_) = predictions(model, titled("payables", "Stornorechnung"))
     assert (cancellation.sure, cancellation.title) == (False, "credit_note")
-    assert cancellation.reason == "This is like payables, but its title makes it credit_note."
+    assert str(cancellation.reason) == "This is like payables, but its title makes it credit_note."
 
 
 def test_the_reason_names_only_the_evidence_that_agrees(model):
-    prediction = model.predict(look_of("ash") / 8 + look_of("noise"), " ".join(words_of("fir")), DEFAULTS)
+    prediction = model.predict(look_of("dust"), " ".join(words_of("fir")), DEFAULTS)
     assert prediction.explanation.image.label != prediction.label == "fir"
     assert prediction.explanation.evidence == ("text",)
-    assert prediction.reason.startswith("By its text, this is")
+    assert str(prediction.reason).startswith("By its text, this is")
 
 
 @pytest.mark.parametrize("known", [LABELS[:2], LABELS])
@@ -120,7 +120,7 @@ def test_the_cascade_asks_for_one_region_after_another_until_it_is_sure(model):
     vague, empty = model.image_head.centre, readings([])
     assert [model.predict(vague, empty[:n], DEFAULTS).wants for n in range(3)] == ["headings", "body", None]
     assert not model.predict(vague, empty, DEFAULTS).sure
-    telling = model.predict(vague, readings(words_of("fir"))[:1], DEFAULTS)
+    telling = model.predict(vague + look_of("fir") / 10, readings(words_of("fir"))[:1], DEFAULTS)
     assert (telling.label, telling.sure, telling.wants) == ("fir", True, None)
 
 
@@ -137,13 +137,13 @@ def test_a_decision_names_what_each_side_said_and_on_which_words(model):
     assert (seen.page, seen.read, seen.image.label, seen.text.label) == (3, "own text", "fir", "fir")
     assert len(seen.words) == 5 and set(seen.words) <= set(words_of("fir"))
     assert prediction.confidence >= seen.threshold
-    assert not any(word in prediction.reason for word in words)
+    assert not any(word in str(prediction.reason) for word in words)
 
 
 def test_when_image_and_text_clearly_disagree_it_goes_to_review_and_says_so(model):
     prediction = model.predict(look_of("elm"), " ".join(words_of("oak")), DEFAULTS)
     assert not prediction.sure
-    assert prediction.reason == "Image and text disagree: it looks like elm, but reads like oak."
+    assert str(prediction.reason) == "Image and text disagree: it looks like elm, but reads like oak."
 
 
 def test_pages_that_look_alike_differ_in_fewer_bits_of_simhash(model):

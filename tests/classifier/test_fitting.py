@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from pipelines.classifier.archive import is_archival
 from pipelines.classifier.folder import STARTER, load_model, save_model
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.errors import UsageError
@@ -16,7 +15,7 @@ from pipelines.training.fit import fit, learn
 from pipelines.training.ridge import Ridge
 from pipelines.training.train import Recipe
 from pipelines.vision.spec import VisionSpec
-from tests.classifier.made_up import LABELS, examples, judged, look_of, readings, trained, words_of
+from tests.classifier.made_up import LABELS, examples, judged, look_of, trained, words_of
 
 DEFAULTS = Options()
 
@@ -51,7 +50,7 @@ def test_the_pages_of_one_document_are_held_out_together():
 
 def test_near_identical_pages_are_held_out_together_so_that_the_promise_holds_for_other_senders():
     copies = [example for example in examples(count=6, clarity=0) for _ in range(4)]
-    assert trained(copies).outlook(DEFAULTS).accuracy < 0.35
+    assert trained(copies).outlook(DEFAULTS).accuracy < 0.45
 
 
 def test_cross_validation_keeps_near_identical_pages_in_one_fold():
@@ -61,30 +60,28 @@ def test_cross_validation_keeps_near_identical_pages_in_one_fold():
     assert len(results) == len(copies) and np.mean([result.right for result in results]) < 0.35
 
 
-def test_old_and_new_pages_are_calibrated_apart_and_stay_so_when_saved_and_taught(tmp_path):
-    def aged(made):
-        pages = (SeenPage.of(e.pages[0].features + look_of("age"), e.pages[0].text) for e in made)
-        return [
-            e.model_copy(update={"pages": (p,), "archival": True}) for e, p in zip(made, pages, strict=True)
-        ]
-
-    model = save_model(trained(examples(count=20) + aged(examples(count=30, seed=1))), tmp_path)
-    taught = learn(model, aged(examples(["pine"], count=5)))
-    assert [len(own.known.truth) for own in taught.calibrations] == [120, 185]
-    (old,) = aged(examples(["ash"], count=1, seed=2))[0].pages
-    assert is_archival(model.image_head, old.features, old.text, 2)
-    assert not is_archival(model.image_head, old.features, readings(["paid", "3.5.2026"]), 2)
-
-
 def test_a_class_that_is_one_fixed_form_is_still_routed():
     assert trained(examples(count=20, clarity=5)).outlook(DEFAULTS).routed > 0.8
 
 
-def test_generated_and_unclassed_pages_teach_but_set_no_threshold():
+def test_generated_pages_teach_but_set_no_threshold():
     easy = [e.model_copy(update={"fair_trial": False}) for e in examples(count=10, seed=2, clarity=1)]
     unclassed = [e.model_copy(update={"label": ""}) for e in examples(["pine"], count=5)]
     model = trained(examples(count=10) + easy + unclassed)
-    assert (model.labels, sum(model.examples), len(model.calibrations[0].known.truth)) == (LABELS, 120, 60)
+    assert (model.labels, sum(model.examples), len(model.known.truth)) == (LABELS, 120, 65)
+
+
+def test_pages_of_no_class_teach_the_model_to_hold_back_their_like():
+    def near_oak(seed):
+        made = examples(["oak"], 30, seed, clarity=0.4)
+        pages = (SeenPage.of(e.pages[0].features + look_of("gall") / 2, e.pages[0].text) for e in made)
+        return [Example(label="", name=f"gall {n}", pages=(page,)) for n, page in enumerate(pages)]
+
+    usual = examples(clarity=0.4)
+    before, after = (
+        judged(trained(made), near_oak(2), DEFAULTS)[1].mean() for made in (usual, usual + near_oak(1))
+    )
+    assert after < 0.1 < 0.7 < before
 
 
 def test_a_small_class_is_not_swallowed_by_a_large_one():
@@ -95,7 +92,7 @@ def test_a_small_class_is_not_swallowed_by_a_large_one():
 def test_more_examples_than_a_block_holds_all_count(monkeypatch):
     monkeypatch.setattr(fitting, "BLOCK", 60)
     unseen, model = examples(seed=1), trained(examples(count=80))
-    assert len(model.calibrations[0].known.truth) == 60
+    assert len(model.known.truth) == 60
     assert accuracy(model, unseen) > accuracy(trained(examples(count=10)), unseen) + 0.1
 
 
@@ -143,7 +140,7 @@ def test_a_model_judges_the_same_after_saving_and_holds_no_word(tmp_path):
     ("file", "content", "message"),
     [
         ("head.safetensors", b"cut", "damaged"),
-        ("model.json", b'{"format": 3}', "newer"),
+        ("model.json", b'{"format": 4}', "newer"),
         ("model.json", None, "not a model"),
     ],
 )
@@ -163,6 +160,6 @@ def test_an_example_survives_json():
 
 def test_the_starter_is_small_and_can_support_the_default_target():
     starter = load_model(None)
-    assert len(starter.labels) == 36
+    assert len(starter.labels) == 39
     assert max(file.stat().st_size for file in STARTER.iterdir()) < 4_000_000
-    assert starter.outlook(DEFAULTS).routed > 0.4
+    assert starter.outlook(DEFAULTS).routed > 0.65

@@ -45,6 +45,15 @@ def unsure(vetoed=False, **confidences):
     return Prediction(guesses=guesses, sure=False, vetoed=vetoed, reason="", explanation=seen, wants=None)
 
 
+def test_whatever_takes_letters_takes_the_kinds_of_letter_too():
+    taxonomy = Options(
+        taxonomy={"classes": {"letter": {"parent": "post"}, "complaint": {"parent": "service"}}}
+    ).taxonomy
+    assert all(taxonomy.covers(name, "complaint") for name in ("letter", "post", "service"))
+    assert Options().taxonomy.covers("letter", "legal_letter")
+    assert not Options().taxonomy.covers("legal_letter", "letter")
+
+
 def test_vocabularies_merge_by_names_and_synonyms_and_keep_what_only_one_has(settings):
     tree = settings.taxonomy.tree
     assert [concept.name for concept in tree.find("Rechnung").lineage()] == ["invoice", "finance", "Record"]

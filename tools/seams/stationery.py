@@ -6,7 +6,7 @@ from random import Random
 
 import yaml
 
-from pipelines.classifier.catalogue import catalogue
+from pipelines.analysis.catalogue import catalogue
 from pipelines.domain.folding import plain
 from pipelines.domain.text import Box
 from pipelines.splitting.wording import FUNCTION_WORDS, SALUTATION, SIGN_OFF

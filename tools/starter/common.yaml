@@ -1,5 +1,8 @@
 # What documents of any kind say in each language, so that the language alone tells nothing about the class.
 en:
+  greeting: Dear Sir or Madam, Dear Mr Hale, Dear Ms Orr, Dear Sirs
+  closing: Yours faithfully, Yours sincerely, Sincerely, Kind regards
+  subject: "Re:, Subject:"
   address: Ltd, Inc, LLC, Street, Road, Avenue, Suite, London, New York, United Kingdom, Phone, Email, www, Page 1 of 1
   fields: Date, Reference, Customer, Account, Contact, Name, Address, Number, Customer no
   columns: Item, Description, Qty, Quantity, Unit, Unit price, Price, Discount, Amount, Code
@@ -10,6 +13,9 @@ en:
   prose: the, and, of, to, in, for, with, that, this, is, are, will be, we, you, your, our, have, as, on, by, from,
     any, all, not, information, company, service, year, time, following, new, please, questions, January, March, October
 de:
+  greeting: Sehr geehrte Damen und Herren, Sehr geehrter Herr Roth, Sehr geehrte Frau Lang
+  closing: Mit freundlichen Grüßen, Freundliche Grüße
+  subject: "Betreff:, Betr.:"
   address: GmbH, AG, KG, Straße, Weg, Postfach, Berlin, München, Hamburg, Deutschland, Telefon, E-Mail, Seite 1 von 1
   fields: Datum, Kundennummer, Ansprechpartner, Unser Zeichen, Name, Anschrift, Nummer, Bearbeiter
   columns: Pos, Bezeichnung, Beschreibung, Menge, Einheit, Einzelpreis, Rabatt, Gesamtpreis, Betrag, Artikelnummer
@@ -22,6 +28,9 @@ de:
     bei, nach, eine, diese, diesen, gegen, oder, haben, können, zahlen,
     werden Sie, bis zum, über, durch, des, im, Unternehmen, Jahr, folgende, bitte, Fragen, Januar, März, Oktober
 fr:
+  greeting: Madame, Monsieur, Madame Monsieur
+  closing: Veuillez agréer nos salutations distinguées, Je vous prie de croire à ma considération distinguée, Cordialement
+  subject: "Objet :, Concerne :"
   address: SARL, SAS, SA, rue, avenue, boulevard, Paris, Lyon, Cedex, France, Tél, Courriel, Page 1 sur 1
   fields: Date, Référence, Client, Code client, Contact, Nom, Adresse, Numéro
   columns: Réf, Désignation, Description, Qté, Quantité, Unité, Prix unitaire HT, Remise, Montant HT, TVA
@@ -34,6 +43,9 @@ fr:
     avec, une, cette, contre, plus, nous vous, je vous, être,
     société, année, suivant, merci, questions, janvier, mars, octobre
 es:
+  greeting: Estimados señores, Estimada señora, Muy señores míos
+  closing: Atentamente, Un cordial saludo
+  subject: "Asunto:, Ref.:"
   address: S.L., S.A., Calle, Avenida, Plaza, Madrid, Barcelona, España, Teléfono, Correo, Página 1 de 1
   fields: Fecha, Referencia, Cliente, Código de cliente, Contacto, Nombre, Dirección, Número, NIF
   columns: Código, Concepto, Descripción, Cantidad, Unidades, Precio unitario, Precio, Descuento, Importe
@@ -46,6 +58,9 @@ es:
     sobre, entre, usted, según, empresa,
     año, siguiente, gracias, consulta, enero, marzo, octubre
 it:
+  greeting: Gentili signori, Egregio signore, Gentile signora
+  closing: Distinti saluti, Cordiali saluti
+  subject: "Oggetto:"
   address: S.r.l., S.p.A., Via, Viale, Piazza, Milano, Roma, Italia, Tel, PEC, Pagina 1 di 1, Spett.le
   fields: Data, Riferimento, Cliente, Codice cliente, Contatto, Nome, Indirizzo, Numero, Codice fiscale
   columns: Codice, Articolo, Descrizione, Quantità, Q.tà, U.M., Prezzo unitario, Sconto, Importo, IVA
@@ -57,6 +72,9 @@ it:
     questa, come, alla, delle, essere, azienda,
     anno, seguente, grazie, domande, gennaio, marzo, ottobre
 nl:
+  greeting: Geachte heer, Geachte mevrouw, Geachte directie
+  closing: Met vriendelijke groet, Hoogachtend
+  subject: "Betreft:, Onderwerp:"
   address: B.V., N.V., straat, laan, weg, Postbus, Amsterdam, Utrecht, Antwerpen, Nederland, Telefoon, Pagina 1 van 1
   fields: Datum, Referentie, Klant, Klantnummer, Contactpersoon, Naam, Adres, Nummer, Kenmerk
   columns: Artikel, Omschrijving, Aantal, Eenheid, Prijs per stuk, Prijs, Korting, Bedrag, Btw

@@ -5,7 +5,6 @@ alone.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from pipelines.classifier.model import Model
@@ -15,7 +14,6 @@ from pipelines.training.fit import learn
 from workers.feedback.cards import CandidateEvaluation, Objection
 from workers.feedback.comparison import Answer, JudgedDocument, Source, compare
 from workers.feedback.evidence import NewEvidence
-from workers.feedback.layouts import find_layouts
 from workers.feedback.recent_mail import stratified_sample
 
 FOLDS = 3
@@ -43,7 +41,7 @@ def train_candidate(
 
     The candidate always starts from `base`, so an example that was undone or erased leaves no trace in it.
     """
-    candidate = _learn(base, examples)
+    candidate = learn(base, examples)
 
     def judged(model: Model, example: Example, source: Source, weight: float) -> JudgedDocument:
         before, after = (Answer.of(predict_example(each, example, options)) for each in (current, model))
@@ -77,11 +75,6 @@ def train_candidate(
     return candidate, evaluation
 
 
-def _learn(base: Model, examples: Sequence[Example]) -> Model:
-    model = learn(base, examples)
-    return replace(model, layouts=(*find_layouts(model, examples), *base.layouts))
-
-
 def _cross_validation(
     base: Model, examples: Sequence[Example], new: frozenset[str]
 ) -> Iterator[tuple[Model, Example]]:
@@ -92,5 +85,5 @@ def _cross_validation(
     step = max(FOLDS, len(ordered) // MOST_A_FOLD)
     for start in range(min(len(ordered), FOLDS if len(examples) <= MANY_EXAMPLES else 1)):
         fold = {example.name: example for example in ordered[start::step]}
-        model = _learn(base, [example for example in examples if example.name not in fold])
+        model = learn(base, [example for example in examples if example.name not in fold])
         yield from ((model, example) for example in fold.values())

@@ -9,6 +9,7 @@ The files in this folder were written by a language model from general knowledge
     names        other names that a user may give the class
     also_titled  other kinds whose titles it may bear, as a utility bill may be titled "Invoice"
     trade        it looks and reads like an invoice, so that only its title tells it apart
+    letter       it looks like any letter, so that only its words tell it apart
     by_look      its look may be enough to route it, with no text read
 """
 
@@ -38,6 +39,7 @@ class Kind:
     names: tuple[str, ...] = ()
     also_titled: tuple[str, ...] = ()
     trade: bool = False
+    letter: bool = False
     by_look: bool = False
 
 

@@ -1,6 +1,7 @@
 # Letters that cost money when they are missed. Many have no title, so their words say who writes, and what for.
 # __init__.py describes the format.
 official_notice:
+  letter: true
   includes: penalty_notice, court_document
   names: official letter, government letter
   titles:
@@ -60,6 +61,7 @@ official_notice:
       bezwaarschrift, binnen zes weken, bent u het niet eens met dit besluit, wij hebben besloten, dwangsom,
       Algemene wet bestuursrecht, zienswijze, verzuimboete, u bent verplicht, handhaving, toezichthouder, dagtekening
 penalty_notice:
+  letter: true
   names: parking fine, fine
   titles:
     en: penalty charge notice, parking ticket, parking charge notice, fixed penalty notice, notice of violation,
@@ -83,6 +85,7 @@ penalty_notice:
     nl: overtreding, kenteken, boete, Centraal Justitieel Incassobureau, CJIB, maximumsnelheid, officier van justitie,
       administratiekosten, gedraging, feitcode
 court_document:
+  letter: true
   titles:
     en: summons, subpoena, court order, judgment, affidavit, writ, notice of hearing, memorandum opinion, claim form,
       writ of garnishment, attachment of earnings order
@@ -105,6 +108,7 @@ court_document:
     it: tribunale, attore, convenuto, udienza, il giudice, in nome del popolo italiano, cancelleria, ingiunge, ricorrente
     nl: rechtbank, eiser, gedaagde, kantonrechter, zitting, griffier, gerechtsdeurwaarder, in naam van de Koning
 legal_letter:
+  letter: true
   names: lawyer's letter, solicitor's letter
   titles:
     en: letter before claim, letter before action, letter of claim, cease and desist, demand letter, statutory demand,
@@ -147,6 +151,7 @@ legal_letter:
       gerechtelijke procedure, kort geding, schadevergoeding, buitengerechtelijke kosten,
       onder voorbehoud van alle rechten, Burgerlijk Wetboek, toerekenbare tekortkoming, derdengelden
 complaint:
+  letter: true
   titles:
     en: complaint, letter of complaint, formal complaint, grievance, customer complaint, notice of defects,
       damage claim, warranty claim, complaint letter

@@ -21,13 +21,6 @@ ticket:
     de: "Fluggast, Flug, Sitzplatz, Abfahrt, Ankunft, Gleis", fr: "passager, vol, siège, départ, arrivée, voiture",
     es: "pasajero, vuelo, asiento, salida, llegada", it: "passeggero, volo, posto, partenza, arrivo",
     nl: "passagier, vlucht, stoel, vertrek, aankomst"}
-booking_confirmation:
-  titles: {en: "booking confirmation, reservation confirmation, appointment confirmation", de: "Buchungsbestätigung,
-    Reservierungsbestätigung, Terminbestätigung", fr: confirmation de réservation, es: confirmación de reserva,
-    it: "conferma di prenotazione, conferma prenotazione", nl: "boekingsbevestiging, reserveringsbevestiging"}
-  words: {en: "check-in, check-out, nights, guests, room type, booking reference, cancellation policy",
-    de: "Anreise, Abreise, Nächte, Gäste, Zimmer", fr: "arrivée, départ, nuits, chambre", es: "entrada, noches, habitación",
-    it: "arrivo, notti, camera, ospiti", nl: "inchecken, nachten, kamer, gasten"}
 power_of_attorney:
   titles: {en: "power of attorney, last will and testament", de: "Vollmacht, Testament, Vorsorgevollmacht",
     fr: "procuration, testament", es: "poder notarial, testamento", it: "procura, delega", nl: "volmacht, testament"}
@@ -64,28 +57,9 @@ termination:
   titles: {en: "notice of termination, letter of resignation, notice of cancellation, resignation", de: Kündigung,
     fr: "résiliation, lettre de démission", es: "carta de despido, baja voluntaria", it: "disdetta, dimissioni",
     nl: opzegging}
-manual:
-  titles: {en: "user manual, user guide, instruction manual, quick start guide, installation guide, operating instructions,
-    owner's manual, handbook", de: "Bedienungsanleitung, Gebrauchsanweisung, Betriebsanleitung, Handbuch,
-    Montageanleitung", fr: "mode d'emploi, manuel d'utilisation, notice d'utilisation", es: "manual de usuario,
-    manual de instrucciones", it: "manuale d'uso, istruzioni per l'uso, manuale utente", nl: "handleiding,
-    gebruiksaanwijzing"}
-  words: {en: "press the button, warning, step, troubleshooting, do not, the device, install, settings, battery",
-    de: "drücken Sie die Taste, Gerät, Sicherheitshinweise, Schritt", fr: "appuyez sur, appareil, consignes de sécurité",
-    es: "pulse el botón, aparato, advertencia", it: "premere il tasto, apparecchio, avvertenze",
-    nl: "druk op de knop, apparaat, waarschuwing"}
-menu:
-  titles: {en: "menu, lunch menu, dinner menu, wine list", de: "Speisekarte, Getränkekarte, Speiseplan",
-    fr: carte des vins, es: menú del día, it: menù, nl: menukaart}
-  words: {en: "starters, mains, desserts, served with, salad, chicken, sauce, cheese, ingredients, tablespoon, oven",
-    de: "Vorspeisen, Hauptgerichte, Salat, Zutaten", fr: "entrées, plats, desserts, fromage", es: "entrantes, postres,
-    ensalada", it: "antipasti, primi, secondi, dolci", nl: "voorgerechten, hoofdgerechten, nagerechten"}
 invitation:
   titles: {en: "invitation, you are invited", de: Einladung, fr: "invitation, convocation", es: invitación, it: invito,
     nl: uitnodiging}
-press_release:
-  titles: {en: "press release, news release, for immediate release", de: Pressemitteilung, fr: communiqué de presse,
-    es: "nota de prensa, comunicado de prensa", it: comunicato stampa, nl: persbericht}
 newsletter:
   titles: {en: newsletter, de: Rundbrief, fr: lettre d'information, es: boletín informativo, it: notiziario,
     nl: nieuwsbrief}
@@ -105,3 +79,58 @@ patent:
   titles: {en: "united states patent, patent application, european patent application, patent application publication",
     de: "Patentschrift, Offenlegungsschrift", fr: demande de brevet}
   words: {en: "inventor, assignee, claims, prior art, embodiment, filed, references cited, drawing sheets"}
+booking_confirmation:
+  titles: {en: "booking confirmation, reservation confirmation, appointment confirmation", de: "Buchungsbestätigung,
+    Reservierungsbestätigung, Terminbestätigung", fr: confirmation de réservation, es: confirmación de reserva,
+    it: "conferma di prenotazione, conferma prenotazione", nl: "boekingsbevestiging, reserveringsbevestiging"}
+  words: {en: "booking reference, confirmation number, cancellation policy, your booking, your reservation",
+    de: "Buchungscode, Buchungsnummer, Ihre Buchung, Stornierungsbedingungen", fr: "votre réservation, annulation",
+    es: "su reserva, localizador", it: "la tua prenotazione, codice di prenotazione", nl: "uw boeking, boekingsnummer"}
+manual:
+  titles:
+    en: user manual, user guide, instruction manual, quick start guide, installation guide, operating instructions,
+      owner's manual, handbook, leaflet, information leaflet, fact sheet, tutorial, flowchart, workflow, data sheet,
+      frequently asked questions, safety instructions
+    de: Bedienungsanleitung, Gebrauchsanweisung, Betriebsanleitung, Handbuch, Montageanleitung, Anleitung, Merkblatt,
+      Leitfaden, Datenblatt, Informationsblatt, Dokumentation
+    fr: mode d'emploi, manuel d'utilisation, notice d'utilisation, guide utilisateur, guide pratique, fiche technique,
+      tutoriel, dépliant
+    es: manual de usuario, manual de instrucciones, guía de usuario, guía rápida, ficha técnica, folleto
+    it: manuale d'uso, istruzioni per l'uso, manuale utente, guida rapida, scheda tecnica, opuscolo
+    nl: handleiding, gebruiksaanwijzing, stappenplan, informatieblad
+  words:
+    en: press the button, warning, caution, step 1, step 2, troubleshooting, do not, the device, install, settings,
+      battery, click, select, make sure, for example, should be, how to, this guide, tip, voltage, screen, file, menu
+    de: drücken Sie die Taste, Gerät, Sicherheitshinweise, Schritt, klicken Sie, wählen Sie, Einstellungen, Achtung,
+      zum Beispiel, Abbildung, Datei, Spannung
+    fr: appuyez sur, appareil, consignes de sécurité, cliquez sur, sélectionnez, étape, paramètres, par exemple, fichier,
+      écran, utilisateur, logiciel
+    es: pulse el botón, aparato, advertencia, haga clic, seleccione, paso, configuración, por ejemplo, archivo, pantalla
+    it: premere il tasto, apparecchio, avvertenze, fare clic, selezionare, impostazioni, ad esempio, schermata, utente
+    nl: druk op de knop, apparaat, waarschuwing, klik op, selecteer, stap, instellingen, bijvoorbeeld, bestand, scherm
+menu:
+  titles: {en: "menu, lunch menu, dinner menu, wine list, recipe", de: "Speisekarte, Getränkekarte, Speiseplan,
+    Mittagskarte, Wochenkarte", fr: "carte des vins, recette", es: "menú del día, carta de vinos", it: "menù, ricetta",
+    nl: "menukaart, weekmenu, afhaalmenu, wijnkaart"}
+  words:
+    en: starters, mains, desserts, served with, salad, chicken, sauce, cheese, ingredients, tablespoon, oven, soup, grilled,
+      homemade, vegetarian, vegan, garlic, onions, tomato, mushrooms, allergens, fries, roasted
+    de: Vorspeisen, Hauptgerichte, Salat, Zutaten, Suppe, hausgemacht, vegetarisch, Tomaten, Zwiebeln, Knoblauch, Schinken,
+      Käse, Kartoffeln, Beilagen, Allergene, Champignons, gebraten
+    fr: entrées, plats, desserts, fromage, salade, fait maison, poulet, sauce, légumes, crème, jambon, oignons, saumon
+    es: entrantes, postres, ensalada, casero, pollo, salsa, queso, jamón, cebolla, patatas, a la plancha, raciones
+    it: antipasti, primi, secondi, dolci, contorni, pizza, pomodoro, mozzarella, prosciutto, basilico, funghi, insalata,
+      salame, origano, al forno
+    nl: voorgerechten, hoofdgerechten, nagerechten, soep, salade, huisgemaakt, kip, saus, kaas, groenten, frietjes,
+      geserveerd met, per persoon, aardappelen
+press_release:
+  titles: {en: "press release, news release, for immediate release", de: "Pressemitteilung, Presseinformation",
+    fr: communiqué de presse, es: "nota de prensa, comunicado de prensa", it: comunicato stampa, nl: persbericht}
+exercise:
+  titles: {en: "exercise, exercise sheet, homework, worksheet, lecture notes, problem set", de: "Übungsblatt, Übung,
+    Klausur, Arbeitsblatt, Hausarbeit", fr: "exercice, travaux dirigés, travaux pratiques", es: "ejercicios, examen",
+    it: "esercizi, esercitazione", nl: "oefeningen, tentamen, werkblad"}
+  words: {en: "problem 1, solution, explain, calculate, show that, lecture, points, let x, theorem",
+    de: "Aufgabe, Lösung, berechnen Sie, zeigen Sie, Vorlesung, Punkte, Sommersemester, Wintersemester",
+    fr: "exercice 1, montrer que, calculer, corrigé, énoncé", es: "ejercicio 1, calcule, demuestre, solución, asignatura",
+    it: "esercizio 1, calcolare, dimostrare, soluzione, lezione", nl: "opgave, bereken, toon aan, uitwerking, college"}

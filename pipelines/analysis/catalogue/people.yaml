@@ -132,6 +132,7 @@ resume:
       madrelingua, informazioni personali, tirocinio
     nl: werkervaring, opleiding, vaardigheden, talen, persoonlijke gegevens, stage, moedertaal, cursussen, heden, hobby's
 letter:
+  letter: true
   names: correspondence
   also_titled: memo, contract, insurance, complaint, termination
   titles: {en: "cover letter, letter of recommendation, offer letter, letter", de: "Anschreiben, Brief",

@@ -18,7 +18,8 @@ invoice:
       verzamelfactuur
     other: fatura, faktura vat, lasku, számla, nota fiscal
   against: not an invoice, not a tax invoice, not a vat invoice, ist keine Rechnung, n'est pas une facture,
-    ne constitue pas une facture, no es una factura, non è una fattura, non costituisce fattura, is geen factuur
+    ne constitue pas une facture, no es una factura, non è una fattura, non costituisce fattura, is geen factuur,
+    TD04
   words:
     en: invoice number, invoice no, invoice date, bill to, billed to, sold to, due date, amount due, balance due,
       total due, payment terms, net 30 days, please remit to, make checks payable to, due upon receipt, invoice total,
@@ -49,7 +50,7 @@ credit_note:
       note d'avoir, facture avoir, avoir client, avoir sur facture
     es: nota de crédito, factura rectificativa, factura de abono, nota de abono, abono, factura de anulación,
       anulación de factura
-    it: nota di credito, nota di accredito, nota credito, storno fattura, fattura di storno, nota di variazione
+    it: nota di credito, TD04 nota di credito, nota di accredito, nota credito, storno fattura, fattura di storno, nota di variazione
     nl: creditnota, creditfactuur, kredietnota, correctiefactuur, annuleringsfactuur, tegoednota
     other: faktura korygująca, kreditnota, kreditfaktura, dobropis, hyvityslasku, opravný daňový doklad
   # A buyer who bills himself for a supplier's goods also writes "Gutschrift".
@@ -74,6 +75,7 @@ self_billing:
   titles: {en: "self-billing invoice, self-billed invoice, self-bill invoice, recipient created tax invoice",
     de: Abrechnungsgutschrift, fr: autofacturation, es: autofactura, it: autofattura}
 reminder:
+  letter: true
   trade: true
   names: dunning, payment reminder
   titles:
@@ -178,6 +180,7 @@ purchase_order:
     nl: inkoopordernummer, leverancier, inkoper, gewenste leverdatum, hierbij bestellen wij, inkoopvoorwaarden,
       graag leveren, besteldatum
 order_confirmation:
+  includes: booking_confirmation
   trade: true
   titles:
     en: order confirmation, order acknowledgement, order acknowledgment, confirmation of order, sales order,
@@ -208,9 +211,10 @@ delivery_note:
   titles:
     en: delivery note, packing slip, packing list, dispatch note, despatch note, delivery order, delivery slip,
       delivery docket, delivery challan, shipping note, goods received note, proof of delivery, delivery receipt,
-      despatch advice, dispatch advice, delivery ticket, packing note, advice note, shipping notice, pack slip
+      despatch advice, dispatch advice, delivery ticket, packing note, advice note, shipping notice, pack slip,
+      shipment sheet, shipping list, shipment notice, goods issue note
     de: Lieferschein, Packliste, Packzettel, Versandanzeige, Lieferavis, Warenbegleitschein, Versandschein
-    fr: bon de livraison, bordereau de livraison, liste de colisage, bon d'expédition, bulletin de livraison,
+    fr: bon de livraison, bordereau de livraison, liste de colisage, bon d'expédition, bordereau d'expédition, fiche expédition, bulletin de livraison,
       avis d'expédition, bon de réception, note d'envoi
     es: albarán, albarán de entrega, nota de entrega, remito, guía de remisión, guía de despacho, nota de remisión,
       lista de empaque, albarán de venta

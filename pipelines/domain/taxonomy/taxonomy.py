@@ -11,6 +11,9 @@ from pipelines.domain.strict import ConfigPath, OneOrMore, Strict, Word
 from pipelines.domain.taxonomy.skos import read_skos
 from pipelines.domain.taxonomy.tree import Entry, Tree, plain
 
+# Whatever takes `letter` takes these too, with no taxonomy in the config.
+KINDS_OF_LETTER = ("official_notice", "legal_letter", "complaint")
+
 
 class Class(Strict):
     parent: Word | None = None
@@ -35,6 +38,8 @@ class Taxonomy(Strict):
         """Whether the name is the label, a synonym of it, or one of its parents."""
         # macOS writes an accent in a folder's name as a character of its own; editors do not.
         if unicodedata.normalize("NFC", name) == unicodedata.normalize("NFC", label):
+            return True
+        if label in KINDS_OF_LETTER and self.covers(name, "letter"):
             return True
         concept = self.tree.find(label)
         return concept is not None and self.tree.find(name) in concept.lineage()
