@@ -345,6 +345,8 @@ def test_zoom_keeps_the_place_and_makes_small_print_large_in_a_small_window(site
     (scan,) = waiting(site, f"zoom{where}", pages=3)
     page = tab(f"/review?label=zoom{where}" if where == "review" else f"/documents/{scan}/split")
     third = page.locator(".sheet[data-page='3']")
+    if where == "split":  # its script first scrolls to the second page
+        expect(page.locator("#save")).to_have_text("Save as 1 document")
     third.scroll_into_view_if_needed()
     for button in page.locator(".card:visible :is(.guess, .others button):visible, header button").all():
         expect(button).to_be_in_viewport(ratio=1)
