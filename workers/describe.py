@@ -6,20 +6,20 @@ from pathlib import Path
 
 from pipelines.domain.errors import ScanrouteError
 
-LIBRARIES_OF_THE_WORLD = {"botocore", "boto3", "redis", "kombu", "urllib3", "http"}
+NETWORK_LIBRARIES = {"botocore", "boto3", "redis", "kombu", "urllib3", "http"}
 CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
-def is_of_the_world(error: BaseException) -> bool:
+def is_outage(error: BaseException) -> bool:
     """Whether a store, the broker or the machine failed, and not our code."""
-    return isinstance(error, OSError) or type(error).__module__.partition(".")[0] in LIBRARIES_OF_THE_WORLD
+    return isinstance(error, OSError) or type(error).__module__.partition(".")[0] in NETWORK_LIBRARIES
 
 
 def describe(error: BaseException) -> str:
     name = type(error).__name__
     if isinstance(error, ScanrouteError):
         return str(error)
-    if is_of_the_world(error):
+    if is_outage(error):
         return without_credentials(f"{name}: {error}")
     # Any other message may quote what was being worked on, so only its place is given.
     frames = reversed(traceback.extract_tb(error.__traceback__)[-4:])

@@ -1,4 +1,4 @@
-"""The errors that users see. Any other exception is a fault of the world, or ours, and is retried."""
+"""The errors that users see. Any other exception is an outage or a fault of ours, and is retried."""
 
 
 class ScanrouteError(Exception):

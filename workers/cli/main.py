@@ -26,7 +26,7 @@ from workers.cli.status import status
 from workers.cli.submit import submit
 from workers.cli.taxonomy import taxonomy
 from workers.cli.train import train
-from workers.describe import describe, is_of_the_world
+from workers.describe import describe, is_outage
 
 app = typer.Typer(
     help="Classify scans from an inbox and deliver each to the right bucket, or to a person.",
@@ -54,7 +54,7 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        if not isinstance(error, ScanrouteError) and not is_of_the_world(error):
+        if not isinstance(error, ScanrouteError) and not is_outage(error):
             raise
         print(f"scanroute: {describe(error)}", file=sys.stderr)
         sys.exit(error.exit_code if isinstance(error, ScanrouteError) else 1)

@@ -43,7 +43,7 @@ def submit(
 
     sent = _upload(_keys(paths, prefix, settings), settings, left_out, follow=wait)
     if wait:
-        _hurry_intake(settings)
+        _ask_for_a_listing(settings)
         _wait_for(sent, settings, timeout, as_json=as_json)
     elif as_json:
         for submission in sent:
@@ -110,7 +110,7 @@ def _upload(
         return list(progress.track(sending, total, description="Uploading"))
 
 
-def _hurry_intake(settings: "Settings") -> None:
+def _ask_for_a_listing(settings: "Settings") -> None:
     """An idle fleet lists a bucket only now and then."""
     from contextlib import suppress
 

@@ -11,7 +11,7 @@ from pipelines.domain.record import Record
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.config.settings import Settings
-from workers.describe import describe, is_of_the_world
+from workers.describe import describe, is_outage
 
 if TYPE_CHECKING:
     from workers.runtime.pipelines import Pipelines
@@ -27,7 +27,7 @@ def records_of(config: ConfigFile, path: Path, name: str, include: Collection[st
         settings, pipelines = _loaded(config)
         return DryRun(pipelines.current(), settings, include).of_upload(path, name)
     except Exception as error:
-        if is_of_the_world(error):  # or the sandbox would blame the file
+        if is_outage(error):  # or the sandbox would blame the file
             raise ScanrouteError(describe(error)) from None
         raise
 

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from pipelines.domain.errors import ScanrouteError, Unreadable, UsageError
 from workers.console.access import Forbidden, NotSignedIn
 from workers.delivery.revise import Superseded
-from workers.describe import describe, is_of_the_world
+from workers.describe import describe, is_outage
 from workers.erasure.service import StillMoving
 from workers.logs import log
 from workers.review.rerouting import NeedsValues
@@ -51,7 +51,7 @@ TITLES = {
 
 def is_passing(error: Exception) -> bool:
     """Whether the same request may succeed in a moment."""
-    return isinstance(error, PlaceMissing) if isinstance(error, ScanrouteError) else is_of_the_world(error)
+    return isinstance(error, PlaceMissing) if isinstance(error, ScanrouteError) else is_outage(error)
 
 
 def details_of(error: Exception) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Whose fault an exception is. A document gets a few tries, and the world as many as it needs."""
+"""Whose fault an exception is. A document gets a few tries, and an outage as many as it takes."""
 
 import traceback
 
@@ -7,7 +7,7 @@ from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.flow.sandbox import SandboxFailed
-from workers.describe import describe, is_of_the_world
+from workers.describe import describe, is_outage
 from workers.domain.outcome import SetAside
 
 MOST_FAILURES = 3
@@ -16,10 +16,10 @@ KILLS_ITS_WORKER = SetAside(outcome=Outcome.REVIEW, reason=Reason.of("worker_die
 
 
 def fault_of_document(error: Exception, stage: Stage) -> SetAside | None:
-    """What becomes of a document that keeps failing so. None for a fault of the world."""
+    """What becomes of a document that keeps failing so. None for an outage."""
     if isinstance(error, Unreadable):
         return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=error))
-    if isinstance(error, ScanrouteError | SandboxFailed | ImportError) or is_of_the_world(error):
+    if isinstance(error, ScanrouteError | SandboxFailed | ImportError) or is_outage(error):
         return None
     if stage is Stage.CLASSIFY and _is_from_backbone(error):
         return None

@@ -42,7 +42,7 @@ class HeldClaims:
             self._held.difference_update(claims)
             self._waiting_for_turn.difference_update(claims)
 
-    def let_go(self, claim: Claim) -> None:
+    def release(self, claim: Claim) -> None:
         self._held.discard(claim)
 
     @property
@@ -60,7 +60,7 @@ class HeldClaims:
         now, writes = time.monotonic(), filter(None, (claim.writing for claim in self._held.copy()))
         return [(root, now - since) for root, since in writes if now - since > SLOW_WRITE_SECONDS]
 
-    def queue_up(self, suspects: Sequence[Claim]) -> None:
+    def wait_for_turn(self, suspects: Sequence[Claim]) -> None:
         self._waiting_for_turn.update(suspects)
 
     @contextlib.contextmanager

@@ -51,7 +51,7 @@ class StageRunner:
         # The last worker of a suspect died. The likeliest cause of that goes last.
         suspects = sorted((claim for claim in claims if claim.crashes), key=lambda claim: claim.failures)
         others = [claim for claim in claims if not claim.crashes]
-        self.held.queue_up(suspects)
+        self.held.wait_for_turn(suspects)
         with self.held.holding(claims):
             if len(others) < 2 or not self._work_on_batch(others):
                 for claim in others:
@@ -87,14 +87,14 @@ class StageRunner:
         for claim, outcome in zip(claims, outcomes, strict=True):
             series.STAGE_SECONDS.labels(self._stage).observe(seconds)
             with contextlib.suppress(LeaseLost):
-                self._enter(claim, outcome)
-            self.held.let_go(claim)
+                self._record_outcome(claim, outcome)
+            self.held.release(claim)
         return True
 
     def _work_on(self, claim: Claim) -> None:
         with contextlib.suppress(LeaseLost):
             try:
-                self._enter(claim, self._attempt(claim))
+                self._record_outcome(claim, self._attempt(claim))
             except LeaseLost:
                 log.warning("lease lost", id=claim.job.upload.id)
             except Wait as wait:
@@ -104,7 +104,7 @@ class StageRunner:
                 self.held.exit_worker(str(error))
             except Exception as error:
                 self._back_off(claim, error)
-        self.held.let_go(claim)
+        self.held.release(claim)
 
     def _attempt(self, claim: Claim) -> StageOutcome:
         kills_its_worker = claim.crashes and claim.failures >= MOST_FAILURES
@@ -135,7 +135,7 @@ class StageRunner:
         seconds = min(self._fleet.max_back_off_seconds, 0.5 * 2 ** min(claim.attempts, 20))
         self._job_queue.retry_later(claim, seconds * random.uniform(0.5, 1), cause, describe(error))
 
-    def _enter(self, claim: Claim, outcome: StageOutcome) -> None:
+    def _record_outcome(self, claim: Claim, outcome: StageOutcome) -> None:
         match outcome:
             case Finished():
                 self._job_queue.finish(claim, self._remember_seconds(claim))
