@@ -9,7 +9,7 @@ from pipelines.domain.arrays import Floats
 from pipelines.domain.prediction import Prediction
 from pipelines.flow.artifacts import CachedDocument, PageReadings
 from pipelines.flow.parts import unsplit_page_count
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import Policy
 from pipelines.flow.sandboxed import pack, unpack
 from pipelines.senders.confirmed_class import may_change_class
 from pipelines.vision.spec import VisionModel

@@ -7,8 +7,7 @@ from pipelines.fields.reader import pages_to_read
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import as_find
 from pipelines.flow.parts import Span, seams_to_settle, spans
-from pipelines.flow.planner import Needs, needs_of, tasks_for
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import Needs, Policy, needs_of, tasks_for
 from pipelines.flow.state import DocumentState
 from pipelines.flow.values import with_values
 from pipelines.flow.voting import conclude

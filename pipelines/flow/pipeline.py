@@ -27,8 +27,7 @@ from pipelines.domain.stage import Stage
 from pipelines.flow import classifying, deciding, preparing, sandboxed, text_stage
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.finds import own_file
-from pipelines.flow.planner import next_step, tasks_in_stage
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import Policy, next_step, tasks_in_stage
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.formats.containers.unpack import Contents, may_be_container, unpack

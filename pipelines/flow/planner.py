@@ -1,22 +1,47 @@
 """The one function that says what an upload needs next. It drives the fleet and `classify` alike."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from pipelines.domain.options import Options
 from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 from pipelines.fields.reader import pages_to_read
 from pipelines.flow.parts import Span, seams_to_settle, spans
-from pipelines.flow.policy import Policy
-from pipelines.flow.state import DocumentState
+from pipelines.flow.state import VERSION, DocumentState
 from pipelines.flow.voting import conclude, pages_to_classify
 from pipelines.routing.choice import needs_fields, needs_items, needs_text
 from pipelines.routing.payee import may_ask_for_payment
+from pipelines.routing.route import Route, config_version
+from pipelines.senders.memory import SenderMemory
+from pipelines.splitting.model import SeamModel, shipped_seam_model
 
 # The most pages of one upload that are worked on, and so lie in its artifact cache, at a time.
 WINDOW = 16
+
+
+@dataclass(frozen=True)
+class Policy:
+    options: Options
+    routes: Sequence[Route] = ()
+    include: frozenset[str] = frozenset()  # wanted of every document, whatever its route: "text", "fields"
+    seam_model: SeamModel = field(default_factory=shipped_seam_model)
+    # It may change at any time, so the planner never asks it.
+    senders: Callable[[], SenderMemory] = SenderMemory
+    # Today's names of the classes that were renamed or merged since the model learnt them.
+    new_names: Callable[[], Mapping[str, str]] = dict
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs between two policies whose half-finished work must not be mixed."""
+        config = config_version(self.options, self.routes)
+        settings = f"{VERSION} {config} {sorted(self.include)} {self.seam_model.fingerprint}"
+        return hashlib.sha256(settings.encode()).hexdigest()[:12]
 
 
 class PageTask(Enum):

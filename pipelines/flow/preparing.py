@@ -10,8 +10,7 @@ from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Options
 from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
-from pipelines.flow.planner import WINDOW
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import WINDOW, Policy
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import DecodeRequest
 from pipelines.flow.seams import score_seams

@@ -10,7 +10,7 @@ from pathlib import Path
 from pipelines.domain.options import Options
 from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import Policy
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import DecodedPage, DecodeRequest
 from pipelines.splitting.features import Neighbourhood, neighbourhoods, seam_features

@@ -9,8 +9,7 @@ from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.classifying import predict
 from pipelines.flow.ocr_device import full_texts
-from pipelines.flow.planner import PageTask, tasks_in_stage
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import PageTask, Policy, tasks_in_stage
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import unpack
 

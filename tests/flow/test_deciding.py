@@ -9,8 +9,7 @@ from pipelines.domain.prediction import Prediction
 from pipelines.domain.record import Container, Guess, Outcome, PageExplanation
 from pipelines.domain.stage import Stage
 from pipelines.flow.parts import spans
-from pipelines.flow.planner import WINDOW, PageTask, next_step
-from pipelines.flow.policy import Policy
+from pipelines.flow.planner import WINDOW, PageTask, Policy, next_step
 from pipelines.flow.state import DocumentState
 from pipelines.flow.voting import conclude, pages_to_classify
 from pipelines.routing.route import Route
