@@ -12,12 +12,12 @@ so the next call may run on another machine, as it does in the fleet. `run` does
 
 import copy
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pipelines.classifier.model import Model
 from pipelines.domain.options import Options
@@ -171,24 +171,14 @@ class Pipeline:
 
         searchable.write(self.sandbox, self.options, path, target, first_page, last_page)
 
-    def with_model(self, model: Model, seam_model: SeamModel | None = None) -> "Pipeline":
-        """The same sandbox and backbone under another head, and another seam model if one is given."""
+    def changed(self, model: Model | None = None, **policy: Any) -> "Pipeline":
+        """The same sandbox and backbone under another head, or with other values in its `Policy`."""
         other = copy.copy(self)
-        other.model, other.policy = (
-            model,
-            replace(self.policy, seam_model=seam_model or self.policy.seam_model),
-        )
-        return other
-
-    def with_new_names(self, new_names: Callable[[], Mapping[str, str]]) -> "Pipeline":
-        other = copy.copy(self)
-        other.policy = replace(self.policy, new_names=new_names)
+        other.model, other.policy = model or self.model, replace(self.policy, **policy)
         return other
 
     def including(self, include: Collection[str]) -> "Pipeline":
-        other = copy.copy(self)
-        other.policy = replace(self.policy, include=frozenset(include))
-        return other
+        return self.changed(include=frozenset(include))
 
     @cached_property
     def batch_size(self) -> int:

@@ -4,25 +4,14 @@ from collections.abc import MutableMapping
 from datetime import datetime
 from typing import Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field
 
 from pipelines.domain.prediction import Prediction
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Container, Find, Mail, Origin, Outcome, Record, Seam
 
-VERSION: Final = 2
-_IN_EVERY_VERSION = (
-    "id",
-    "source",
-    "key",
-    "sha256",
-    "duplicate_of",
-    "uploaded_at",
-    "origin",
-    "container",
-    "mail",
-    "fingerprint",
-)
+# A state of another version fails to load, and its upload starts afresh.
+VERSION: Final = 3
 
 # One upload's bulky things. Only getting, setting and deleting an item are used.
 ArtifactCache = MutableMapping[str, bytes]
@@ -35,7 +24,7 @@ class Expired(KeyError):
 class DocumentState(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    version: Literal[2] = VERSION
+    version: Literal[3] = VERSION
     id: str
     source: str
     key: str
@@ -79,14 +68,6 @@ class DocumentState(BaseModel):
     decided_parts: int = 0
     decided_pages: int = 0
     last_doubtful_cut: Seam | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _forget_work_of_other_versions(cls, values: Any) -> Any:
-        """An upload that is under way during an upgrade keeps its fingerprint, and so starts afresh."""
-        if isinstance(values, dict) and values.get("version", VERSION) != VERSION:
-            return {name: values[name] for name in _IN_EVERY_VERSION if name in values}
-        return values
 
     @property
     def model_version(self) -> str | None:

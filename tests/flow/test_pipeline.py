@@ -195,16 +195,6 @@ def test_a_lost_cache_or_other_settings_make_the_upload_start_afresh(pipeline_wi
         run.pipeline.classify([(run.state, {})])
 
 
-def test_an_upload_begun_by_an_older_version_starts_afresh(pipeline_with, scan):
-    old = DocumentState.model_validate_json(
-        '{"version": 1, "id": "a", "source": "s", "key": "k", "sha256": "0", "fingerprint": "m 1",'
-        '"page_count": 1, "surveyed": 1, "cached": [1], "cues": {"1": {"opens": true}}}'
-    )
-    assert (old.id, old.cached) == ("a", set())
-    with pytest.raises(Expired):
-        pipeline_with().prepare(old, {}, scan(BLANK))
-
-
 def test_a_file_that_is_no_document_is_unreadable(pipeline_with, tmp_path):
     (tmp_path / "notes.pdf").write_text("Buy milk.")
     with pytest.raises(Unreadable):

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -16,7 +17,6 @@ def erase(
     config: ConfigOption = None,
 ) -> None:
     """Erase every copy that scanroute keeps of one upload, old versions included. It cannot be undone."""
-    from contextlib import suppress
 
     from redis import RedisError
 
@@ -27,8 +27,7 @@ def erase(
     from workers.erasure import service as erasure
     from workers.erasure.remains import container_left, erased_with
     from workers.logs import log, start_logging
-    from workers.queue.job_queue import JobQueue
-    from workers.queue.run_folder import find_broker
+    from workers.queue.run_folder import find_job_queue
     from workers.state.lookup import UploadQuery, find_decisions
     from workers.state.restores import require_caught_up
     from workers.state.state import open_state
@@ -78,8 +77,7 @@ def erase(
         )
     tombstones = erased_with(state, tombstone)
     forget_erased(settings, tombstones)
-    if broker := find_broker(settings):  # for a console on another machine
-        job_queue = JobQueue(broker, settings)
+    if job_queue := find_job_queue(settings):  # for a console on another machine
         with suppress(RedisError):  # it also follows `state`, more slowly
             for one in tombstones:
                 job_queue.announce(one.upload.id, one.number)

@@ -68,18 +68,17 @@ def catch_up(config: ConfigOption = None) -> None:
     """After `state` was restored from a backup, enter what was delivered since. A fleet does it by itself."""
     from workers.config.load import load_settings
     from workers.logs import start_logging
-    from workers.queue.job_queue import JobQueue
-    from workers.queue.run_folder import find_broker
+    from workers.queue.run_folder import find_job_queue
     from workers.restore.watch import RestoreWatch
     from workers.state.restores import Marks, Restore, last_restore
     from workers.state.state import open_state
 
     settings = load_settings(config)
-    state, broker = open_state(settings), find_broker(settings)
+    state, job_queue = open_state(settings), find_job_queue(settings)
     marks = Marks(settings, state)
     known = marks.notice() if marks.is_behind() else last_restore(state)
     start_logging("catch-up")
-    watch = RestoreWatch(settings, state, JobQueue(broker, settings) if broker else None)
+    watch = RestoreWatch(settings, state, job_queue)
     restore = watch.catch_up((known or Restore()).model_copy(update={"is_caught_up": False}))
     print(printable(restore.problem().cause), *restore.left_review, restore.problem().next_step, sep="\n")
     if restore.failures:

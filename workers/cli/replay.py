@@ -1,4 +1,6 @@
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -57,12 +59,10 @@ def replay(
 
 def _ask_for(settings: "Settings", state: "State", decisions: Iterable["Decision"]) -> None:
     from workers.delivery import revise
-    from workers.queue.job_queue import JobQueue
-    from workers.queue.run_folder import find_broker
+    from workers.queue.run_folder import find_job_queue
     from workers.state.originals import OriginalGone
 
-    broker = find_broker(settings)
-    job_queue, count = JobQueue(broker, settings) if broker else None, 0
+    job_queue, count = find_job_queue(settings), 0
     for decision in decisions:
         try:
             revise.replay(settings, state, job_queue, decision)
@@ -74,13 +74,11 @@ def _ask_for(settings: "Settings", state: "State", decisions: Iterable["Decision
             count += 1
     print(
         f"{count} will be run again."
-        + ("" if broker or not count else " They wait for a fleet: `scanroute up`.")
+        + ("" if job_queue or not count else " They wait for a fleet: `scanroute up`.")
     )
 
 
 def _preview(settings: "Settings", state: "State", decisions: Iterable["Decision"]) -> None:
-    from concurrent.futures import ThreadPoolExecutor
-    from contextlib import closing
 
     from pipelines.system.cores import usable_cores
     from workers.chunks import chunks

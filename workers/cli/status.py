@@ -1,3 +1,5 @@
+import json
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,16 +25,12 @@ def status(
     config: ConfigOption = None,
 ) -> None:
     """Say where a scan is and why; with no argument, what the fleet is doing."""
-    import json
 
     from workers.config.load import load_settings
-    from workers.queue.run_folder import find_broker
+    from workers.queue.run_folder import find_job_queue
 
-    settings, job_queue = load_settings(config), None
-    if broker := find_broker(settings):
-        from workers.queue.job_queue import JobQueue
-
-        job_queue = JobQueue(broker, settings)
+    settings = load_settings(config)
+    job_queue = find_job_queue(settings)
     if key_or_id:
         answers = _of_config(settings, key_or_id) or _of_scan(settings, job_queue, key_or_id)
     else:
@@ -154,7 +152,6 @@ def _of_fleet(settings: "Settings", job_queue: "JobQueue | None") -> tuple[Any, 
 def _figures(
     settings: "Settings", monitor: "QueueMonitor", problems: list["Problem"]
 ) -> tuple[dict[str, Any], list[str]]:
-    from collections import Counter
 
     from workers.domain.roles import FLEET
 

@@ -1,6 +1,11 @@
+import json
+import os
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,7 +36,6 @@ def submit(
     config: ConfigOption = None,
 ) -> None:
     """Upload documents to the inbox. The files themselves stay where they are."""
-    import json
 
     from workers.config.load import load_settings
 
@@ -71,9 +75,6 @@ def _keys(paths: list[Path], prefix: str, settings: "Settings") -> dict[Path, st
 def _upload(
     keys: dict[Path, str], settings: "Settings", left_out: Callable[[str, str], None], *, follow: bool
 ) -> list["Submission"]:
-    import os
-    import tempfile
-    from concurrent.futures import ThreadPoolExecutor
 
     from workers.chunks import chunks
     from workers.intake.harvest.picking import FileToSubmit, harvest
@@ -112,17 +113,15 @@ def _upload(
 
 def _ask_for_a_listing(settings: "Settings") -> None:
     """An idle fleet lists a bucket only now and then."""
-    from contextlib import suppress
 
     from redis import RedisError
 
-    from workers.queue.job_queue import JobQueue
     from workers.queue.monitor import QueueMonitor
-    from workers.queue.run_folder import find_broker
+    from workers.queue.run_folder import find_job_queue
 
-    if broker := find_broker(settings):
+    if job_queue := find_job_queue(settings):
         with suppress(RedisError):
-            QueueMonitor(JobQueue(broker, settings)).expect_upload()
+            QueueMonitor(job_queue).expect_upload()
 
 
 def _wait_for(

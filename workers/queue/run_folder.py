@@ -15,6 +15,7 @@ from pipelines.system.cache import cache_folder
 from workers.config.settings import Settings
 from workers.queue.connect import fleet_name
 from workers.queue.inbox_lock import inbox_name
+from workers.queue.job_queue import JobQueue
 from workers.storage.places import InboxTaken
 from workers.storage.spool import Spool
 
@@ -47,6 +48,11 @@ def find_broker(settings: Settings) -> str | None:
         if _is_held(address.with_name(LOCK)):
             return address.read_text()
     return None
+
+
+def find_job_queue(settings: Settings) -> JobQueue | None:
+    broker = find_broker(settings)
+    return JobQueue(broker, settings) if broker else None
 
 
 def hold_inbox_here(folder: Path, settings: Settings) -> None:

@@ -88,5 +88,7 @@ class Pipelines:
                 settings, model = self._settings, self.versions.base
                 senders = KnownSenders(self._state, model.folder)
                 self._base = Pipeline(settings, model, settings.routes, senders=senders.current)
-        pipeline = self._base.with_model(self.versions.load(version), self.versions.seam_model(version))
-        return pipeline.with_new_names(self._classes.new_names)
+        seam_model = self.versions.seam_model(version) or self._base.policy.seam_model
+        return self._base.changed(
+            self.versions.load(version), seam_model=seam_model, new_names=self._classes.new_names
+        )

@@ -12,8 +12,7 @@ from workers.describe import describe
 from workers.domain.problem import ProblemKind
 from workers.domain.upload import Upload
 from workers.metrics.problems import find_problems
-from workers.queue.job_queue import JobQueue
-from workers.queue.run_folder import find_broker
+from workers.queue.run_folder import find_job_queue
 from workers.setup.finding import Finding
 from workers.setup.places import known_labels
 from workers.state.pauses import retired_destinations
@@ -26,8 +25,7 @@ MOST_UPLOADS = 200
 
 
 def check_fleet(settings: Settings) -> Iterator[Finding]:
-    broker = find_broker(settings)
-    problems = find_problems(settings, JobQueue(broker, settings) if broker else None)
+    problems = find_problems(settings, find_job_queue(settings))
     for problem in problems:
         # `doctor` comes before the first start, and has a check of its own for a Redis that does not answer.
         if problem.kind is not ProblemKind.NOT_RUNNING and (problem.kind, problem.stops_mail) != (
