@@ -46,7 +46,7 @@ def firefox(monkeypatch):
 
 def test_review_find_upload_and_erase(firefox, tmp_path, tiny):
     def shown(selector, text=""):
-        script = """return [...document.querySelectorAll(arguments[0])]
+        script = """return document.readyState === "complete" && [...document.querySelectorAll(arguments[0])]
             .find((node) => node.checkVisibility() && node.textContent.includes(arguments[1]))"""
         return WebDriverWait(firefox, 120, 0.05).until(
             lambda _: firefox.execute_script(script, selector, text)
