@@ -1,7 +1,10 @@
 """Whether this machine has room to read a document."""
 
+import errno
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pipelines.domain.errors import ScanrouteError
 from pipelines.system.cache import cache_folder
@@ -18,16 +21,29 @@ class DiskFull(ScanrouteError):
         super().__init__(f"{self.cause} {self.next_step}")
 
 
-def cache_is_full() -> DiskFull:
-    return DiskFull(cache_folder(""), "the cache", "SCANROUTE_CACHE")
+@contextmanager
+def writing_to_cache() -> Iterator[None]:
+    """The system's own error names no disk."""
+    try:
+        yield
+    except OSError as error:
+        raise (_cache_is_full() if error.errno in (errno.ENOSPC, errno.EDQUOT) else error) from None
+
+
+def check_cache() -> None:
+    if _is_full(cache_folder("")):
+        raise _cache_is_full()
 
 
 def check_working_disks() -> None:
     """Raises DiskFull."""
-    if _is_full(cache_folder("")):
-        raise cache_is_full()
+    check_cache()
     if _is_full(folder := tempfile.gettempdir()):
         raise DiskFull(folder, "temporary files", "TMPDIR")
+
+
+def _cache_is_full() -> DiskFull:
+    return DiskFull(cache_folder(""), "the cache", "SCANROUTE_CACHE")
 
 
 def _is_full(folder: object) -> bool:

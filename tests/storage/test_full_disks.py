@@ -19,6 +19,7 @@ from workers.intake.containers import ContainerIntake
 from workers.metrics.problems import find_problems
 from workers.state.state import open_state
 from workers.storage.inbox import open_inbox
+from workers.storage.spool import Spool
 from workers.storage.stores import establish, open_store
 
 
@@ -57,6 +58,15 @@ def test_a_reader_that_fails_while_the_temporary_folder_is_full_does_not_blame_t
         leave_free(tempfile.gettempdir(), 56_000)
         with pytest.raises(DiskFull, match="TMPDIR"):
             sandbox.run(int, "no number")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a disk that is always full")
+def test_a_copy_that_does_not_fit_in_the_cache_names_its_disk(tmp_path):
+    def fetch(_target):
+        Path("/dev/full").write_bytes(b"scan")
+
+    with pytest.raises(DiskFull, match="SCANROUTE_CACHE"), Spool(tmp_path).copy_of("id", fetch):
+        pass
 
 
 def test_the_problem_names_the_disk_that_is_full(settings, leave_free):

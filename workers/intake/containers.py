@@ -15,6 +15,7 @@ from redis import RedisError
 
 from pipelines.domain.record import Container, Mail
 from pipelines.formats.containers.unpack import Member, may_be_container
+from pipelines.system.disk import writing_to_cache
 from pipelines.system.files import sha256_of
 from workers.chunks import chunks
 from workers.config.mailboxes import mailbox_of
@@ -47,7 +48,8 @@ class ContainerIntake:
         if not may_be_container(path):
             return None
         with tempfile.TemporaryDirectory(prefix=f"{path.name}-", dir=path.parent) as folder:
-            contents = pipeline.unpack(path, upload.key, Path(folder), self._settings.intake.ignore)
+            with writing_to_cache():
+                contents = pipeline.unpack(path, upload.key, Path(folder), self._settings.intake.ignore)
             assert claim.document_state
             claim.document_state.mail = _mail_of(upload, contents.mail)
             if not contents.is_container:

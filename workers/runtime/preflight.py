@@ -9,6 +9,7 @@ from redis import RedisError, ResponseError
 
 from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.stage import Stage
+from pipelines.system.disk import check_cache
 from workers.config.file import ConfigFile
 from workers.config.load import check_labels
 from workers.config.settings import Settings
@@ -25,6 +26,7 @@ DESTINATION_PATIENCE_SECONDS = 5
 
 def preflight(config: ConfigFile, settings: Settings, roles: Sequence[str], *, can_wait: bool) -> str:
     """Gives the version of the config's model. With `can_wait`, a missing folder is no error."""
+    check_cache()
     versions = Versions(settings, open_store(settings.state, settings))
     model = versions.base
     if "console" in roles:

@@ -1,5 +1,4 @@
 import contextlib
-import errno
 import os
 import shutil
 import time
@@ -7,7 +6,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pipelines.system.disk import cache_is_full
+from pipelines.system.disk import writing_to_cache
 from workers.storage.disk import has_room
 
 IDLE_SECONDS = 60
@@ -40,10 +39,8 @@ class Spool:
             except FileNotFoundError:
                 if not has_room(self._kept):
                     self.trim()
-                try:
+                with writing_to_cache():
                     fetch(path)
-                except OSError as error:
-                    raise (cache_is_full() if error.errno == errno.ENOSPC else error) from None
                 with contextlib.suppress(FileExistsError):
                     (self._kept / upload_id).hardlink_to(path)
             yield path
