@@ -268,8 +268,10 @@ class Record(Fact):
 
     def without_words(self) -> "Record":
         """The record with nothing in it that quotes the document, for where the document does not go."""
-        mail = self.mail and self.mail.model_copy(update={"note": None})
-        return self.model_copy(update={"mail": mail}).quoting(())
+        return self.without_note().quoting(())
+
+    def without_note(self) -> "Record":
+        return self.model_copy(update={"mail": self.mail and self.mail.model_copy(update={"note": None})})
 
     def masked(self, text: str) -> str:
         """An address or a message, fit for a log: each value that a path took is its placeholder again."""

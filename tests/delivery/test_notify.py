@@ -6,7 +6,7 @@ import pytest
 
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.items import LineItem
-from pipelines.domain.record import Record
+from pipelines.domain.record import Mail, Record
 from pipelines.domain.result import DocumentResult
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
@@ -32,6 +32,7 @@ def message(moto, tmp_path, monkeypatch):
         settings = settings_from(ConfigFile(Path("/site/c.yaml"), config.encode()))
         total = FieldValue(value="800.00", sure=True, confidence=1, source="text")
         values = {"fields": {"total": total}, "items": [LineItem(description="Cartons")] * rows}
+        values["mail"] = Mail(note="Enclosed")
         record = Record(id=ID, source="s", sha256="0", outcome=outcome, label="invoice", reason="", **values)
         routed = route_result(settings.routes, DocumentResult(record=record, text="Dear Sirs"), "a.pdf")
         upload = Upload(id=ID, inbox="/in/", key="a.pdf", size=1, uploaded_at=datetime.now(UTC))
@@ -50,13 +51,14 @@ def message(moto, tmp_path, monkeypatch):
     [
         ("searchable_pdf", "routed", []),
         ("fields", "routed", ["800.00"]),
+        ("words", "routed", ["Enclosed"]),
         ("[items, text]", "routed", ["Cartons", "Dear Sirs"]),
         ("[fields, items, text]", "review", []),
     ],
 )
 def test_a_message_carries_what_the_route_includes_and_nothing_else(message, include, outcome, quoted):
     body = message(include, outcome=outcome)
-    assert [value for value in ("800.00", "Cartons", "Dear Sirs") if value in body] == quoted
+    assert [value for value in ("800.00", "Cartons", "Dear Sirs", "Enclosed") if value in body] == quoted
 
 
 def test_a_message_too_large_for_a_queue_still_tells_of_the_document(message):

@@ -7,8 +7,10 @@ import pytest
 
 from tests.mail.dovecot import PASSWORD, dovecot
 from tests.mail.files import cii, eml, forwarded, pdf, portfolio, zipped
+from tests.support.console import tokens
 from tests.support.fleet import Site, records_in
 from tests.support.servers import eventually
+from workers.queue.run_folder import free_port
 
 COMPLAINT = "The machine arrived two weeks late, and we want our money back."
 EVERYTHING = [{"to": "scanroute-data/sorted/", "always": True}]
@@ -44,6 +46,8 @@ def mail_server():
 @pytest.fixture(scope="module")
 def site(tiny, tmp_path_factory):
     settings = {"limits": {"container_entries": 20}, "intake": {"unfinished_seconds": 2}}
+    closed = {"Board": {"folder": "board/", "groups": "board"}}
+    settings["console"] = {"port": free_port(), "tokens": tokens({"it": "admin"}), "queues": closed}
     site = Site(tmp_path_factory.mktemp("site"), model=tiny, routes=EVERYTHING, **settings)
     with site.running():
         yield site
@@ -113,6 +117,15 @@ def test_a_cover_note_is_delivered_with_the_attachment_and_erased_with_the_mail(
     assert "Zanzibar" not in json.dumps(listed) + site.log()
     site.run("erase", "cover.eml", "--delivered", "--yes")
     assert not any(b"Zanzibar" in content for content in site.files(".").values())
+
+
+def test_a_note_on_several_documents_stays_off_their_routes_since_one_may_be_closed(site):
+    note = "Please find attached the Timbuktu files."
+    submitted(site, "two.eml", eml({"d.pdf": bill(74), "e.pdf": bill(75), "f.exe": b"MZ\0"}, body=note))
+    notes = {
+        key: record["mail"].get("note") for key, (record, _) in below(outcomes(site), "two.eml/").items()
+    }
+    assert notes == {"d.pdf": None, "e.pdf": None, "f.exe": note}
 
 
 def test_a_text_file_is_a_document_unless_a_scan_of_its_name_comes_with_it(site):

@@ -26,7 +26,7 @@ class FileContents:
         """The body and its media type."""
         record = decision.record(delivery.record_id)
         if file.content == "record":
-            shown = record.quoting(delivery.quotes)
+            shown = decision.delivered_record(delivery)
             yield shown.model_dump_json(indent=2).encode() + b"\n", "application/json"
         elif file.content == "text":
             yield decision.texts.get(record.id, "").encode(), "text/plain; charset=utf-8"

@@ -26,7 +26,7 @@ class Attachment(NamedTuple):
 def document_mail(
     smtp: Smtp, decision: Decision, delivery: Delivery, files: Sequence[Attachment], replaces: Delivery | None
 ) -> bytes:
-    record = decision.record(delivery.record_id).quoting(delivery.quotes)
+    record = decision.delivered_record(delivery)
     title = _title(decision, record)
     if not delivery.has_document:
         title = f"Index file for {title}"

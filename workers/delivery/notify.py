@@ -63,7 +63,8 @@ def _messages(state: State, decision: Decision) -> Iterator[tuple[Message, Messa
 def _included(decision: Decision, record: Record) -> Message:
     deliveries = [delivery for delivery in decision.deliveries if delivery.record_id == record.id]
     quotes = {name for delivery in deliveries for name in delivery.quotes}
-    included: Message = {"record": record.quoting(quotes).model_dump(mode="json")}
+    shown = record if "words" in quotes else record.without_note()
+    included: Message = {"record": shown.quoting(quotes).model_dump(mode="json")}
     if any(file.content == "text" for delivery in deliveries for file in delivery.files):
         included["text"] = decision.texts.get(record.id, "")
     return included

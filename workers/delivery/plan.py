@@ -130,6 +130,8 @@ def _addresses(deliveries: list[Delivery]) -> tuple[str, ...]:
 def _deliveries(settings: Settings, upload: Upload, routed: RoutedResult, number: int) -> Iterator[Delivery]:
     record = routed.record
     include = routed.route.include if routed.route else ()
+    # The note may speak of another attachment, which may be closed and need not be decided yet.
+    may_be_closed = upload.shares_note and bool(settings.console.closed_queues and routed.route)
     for root, folder in _folders(settings, upload, routed):
         prefix = "" if root == MAILTO else settings.location_of(root).prefix
         key = folder + _name(_key_for_format(upload.key, record), record.id, prefix + folder)
@@ -145,6 +147,7 @@ def _deliveries(settings: Settings, upload: Upload, routed: RoutedResult, number
             quotes_words="words" in include,
             quotes_fields="fields" in include,
             quotes_items="items" in include,
+            withholds_note=may_be_closed and "words" not in include,
             since=number,
         )
 

@@ -29,6 +29,7 @@ class Delivery(Fact):
     quotes_words: bool = False
     quotes_fields: bool = False
     quotes_items: bool = Field(False, exclude_if=not_)
+    withholds_note: bool = Field(False, exclude_if=not_)
     # The decision that first asked for this delivery. Later ones carry it over, and do not send it again.
     since: int
 
@@ -90,6 +91,10 @@ class Decision(Fact):
             if record.id == record_id:
                 return record
         raise KeyError(record_id)
+
+    def delivered_record(self, delivery: Delivery) -> Record:
+        record = self.record(delivery.record_id).quoting(delivery.quotes)
+        return record.without_note() if delivery.withholds_note else record
 
     def result(self, record_id: str) -> DocumentResult:
         """A record with all that was kept beside it."""

@@ -3,7 +3,10 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from operator import not_
 from pathlib import PurePosixPath
+
+from pydantic import Field
 
 from pipelines.domain.record import Container, Fact, Mail
 
@@ -26,6 +29,7 @@ class Upload(Fact):
     # A member of a container is not in the inbox itself. Its key continues its container's.
     container: Container | None = None
     mail: Mail | None = None
+    shares_note: bool = Field(False, exclude_if=not_)  # its mail's cover note also came with other documents
 
     @property
     def source(self) -> str:

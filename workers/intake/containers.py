@@ -64,9 +64,11 @@ class ContainerIntake:
     def _keep_all(self, claim: Claim, members: list[Member], writers: ThreadPoolExecutor) -> list[Job]:
         """Raises DiskFull before it writes any, so that what does not fit leaves room for other mail."""
         state = self._state
+        with_note = {member.name for member in members if member.mail and member.mail.note}
 
         def job_for(member: Member) -> tuple[Job, bool]:
-            upload = _upload_of(member, claim.job.upload)
+            shares_note = len(with_note) > 1 and member.name in with_note
+            upload = _upload_of(member, claim.job.upload, shares_note=shares_note)
             # One that is delivered may have been erased since, and must not be written again.
             latest = state.latest(upload.id)
             is_new = latest is None or not (latest.erased or state.is_delivered(latest))
@@ -85,7 +87,7 @@ class ContainerIntake:
         return [job for job, _ in found]
 
 
-def _upload_of(member: Member, parent: Upload) -> Upload:
+def _upload_of(member: Member, parent: Upload, *, shares_note: bool) -> Upload:
     container = parent.container or Container(id=parent.id, source=parent.source)
     key = f"{parent.key}/{member.name}"
     return Upload(
@@ -96,6 +98,7 @@ def _upload_of(member: Member, parent: Upload) -> Upload:
         uploaded_at=parent.uploaded_at,
         container=container,
         mail=_mail_of(parent, member.mail),
+        shares_note=shares_note,
     )
 
 
