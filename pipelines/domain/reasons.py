@@ -70,6 +70,7 @@ SENTENCES = {
     "classed_by_person": "A person decided that this is {label}.",
     "routed_by_person": "A person chose the route '{rule}'.",
     "rejected_by_person": "A person rejected it{why}",
+    "handed_over": "{person} has handed it over to this queue.",
     "cut_by_person": "A person has cut this upload, and this part needs a class.",
     "values_settled": "Its values are settled. Confirm its class to route it.",
     "leaves_guarded_route": "{person} has made a change that takes it away from the rule '{rule}'. "

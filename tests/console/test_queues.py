@@ -269,3 +269,20 @@ def test_an_outsider_is_told_only_of_the_documents_that_they_can_list(hr):
     hr.services.updater.reconcile()
     clerk = Requester(hr.services, Person(name="clerk", role="reviewer"))
     assert clerk.view.count_in(ids) == 1
+
+
+@pytest.mark.parametrize(
+    "queue", [{"label": "invoice"}, {"route": ["personnel", "letters"]}, {"folder": "hr/"}]
+)
+def test_an_outsider_is_offered_a_closed_queue_once_and_hands_a_document_over(tmp_path, tiny, queue):
+    site = site_with(tmp_path, tiny, queue)
+    scan = site.seed("stray.pdf", Outcome.ROUTED, "memo", fully_read=True, runners_up=[])
+    with site.client() as client:
+        client.headers.update(as_("clerk"))
+        assert client.get("/review").text.count('<option value="Personnel"') == 1
+        handed = site.act(scan, "decide", route="Personnel")
+        assert not is_open(site, scan)
+        (waiting,) = client.get("/api/review?queue=Personnel", headers=as_("hr")).json()["documents"]
+        assert waiting["reason"].startswith("clerk has handed it over")
+        site.act(scan, "undo", seen=handed["decision"])
+        assert site.document(scan)["record"]["outcome"] == "routed"

@@ -203,12 +203,6 @@ def test_a_person_finds_all_that_is_open_to_them(office, person):
     assert {name for name, record_id in ids.items() if record_id in listed} == SEEN[person]
 
 
-def test_an_outsider_is_offered_a_closed_queue_once(office):
-    client, _ = office
-    offered = re.findall(r'data-title="(\w+)"', client.get("/review", headers=as_("clerk")).text)
-    assert offered == ["Personnel", "rest"]
-
-
 @pytest.mark.parametrize("act", ["decide", "label", "route", "reject", "fields", "split", "undo"])
 def test_an_outsider_cannot_decide_on_a_closed_document(office, act):
     client, ids = office

@@ -11,9 +11,9 @@ from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.routing.choice import fields_in_doubt, named
 from pipelines.routing.payee import listed_accounts, unlisted_accounts
 from pipelines.routing.route import Route
+from workers.config.console import ReviewQueue
 from workers.console.index.summary import DocumentSummary
 from workers.console.requester import Requester
-from workers.delivery.queues import class_names
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
 from workers.domain.upload import Upload
 from workers.review.rerouting import needs_label
@@ -50,7 +50,6 @@ class Confirmation(NamedTuple):
 
 class RouteOption(NamedTuple):
     name: str
-    title: str
     detail: str
     needs_label: bool
 
@@ -100,7 +99,7 @@ def _lists_of(requester: Requester, name: str) -> list[str]:
     settings = requester.settings
     if field_types(settings.fields).get(name) not in ("name", "text"):
         return []
-    routes = (route for title, route in named(settings.routes) if not _closed_by(requester, title, route))
+    routes = (route for title, route in named(settings.routes) if not _is_closed(requester, title, route))
     tests = (when.fields.get(name) for route in routes for _, when in route.when.walk())
     of_parties = (title for party, title in settings.parties.items() if party == name)
     titles = (*of_parties, *(test.listed_in for test in tests if test))
@@ -130,29 +129,21 @@ def awaiting_confirmation(record: Record) -> Confirmation | None:
 
 
 def route_options(requester: Requester) -> list[RouteOption]:
-    """A queue that is closed to them is offered once, by its own name. They can hand over to it."""
-    options: dict[tuple[bool, str], RouteOption] = {}
-    # Of a closed queue's routes, one that needs no class comes first, since they cannot name its classes.
-    for name, route in named(requester.settings.routes):
-        queue = _closed_by(requester, name, route)
-        option = RouteOption(
-            name, queue or name, "closed to you" if queue else ", ".join(route.to), needs_label(route)
-        )
-        first = options.setdefault((bool(queue), option.title), option)
-        if first.needs_label and not option.needs_label:
-            options[bool(queue), option.title] = option
-    return list(options.values())
+    """In place of its routes, they are offered each queue that is closed to them, to hand a document over."""
+    queues = [RouteOption(name, "closed to you", False) for name in queues_closed_to(requester)]
+    routes = ((name, r) for name, r in named(requester.settings.routes) if not _is_closed(requester, name, r))
+    return [*queues, *(RouteOption(name, ", ".join(route.to), needs_label(route)) for name, route in routes)]
 
 
-def _closed_by(requester: Requester, name: str, route: Route) -> str | None:
-    """The queue, closed to the person, that goes by this route or by one of its classes."""
-    settings = requester.settings
-    for title, queue in settings.console.closed_queues.items():
-        classes = class_names(settings, queue)
-        by_class = any(settings.taxonomy.covers(own, label) for own in classes for label in route.when.label)
-        if (name in queue.route or by_class) and not requester.person.may_work_on(queue):
-            return title
-    return None
+def queues_closed_to(requester: Requester) -> dict[str, ReviewQueue]:
+    closed = requester.settings.console.closed_queues
+    return {name: queue for name, queue in closed.items() if not requester.person.may_work_on(queue)}
+
+
+def _is_closed(requester: Requester, name: str, route: Route) -> bool:
+    """Whether a queue that is closed to the person goes by this route, or by one of its classes."""
+    by_name = any(name in queue.route for queue in queues_closed_to(requester).values())
+    return by_name or any(map(requester.visibility.is_secret, route.when.label))
 
 
 def first_pages(requester: Requester, decision: Decision) -> list[int] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pipelines.domain.errors import ScanrouteError
 from pipelines.domain.fields import Fields
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.payee import account_warning
@@ -25,6 +26,7 @@ class Change:
     label: str | None = None
     route: str | None = None  # by hand, whatever its conditions
     rejection: str | None = None  # why; it may be empty
+    queue: str | None = None  # a closed one, whose members are to decide it
     fields: Fields = field(default_factory=dict)  # a value that is unchanged is confirmed
     # The pages that are to start a document, and those that no longer are. The rest then applies to the part
     # that has this document's first page.
@@ -105,7 +107,7 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
 def touched(decision: Decision, act: Change) -> list[Record]:
     """The records that the act replaces."""
     recut = splitting.recut_records(decision, act.cuts, act.joins)
-    is_about_it = act.decides or act.fields or not recut
+    is_about_it = act.decides or act.fields or act.queue or not recut
     return [r for r in decision.records if r in recut or (is_about_it and r.id == act.record_id)]
 
 
@@ -156,6 +158,10 @@ def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
     document = document.with_values(act.fields)
     if act.rejection is not None:
         return document.rejected(act.rejection)
+    if act.queue:
+        handed_over = Reason.of("handed_over", person=document.context.person)
+        waiting = rerouting.held(document.result, handed_over, *document.record.reasons)
+        return waiting.with_record(keeping_in(waiting.record, [act.queue]))
     if not act.decides:
         return document.with_same_class() if act.fields else document.unchanged()
     routed = document.by_hand(act.route, act.label) if act.route else document.as_class(act.label or "")

@@ -10,7 +10,7 @@ from pipelines.domain.record import Record
 from pipelines.domain.text import Box
 from pipelines.fields.corrections import corrected
 from workers.console.access import Forbidden
-from workers.console.choices import check_can_be_cut
+from workers.console.choices import check_can_be_cut, queues_closed_to
 from workers.console.failures import NeedsConfirmation
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.view import IndexView
@@ -78,7 +78,9 @@ class Form(Act):
     """All that a reviewer says about one document."""
 
     label: str = Field("", max_length=300, description="A class; an unknown one is new")
-    route: str = Field("", max_length=300, description="To send it along this one by hand")
+    route: str = Field(
+        "", max_length=300, description="A route to take by hand, or a queue that is closed to you"
+    )
     reject: str | None = Field(None, max_length=300, description="Why; it may be empty")
     fields: dict[str, GivenValue] = Field({}, max_length=200, description="An unchanged value is confirmed")
     cuts: list[int] = Field([], description="Pages that are to start a document")
@@ -118,10 +120,14 @@ def decide(requester: Reviewer, id: DocumentId, form: Form) -> Decided:
     if recuts:
         check_can_be_cut(requester, review.shown(id, form.seen).upload)
     known = every_class(requester) if form.label else []
+    queue = form.route if form.route in queues_closed_to(requester) else None
+    if queue and form.label:
+        raise UsageError("The members of that queue will give it its class. Leave the class empty.")
     change = Change(
         id,
         label=class_meant(requester, form.label, form.ask_first) if form.label else None,
-        route=form.route or None,
+        route=None if queue else form.route or None,
+        queue=queue,
         rejection=form.reject,
         fields={name: _parsed(requester, name, given) for name, given in form.fields.items()},
         cuts=tuple(sorted(form.cuts)),

@@ -1,6 +1,6 @@
 // Sends one decision at a time, and keeps what can be undone. Both outlast a reload and a new sign-in.
 import { complain, counted, recall, remember, send, toast, withdrawComplaint } from "./common.js";
-import { forgetDraft } from "./form.js";
+import { draftOf, forgetDraft } from "./form.js";
 
 const MOST_UNDOABLE = 200;
 const randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -37,7 +37,9 @@ function keepUndoable(name, steps) {
 }
 
 async function acceptMany(body, undo) {
-  const results = await send("/api/labels", body);
+  const unsaved = body.filter(({ id }) => Object.keys(draftOf(id).fields).length);
+  const results = await send("/api/labels", body.filter((act) => !unsaved.includes(act)));
+  results.push(...unsaved.map(({ id }) => ({ id, error: "A value that you typed is not saved yet. Review that document by itself." })));
   const failed = results.filter(({ error }) => error);
   const steps = results.filter(({ decided }) => decided).map(({ id, decided }) => ({ id, seen: decided.decision }));
   keepUndoable(counted(steps.length, "document"), steps);
