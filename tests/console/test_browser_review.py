@@ -263,6 +263,29 @@ def test_nothing_that_was_typed_or_chosen_is_forgotten(site, tab):
     assert decisions(site, [first, second]) == [2, 2]
 
 
+def test_what_is_typed_during_a_save_or_beside_a_colleagues_change_stays(site, tab):
+    (scan,) = bills(site, "slow")
+    page, held = tab("/review?label=slow"), []
+    expect_card(page, "1.pdf")
+    page.route("**/decide", lambda route: held.append(route), times=1)
+    with page.expect_request("**/decide"):
+        press(page, "f", *"30", "Enter")
+    press(page, "f", *"Nor")
+    held[0].continue_()
+    expect(page.locator(".card:visible .fields")).to_contain_text("Changed by kim")
+    press(page, *"d2")
+
+    site.act(scan, "fields", name="total", value="31")
+    page.locator(".card:visible [data-label=slow]").click()
+    expect(page.locator("#failure")).to_contain_text("Somebody else")
+    expect(page.get_by_label("total")).to_have_value("31.00")
+    expect_card(page, "1.pdf")
+    press(page, "Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    expect(page.locator("#failure")).to_be_empty()
+    assert saved(site, scan)[2] == {"total": "31.00", "issuer": "Nord2"}
+
+
 def test_a_clicked_value_goes_with_a_route_by_hand_and_a_typed_one_with_a_cut(site, tab):
     first, second = bills(site, "hand", 2, pages=2)
     page = tab("/review?label=hand")

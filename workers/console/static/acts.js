@@ -1,6 +1,6 @@
 // Sends one decision at a time, and keeps what can be undone. Both outlast a reload and a new sign-in.
 import { complain, counted, recall, remember, send, toast, withdrawComplaint } from "./common.js";
-import { draftOf, forgetDraft } from "./form.js";
+import { draftOf, forgetSaved } from "./form.js";
 
 const MOST_UNDOABLE = 200;
 const randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -52,7 +52,7 @@ async function acceptMany(body, undo) {
 async function decide({ id, name, body }, undo) {
   const decided = await send(`/api/documents/${id}/decide`, { ...body, open: "ask", desk: session });
   if (!decided) return null;
-  forgetDraft(id);
+  forgetSaved(id, body.fields);
   withdrawComplaint(id);
   // A cut takes the old id away, and any id of the upload will do for its undo.
   keepUndoable(name, [{ id: decided.documents[0]?.id ?? id, seen: decided.decision }]);

@@ -1,7 +1,7 @@
 // The one form on a document's own page: its class, its route and its values.
 import { all, complain, confirmed, one, refresh, remember, send } from "./common.js";
 import { onValuesEntered } from "./fields.js";
-import { draftOf, forgetDraft, hasValues, keepDraft, showDraft, showRefusal } from "./form.js";
+import { draftOf, forgetSaved, hasValues, keepDraft, showDraft, showRefusal } from "./form.js";
 
 const form = one("#decide");
 const { id } = form.dataset;
@@ -23,7 +23,7 @@ async function save(said = choice()) {
     const body = { seen, ...said, fields: draftOf(id).fields, ask_first: true, open: "ask" };
     const decided = await send(`/api/documents/${id}/decide`, body);
     if (decided) {
-      forgetDraft(id);
+      forgetSaved(id, body.fields);
       remember("message", decided.documents.length ? "Saved." : "Saved. The document is now in a queue that is closed to you.");
       return location.assign(decided.documents.length ? location.pathname : "/documents");
     }

@@ -12,11 +12,17 @@ export const draftOf = (id) => ({ fields: {}, choice: null, ...recall("drafts")?
 
 export function keepDraft(id, changes) {
   const others = (recall("drafts") ?? []).filter((draft) => draft.id !== id);
-  const draft = changes && { ...draftOf(id), ...changes, id };
-  remember("drafts", [...others, ...(draft ? [draft] : [])].slice(-MOST_DRAFTS));
+  const draft = { ...draftOf(id), ...changes, id };
+  const isEmpty = !draft.choice && !Object.keys(draft.fields).length;
+  remember("drafts", [...others, ...(isEmpty ? [] : [draft])].slice(-MOST_DRAFTS));
 }
 
-export const forgetDraft = (id) => keepDraft(id, null);
+// What was typed while the request was under way stays.
+export function forgetSaved(id, saved = {}) {
+  const later = Object.entries(draftOf(id).fields).filter(([name, { value }]) => value !== saved[name]?.value);
+  keepDraft(id, { fields: Object.fromEntries(later), choice: null });
+}
+
 export const isGiven = (input) => nameOf(input) in draftOf(formOf(input).dataset.id).fields;
 export const hasValues = (form) => Object.keys(draftOf(form.dataset.id).fields).length > 0;
 // The first value that a route waits for, and that the person has neither given nor confirmed.

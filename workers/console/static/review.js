@@ -2,7 +2,7 @@
 import { isBusy, perform, resume } from "./acts.js";
 import { all, complain, hasComplainedOf, LOOK_MILLISECONDS, one, onKeys, once, toast } from "./common.js";
 import { editFirstField, onValuesEntered } from "./fields.js";
-import { draftOf, firstOpen, hasValues, keepDraft, showDraft, showRefusal } from "./form.js";
+import { draftOf, firstOpen, hasValues, inputOf, keepDraft, nameOf, showDraft, showRefusal } from "./form.js";
 import { Leases } from "./leases.js";
 import { pick } from "./picker.js";
 import { pan } from "./viewer.js";
@@ -60,32 +60,42 @@ function lost(card) {
   complain(new Error(`${card.dataset.name} was decided elsewhere, or went to a colleague while this tab was cut off.${unsaved}`));
 }
 
+// Under a person's hands a card stays. If it has changed, saving it is refused, and it is replaced then.
 function update(card, fresh) {
-  if (Number(fresh.dataset.seen) < Number(card.dataset.seen) || (saving && card === top())) return;
-  if (card.dataset.verdict !== fresh.dataset.verdict || card !== top()) {
-    if (card === top()) toast(`${card.dataset.name} has changed, and is shown as it is now.`);
-    swapped ||= card === top();
-    card.replaceWith(fresh);
-  } else if (!one(".fields", card)?.contains(document.activeElement)) takeOver(card, fresh);
+  const inUse = card === top() && (saving || card.contains(document.activeElement.closest(".field")));
+  if (!inUse && Number(fresh.dataset.seen) >= Number(card.dataset.seen)) replace(card, fresh);
 }
 
-// Shows what is new about a document, and leaves its pages as the person has zoomed and moved them.
+function replace(card, fresh) {
+  if (card === top() && card.dataset.verdict === fresh.dataset.verdict) return takeOver(card, fresh);
+  if (card === top()) toast(`${card.dataset.name} has changed, and is shown as it is now.`);
+  swapped ||= card === top();
+  card.replaceWith(fresh);
+  show();
+}
+
+// Shows what is new about a document, and leaves its pages and the cursor where the person has them.
 function takeOver(card, fresh) {
+  const typing = all(".field input", card).find((input) => input === document.activeElement);
+  const cursor = typing && [typing.selectionStart, typing.selectionEnd];
   if (one(".decision", card).contains(document.activeElement)) one(".pages", card).focus({ preventScroll: true });
   Object.assign(card.dataset, fresh.dataset);
   const parts = all(".decision, .outlines", fresh);
   all(".decision, .outlines", card).forEach((part, position) => part.replaceWith(parts[position]));
   showUnsaved(card);
+  const input = typing && inputOf(card, nameOf(typing));
+  input?.focus();
+  input?.setSelectionRange(...cursor);
 }
 
 // Sends what is `said` of the document together with the values on the screen.
 function send(card, said) {
   const { id, seen, name } = card.dataset;
   return perform({ kind: "decide", id, name, body: { seen, ...said, fields: draftOf(id).fields } }, undo, async (error) => {
-    // The console may have read the values only now.
-    const fresh = error.fields && (await leases.fetch(id));
-    if (fresh?.dataset.verdict === card.dataset.verdict) takeOver(card, fresh);
-    return showRefusal(card, error);
+    // The console may have read the values only now, or a colleague may have changed them.
+    const fresh = await leases.fetch(id);
+    if (fresh && card.isConnected) replace(card, fresh);
+    return card.isConnected && showRefusal(card, error);
   });
 }
 
@@ -98,6 +108,7 @@ async function decide(said) {
   const open = !said.route && !said.cuts && !said.joins && said.label === card.dataset.guess && firstOpen(card);
   if (open) return open.focus();
   const decided = await send(card, said);
+  if (decided && hasValues(card)) complain(new Error(`${card.dataset.name} was decided before your last change. That waits on its own page.`));
   if (decided) leases.drop(card);
   else if (!one(".field .problem:not(:empty)", card)) {
     keepDraft(card.dataset.id, { choice: null }); // it was cancelled, or cannot be done
