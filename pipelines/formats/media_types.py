@@ -104,7 +104,7 @@ def media_type(path: Path) -> str:
     """`UNKNOWN` for whatever is no document that we read."""
     with path.open("rb") as file:
         kind = _type_of(file.read(_HEAD))
-    return _type_of_zip(path) if kind == ZIP else _type_of_ole(path) if kind == OLE else kind
+        return _type_of_zip(path) if kind == ZIP else type_of_ole(file) if kind == OLE else kind
 
 
 def is_born_digital(kind: str) -> bool:
@@ -227,13 +227,12 @@ def _type_of_zip(path: Path) -> str:
     return UNKNOWN if "Index/Document.iwa" in names else ZIP
 
 
-def _type_of_ole(path: Path) -> str:
+def type_of_ole(file: BinaryIO) -> str:
     from olefile import OleFileIO
 
-    with path.open("rb") as file:
-        try:
-            with OleFileIO(file) as ole:
-                other = OLE if ole.parsing_issues else UNKNOWN
-                return next((kind for stream, kind in _IN_OLE.items() if ole.exists(stream)), other)
-        except Exception:
-            return OLE
+    try:
+        with OleFileIO(file) as ole:
+            other = OLE if ole.parsing_issues else UNKNOWN
+            return next((kind for stream, kind in _IN_OLE.items() if ole.exists(stream)), other)
+    except Exception:
+        return OLE

@@ -84,6 +84,14 @@ def test_a_picture_with_writing_is_a_document_whatever_its_name_and_shape(files_
     assert files_in(mail.as_bytes()) == {"image001.png": scan}
 
 
+@pytest.mark.parametrize("stream", ["WordDocument", "Workbook", "_1234567890"])
+def test_an_office_file_that_the_body_links_to_is_a_document_and_outlooks_own_data_is_none(files_in, stream):
+    mail = message({"a.pdf": BILL})
+    mail.get_payload()[0].add_alternative('See attached <a href="cid:linked"></a>', "html")
+    mail.add_attachment(compound_file({stream: b"x"}), "application", "x", cid="<linked>", filename="b.bin")
+    assert ("b.bin" in files_in(mail.as_bytes())) == stream.isalpha()
+
+
 def test_no_name_makes_a_document_an_accessory(files_in):
     named = dict.fromkeys(["a.ics", "smime.p7s", "signature.asc", "ATT00001.txt"], BILL)
     assert files_in(eml(named)) == named

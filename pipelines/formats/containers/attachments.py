@@ -10,6 +10,7 @@ from PIL import Image
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.record import LeftOut, LeftOutKind
 from pipelines.formats.containers.message import Attachment, one_line
+from pipelines.formats.media_types import UNKNOWN, type_of_ole
 from pipelines.formats.signed import is_signed_data, signed_content
 
 _BY_START: dict[LeftOutKind, bytes] = {
@@ -20,8 +21,6 @@ _BY_START: dict[LeftOutKind, bytes] = {
     "transport data": rb"\0\x05\x16\x07|(<\?[^>]*>\s*)*<(\w+:)?(postacert|MetadatiInvioFile|FileMetadati)\b",
 }
 _REPORTS = ("message/delivery-status", "message/disposition-notification", "text/rfc822-headers")
-# What Outlook's HTML refers to beside a picture: its packed drawing, and the object that it came from.
-_OUTLOOK_DATA = (b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"ActiveMime")
 
 # The smallest photo that a phone offers to send in a legible size is 480 by 640.
 _PIXELS_OF_A_PAGE = 300_000
@@ -47,9 +46,16 @@ def _kind_of(content: bytes, media_type: str, in_body: bool) -> LeftOutKind | No
             return kind
     if is_signed_data(start) and not _holds_a_file(content):
         return "signature"
-    if media_type in _REPORTS or (in_body and start.startswith(_OUTLOOK_DATA)):
+    if media_type in _REPORTS or (in_body and _is_outlook_data(content)):
         return "transport data"
     return "picture" if _is_logo(content, media_type, in_body) else None
+
+
+def _is_outlook_data(content: bytes) -> bool:
+    """What Outlook's HTML refers to beside a picture: its packed drawing, or the object that it came from."""
+    if content.startswith(b"\xd0\xcf\x11\xe0"):  # as a Word or Excel file does too
+        return type_of_ole(io.BytesIO(content)) == UNKNOWN
+    return content.startswith((b"\x1f\x8b", b"ActiveMime"))
 
 
 def _holds_a_file(signature: bytes) -> bool:
