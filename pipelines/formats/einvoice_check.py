@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
+from pipelines.domain.accounts import accounts_in, valid_iban
 from pipelines.formats import reasons
 from pipelines.formats.einvoice import EInvoice
-from pipelines.formats.ibans import ibans_in
 
 
 def disagreement(invoice: EInvoice, text: str, printed: Mapping[str, str]) -> str | None:
@@ -43,4 +43,4 @@ def _iban_agrees(invoice: EInvoice, text: str, printed: Mapping[str, str]) -> bo
     """A letterhead may list more accounts than the XML, or none. The one to be paid must be among them."""
     if not invoice.ibans or invoice.ibans[0] in "".join(text.upper().split()):
         return True
-    return not ibans_in(text)
+    return not any(map(valid_iban, accounts_in(text)))

@@ -204,6 +204,11 @@ def test_xml_and_printed_page_are_compared(saved, text_of, printed, wrong):
     assert f"disagree on the {wrong}." in reason if wrong else reason is None
 
 
+def test_the_account_that_a_direct_debit_is_taken_from_is_no_disagreement(saved):
+    text = f"RE-4711 Gesamt 1.190,00. Wir buchen den Betrag von Ihrem Konto {OTHER_IBAN} ab."
+    assert disagreement(read_einvoice(saved(factur_x())), text, {}) is None
+
+
 def test_a_total_that_is_printed_only_as_another_sum_disagrees(saved):
     invoice, text = read_einvoice(saved(factur_x())), "RE-4711 Netto 1.190,00 Gesamt 1.416,10"
     assert "total" in disagreement(invoice, text, {"total": "1416.10"})
