@@ -10,12 +10,7 @@ from pathlib import Path
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),
     *("/nix/store", "/gnu/store", "/etc/alternatives", "/etc/ld.so.cache", "/dev/urandom"),
-    *(
-        "/etc/fonts",
-        "/usr/local/share/fonts",
-        "/var/cache/fontconfig",
-        "/etc/libreoffice",
-    ),
+    *("/etc/fonts", "/usr/local/share/fonts", "/var/cache/fontconfig", "/etc/libreoffice"),
     *("/var/lib/libreoffice", "/var/spool/libreoffice"),
 )
 
@@ -45,7 +40,7 @@ def confined(
             rules.add_path_rule(path, access=AccessFs.READ_FILE | AccessFs.EXECUTE | listing)
         rules.add_path_rule("/dev/null", access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
         rules.add_path_rule(folder, access=AccessFs.MAKE_SOCK | AccessFs.REFER)
-        # LibreOffice has a socket here while it runs, and cannot be told another place.
+        # LibreOffice cannot be told another place for its socket. It restarts once, and must then remove it.
         rules.add_path_rule("/tmp", access=AccessFs.MAKE_SOCK | AccessFs.REMOVE_FILE)
         rules.apply()
         return start()
