@@ -10,13 +10,14 @@ CODES = (
     *("NOK", "DKK", "ISK", "PLN", "CZK", "HUF", "RON", "BGN", "TRY", "UAH", "RUB", "BRL", "MXN", "ARS"),
     *("CLP", "COP", "PEN", "ZAR", "AED", "SAR", "QAR", "KWD", "BHD", "OMR", "JOD", "ILS", "EGP", "MAD"),
     *("TND", "NGN", "KES", "PKR", "THB", "IDR", "PHP", "KRW", "TWD", "VND", "XOF", "XAF", "MUR"),
+    *("HRK", "RSD", "DZD", "TZS", "UGX", "GHS", "LKR", "BDT", "NPR", "DOP", "CRC", "UYU", "BOB", "GTQ"),
 )
 SYMBOLS = {
     **dict.fromkeys(("€", "Euro", "EURO", "euro", "Euros", "EUROS", "euros", "Eur", "eur"), "EUR"),
     **{"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD"},
     **{"S$": "SGD", "R$": "BRL", "MX$": "MXN", "£": "GBP", "SFr.": "CHF", "Fr.": "CHF", "RM": "MYR"},
     **{"₹": "INR", "Rs.": "INR", "Rs": "INR", "zł": "PLN", "Kč": "CZK", "₺": "TRY", "₩": "KRW", "₪": "ILS"},
-    "KD": "KWD",
+    **{"KD": "KWD", "FCFA": "XOF", "CFA": "XOF", "S/": "PEN", "Ft": "HUF", "DH": "MAD"},
     **{"$": "USD", "¥": "JPY", "￥": "JPY", "円": "JPY"},
 }
 THREE_DECIMALS = ("KWD", "KD", "BHD", "OMR", "JOD", "TND")
@@ -31,7 +32,7 @@ AMOUNT = re.compile(
         |(?<![\w/])(?<!\d[.,:{MINUS}]))
     (?P<number>
         (?:[1-9]\d{{0,2}}(?P<group>[.,\s{APOSTROPHES}])(?:\d{{2}},)*\d{{3}}(?:(?P=group)\d{{3}}){{0,3}}|\d{{1,12}})
-        (?:[.,]\d{{1,3}}|,\s\d\d(?!\S)|\s?\.\s?\d\d(?!\S)|[.,][{MINUS}\N{{EM DASH}}]{{1,2}})?
+        (?:[.,]\d{{1,6}}|,\s\d\d(?!\S)|\s?\.\s?\d\d(?!\S)|[.,][{MINUS}\N{{EM DASH}}]{{1,2}})?
         |(?<![^\s{MINUS}$€£])[.,]\d\d
     )
     (?!\d|[.,/:{MINUS}]\d|\s?%)

@@ -33,7 +33,7 @@ _MONTH = r"(?P<month>[^\W\d_]{3,10})"
 _YEAR = r"(?P<year>(?:19|20)\d\d|\d\d(?![:.,]\d))(?!\d)"
 _START = r"(?<![\d/])(?<!\d[.,])"
 # OCR often loses the space between a date and its time.
-_END = r"(?:(?![\d/]|[.,]\d)|(?=\d\d?:\d\d))"
+_END = r"(?:(?![\d/]|[.,]\d)|(?=,?\d\d?:\d\d))"
 SPELLINGS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (

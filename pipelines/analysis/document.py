@@ -7,9 +7,9 @@ from functools import cached_property
 
 from pipelines.analysis.amounts import PrintedAmount, decimal_mark_of, find_amounts
 from pipelines.analysis.dates import PrintedDate, find_dates
-from pipelines.analysis.kinds import DocumentKind, find_title
 from pipelines.analysis.layout import LayoutLine, PageLayout
-from pipelines.analysis.vocabulary import phrases
+from pipelines.analysis.titles import Title, find_title
+from pipelines.domain.folding import plain
 from pipelines.domain.text import PageText
 
 STATES = (
@@ -18,13 +18,28 @@ STATES = (
 )
 US_ADDRESS = re.compile(rf"[A-Za-z],? ?\b(?:{STATES}),? ?\d{{5}}(?:-\d{{4}})?(?! ?[A-Z][a-z]+$|\d)", re.M)
 
+ENGLISH = re.compile(
+    r"\b(?:the|and|of|to|for|your?|invoice|receipt|amount|due|please|thank|bill|price|qty|number|payment|tax"
+    r"|order|from|cash|dear)\b"
+)
+NOT_ENGLISH = re.compile(
+    r"\b(?:und|der|die|fur|ihre|sie|rechnung|datum|betrag|menge|mwst|ust|summe|bitte|geehrte"
+    r"|et|les?|du|pour|votre|vous|facture|montant|tva|ttc|prix|merci|quantite|commande|madame"
+    r"|el|los|las|por|factura|fecha|importe|iva|precio|cantidad|gracias|pedido"
+    r"|il|di|della|fattura|data|importo|totale|prezzo|quantita|grazie|ordine"
+    r"|het|een|van|voor|uw|factuur|bedrag|btw|totaal|prijs|aantal|geachte)\b"
+)
+
 
 class DocumentLayout:
-    def __init__(self, pages: Mapping[int, PageText], kind: DocumentKind | None = None) -> None:
+    def __init__(self, pages: Mapping[int, PageText]) -> None:
         layouts = (PageLayout(number, pages[number]) for number in sorted(pages))
         self.pages = [page for page in layouts if page.lines]
         self.lines = [line for page in self.pages for line in page.lines]
-        self.kind, self.title = find_title(self.pages[0], kind) if self.pages else (None, None)
+
+    @cached_property
+    def title(self) -> Title:
+        return find_title(self.pages[0]) if self.pages else Title()
 
     @cached_property
     def text(self) -> str:
@@ -52,22 +67,6 @@ class DocumentLayout:
     def is_date(self, line: LayoutLine, start: int, end: int) -> bool:
         return any(printed.start < end and start < printed.end for printed in self.dates.get(line, ()))
 
-    def relevance(self, kind: DocumentKind) -> float:
-        """How likely a label that names this kind, such as "order date", speaks of this very document."""
-        bills = (DocumentKind.INVOICE, DocumentKind.RECEIPT)
-        if kind is self.kind or (
-            kind is DocumentKind.INVOICE and self.kind in (None, DocumentKind.STATEMENT)
-        ):
-            return 1
-        if (kind in bills and self.kind in (None, *bills)) or (kind, self.kind) in (
-            (DocumentKind.INVOICE, DocumentKind.CREDIT_NOTE),
-            (DocumentKind.ORDER, DocumentKind.CONFIRMATION),
-            (DocumentKind.STATEMENT, DocumentKind.INVOICE),
-            (DocumentKind.STATEMENT, None),
-        ):
-            return 0.84
-        return 0.7 if self.kind in (None, DocumentKind.REMINDER, DocumentKind.RECEIPT) else 0.45
-
     def read_date(self, printed: PrintedDate) -> tuple[date, bool]:
         """The likelier reading, and whether the other is still possible."""
         day_first, settled = self._date_order(printed.mark) if printed.ambiguous else (True, True)
@@ -77,15 +76,16 @@ class DocumentLayout:
 
     def _date_order(self, mark: str) -> tuple[bool, bool]:
         """Whether the day comes first, and whether the document leaves no doubt of that."""
-        if len(shown := self._orders_shown.get(mark, set())) == 1:
+        if len(shown := self.date_orders.get(mark, set())) == 1:
             return True in shown, True
-        if not self._is_english:
+        if not self.is_english:
             return True, not shown and not self.has_us_address
         american = self.has_us_address or ("$" in self.text and not re.search(r"\bGST\b|\bABN\b", self.text))
         return not american, mark == "." and not american and not shown
 
     @cached_property
-    def _orders_shown(self) -> dict[str, set[bool]]:
+    def date_orders(self) -> dict[str, set[bool]]:
+        """For each mark between a date's numbers: whether the day is first, in the dates that show it."""
         orders: dict[str, set[bool]] = {}
         for printed in (printed for found in self.dates.values() for printed in found):
             if not (printed.day_first and printed.month_first):
@@ -93,8 +93,7 @@ class DocumentLayout:
         return orders
 
     @cached_property
-    def _is_english(self) -> bool:
+    def is_english(self) -> bool:
         """Also when too few words tell."""
-        words = " ".join(line.wording for line in self.lines)
-        english, other = (set(phrases(f"kinds.{name}").findall(words)) for name in ("english", "not_english"))
-        return len(other) < 2 + len(english)
+        words = plain(self.text)
+        return len(set(NOT_ENGLISH.findall(words))) < 2 + len(set(ENGLISH.findall(words)))

@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pipelines.analysis.dewarping import flat_boxes
-from pipelines.analysis.label_words import label_words
 from pipelines.domain.text import Box, PageText, TextLine, TextWord, enclosing
 
 # No header field stands further along a line, and the cap bounds the time of every search.
@@ -23,13 +22,6 @@ class LayoutLine:
         self._words = line.words or (TextWord(line.text, line.box, line.confidence),)
         self.left, self.top, self.right, self.bottom = place
         self.middle, self.height = place.middle, max(place.height, 1e-4)
-
-    @cached_property
-    def wording(self) -> str:
-        return self.words_of(self.text)
-
-    def words_of(self, text: str) -> str:
-        return label_words(text, forgiving=self.page.source == "ocr")
 
     @property
     def whole(self) -> "TextSpan":

@@ -66,7 +66,7 @@ def figures_of(results: Sequence[Result], other: Sequence[Result] | None = None)
         accuracy=sum(right) / len(results),
         accuracy_interval=_interval(right),
         auto_routed=len(routed) / len(results),
-        auto_precision=_share(routed),
+        auto_precision=share_of(routed),
         auto_precision_interval=_interval(routed),
         calibration_error=gaps / len(results),
         classes={label: _class_figures(results, label) for label in labels},
@@ -124,16 +124,16 @@ def _class_figures(results: Sequence[Result], label: str) -> ClassFigures:
     curve = roc(results, label)
     return ClassFigures(
         documents=len(own),
-        precision=_share(claimed),
-        recall=_share(found),
-        specificity=_share([r.label != label for r in results if r.truth != label]),
-        f1=_share(claimed + found),
+        precision=share_of(claimed),
+        recall=share_of(found),
+        specificity=share_of([r.label != label for r in results if r.truth != label]),
+        f1=share_of(claimed + found),
         auc=auc(*zip(*curve, strict=True)) if curve else None,
-        auto_routed=_share([r.routed for r in own]),
+        auto_routed=share_of([r.routed for r in own]),
     )
 
 
-def _share(flags: Sequence[bool]) -> float | None:
+def share_of(flags: Sequence[bool]) -> float | None:
     return sum(flags) / len(flags) if flags else None
 
 

@@ -1,57 +1,41 @@
-"""Chooses among the readings of one field, and says whether the choice is sure."""
+"""A candidate: one way to read some print as a value. Generators propose them, and the model chooses."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.analysis.layout import TextSpan
-from pipelines.domain.fields import FieldValue
+from pipelines.domain.fields import FieldType, comparable
 
-# A sure value has this score, and this lead over any other value.
-SURE_SCORE = 0.8
-SURE_LEAD = 0.15
-# The least confidence of OCR in a word, where nothing else bears its reading out.
-SURE_READING = 0.9
-LEAST_SCORE = 0.25
+# The cue of a value whose check digits do not fit. It may be what is printed, but it is never sure.
+CHECK_FAILED = "check_failed"
 
 
 class Candidate(NamedTuple):
+    type: FieldType
     value: str
-    score: float
     span: TextSpan
-    # The print can be read in two ways, or it fails its check digits.
-    doubtful: bool = False
-    # Arithmetic or check digits bear the reading out.
-    checked: bool = False
-    names: tuple[str, ...] = ()
+    # Named facts about it, such as "check digits fit". The model has learnt what each is worth.
+    cues: list[str]
 
     @property
-    def unspaced(self) -> str:
-        return self.value.replace(" ", "")
+    def key(self) -> str:
+        """The same for every print of its value."""
+        return _comparable(self.value, self.type)
 
 
-def choose(candidates: Iterable[Candidate]) -> FieldValue | None:
-    """Of two with the same score, the earlier wins."""
-    ranked = sorted(candidates, key=lambda candidate: -candidate.score)
-    if not ranked or ranked[0].score < LEAST_SCORE:
-        return None
-    best = ranked[0]
-    same = [candidate for candidate in ranked if candidate.unspaced == best.unspaced]
-    rival = max((candidate.score for candidate in ranked if candidate.unspaced != best.unspaced), default=0)
-    line = best.span.line
-    legible = (
-        best.span.confidence >= SURE_READING
-        or any(candidate.checked for candidate in same)
-        or len({candidate.span.line for candidate in same}) > 1
-    )
-    lead = round(best.score - rival, 3)
-    sure = round(best.score, 3) >= SURE_SCORE and lead >= SURE_LEAD and legible and not best.doubtful
-    strength = min(best.score, 1) * min(1, 0.6 + 2 * lead)
-    return FieldValue(
-        value=best.value,
-        sure=sure,
-        confidence=round(0.9 + 0.09 * strength if sure else 0.85 * strength, 2),
-        page=line.page.number,
-        box=best.span.box,
-        source=line.page.source,
-        names=best.names,
-    )
+_comparable = lru_cache(maxsize=4096)(comparable)
+
+
+def cues(**facts: object) -> list[str]:
+    """The name of each fact that is true, and name and value of each that is a number or a text."""
+    return [
+        name if fact is True else f"{name}={fact}"
+        for name, fact in facts.items()
+        if fact is not None and fact is not False
+    ]
+
+
+def bucket(number: float, edges: Sequence[float] = (1, 2, 3, 4, 6, 9, 15)) -> int:
+    return bisect_right(edges, number)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 from pipelines.analysis.amounts import CODES, CURRENCY, MINUS, SYMBOLS, as_text, find_amounts
 from pipelines.analysis.dates import find_dates
+from pipelines.domain.accounts import valid_iban
 from pipelines.domain.errors import UsageError
 from pipelines.domain.fields import FieldType, FieldValue, OwnField, field_types
 
@@ -59,8 +60,6 @@ def _currency(text: str) -> str:
 
 
 def _iban(text: str) -> str:
-    from pipelines.fields.accounts import valid_iban
-
     compact = re.sub(r"^IBAN|[\W_]", "", text.upper())
     if valid_iban(compact) != compact:
         raise UsageError("This IBAN's check digits do not fit. Compare it with the page once more.")

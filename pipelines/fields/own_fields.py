@@ -1,22 +1,81 @@
-"""The user's own fields, by label and pattern."""
+"""What follows a user's label or fits their pattern. No model has learnt these, so scores rank them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from pipelines.analysis.amounts import as_text
 from pipelines.analysis.document import DocumentLayout
-from pipelines.analysis.label_words import NUMBER_SIGN
 from pipelines.analysis.layout import LayoutLine, TextSpan
-from pipelines.domain.fields import OwnField
+from pipelines.domain.fields import FieldType, FieldValue, OwnField
 from pipelines.domain.folding import plain
 from pipelines.domain.patterns import compiled
-from pipelines.fields.candidates import Candidate
+from pipelines.fields.ranking import Ranking
 
 WORD = re.compile(r"[^\W\d_]+°?|[#№]")
 PUNCTUATION = " \t:.=#-\N{EN DASH}"
+NUMBER_SIGN = re.compile(r"\bn ?°|#")
+# A sure value has this score, and this lead over any other value.
+SURE_SCORE, SURE_LEAD = 0.8, 0.15
+# The least confidence of OCR in a value that is printed only once.
+SURE_READING = 0.9
 
 
-def own_candidates(document: DocumentLayout, field: OwnField) -> Iterator[Candidate]:
+class Match(NamedTuple):
+    value: str
+    score: float
+    span: TextSpan
+    doubtful: bool = False  # the print can be read in two ways
+
+
+def own_field(document: DocumentLayout, field: OwnField) -> FieldValue | None:
+    return _chosen(_found(document, field))
+
+
+def after_own_label(
+    document: DocumentLayout, field: OwnField, kind: FieldType, ranking: Ranking | None
+) -> FieldValue | None:
+    """A built-in field. The user's label says where its value starts, and the model where it ends."""
+    if kind in ("amount", "date"):
+        return own_field(document, field.model_copy(update={"type": kind}))
+    if field.pattern and kind == "text":
+        return own_field(document, field)
+    prints = [(ranked.value, span) for ranked in ranking.values for span in ranked.spans] if ranking else []
+    matches = []
+    for match in _found(document, field):
+        here = (
+            Match(value, match.score, span)
+            for value, span in prints
+            if span.line is match.span.line
+            and 0 <= span.start - match.span.start <= match.span.text.index(match.value)
+        )
+        if found := next(here, match if kind in ("text", "name") else None):
+            matches.append(found)
+    return _chosen(matches)
+
+
+def _chosen(found: Iterable[Match]) -> FieldValue | None:
+    matches = sorted(found, key=lambda match: -match.score)
+    if not matches:
+        return None
+    best = matches[0]
+    rivals = [match for match in matches if match.value.replace(" ", "") != best.value.replace(" ", "")]
+    lead = round(best.score - (rivals[0].score if rivals else 0), 3)
+    is_legible = best.span.confidence >= SURE_READING or len(matches) - len(rivals) > 1
+    sure = best.score >= SURE_SCORE and lead >= SURE_LEAD and is_legible and not best.doubtful
+    page = best.span.line.page
+    return FieldValue(
+        value=best.value,
+        sure=sure,
+        confidence=round(best.score if sure else best.score / 2, 2),
+        page=page.number,
+        box=best.span.box,
+        source=page.source,
+        alternatives=() if sure else tuple(dict.fromkeys(match.value for match in rivals[:3])),
+    )
+
+
+def _found(document: DocumentLayout, field: OwnField) -> Iterator[Match]:
     labels = {_letters(label) for label in field.after}
     for line in document.lines:
         if not labels:
@@ -61,28 +120,24 @@ def _places(label: TextSpan) -> Iterator[tuple[TextSpan, float]]:
     yield from under + beside if in_head and has_digits else beside + under
 
 
-def _values(document: DocumentLayout, field: OwnField, place: TextSpan, score: float) -> Iterator[Candidate]:
+def _values(document: DocumentLayout, field: OwnField, place: TextSpan, score: float) -> Iterator[Match]:
     for span in _matches(field, place):
         line = span.line
         if field.type == "date":
             for printed in document.dates.get(line, ()):
                 if span.start <= printed.start < span.end:
                     day, doubtful = document.read_date(printed)
-                    yield Candidate(
-                        day.isoformat(), score, TextSpan(line, printed.start, printed.end), doubtful
-                    )
+                    yield Match(day.isoformat(), score, TextSpan(line, printed.start, printed.end), doubtful)
         elif field.type == "amount":
             for amount in document.amounts_in(line):
                 if span.start <= amount.start < span.end:
                     found = TextSpan(line, amount.start, amount.end)
-                    yield Candidate(as_text(amount.value), score, found, amount.ambiguous)
+                    yield Match(as_text(amount.value), score, found, amount.ambiguous)
         elif field.pattern:
-            yield Candidate(span.text, score, span)
+            yield Match(span.text, score, span)
         elif value := span.text.strip(PUNCTUATION):
             # Without a pattern, nothing says where a value in a sentence ends.
-            yield Candidate(
-                value, score, span, doubtful=value.count(" ") > 4 or ":" in span.text.lstrip(" :")
-            )
+            yield Match(value, score, span, doubtful=value.count(" ") > 4 or ":" in span.text.lstrip(" :"))
 
 
 def _matches(field: OwnField, place: TextSpan) -> Iterator[TextSpan]:

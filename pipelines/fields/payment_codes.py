@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from pipelines.analysis.amounts import as_text
 from pipelines.analysis.dates import compact_date
-from pipelines.fields.accounts import valid_iban
+from pipelines.domain.accounts import valid_iban
 
 AMOUNT = r"\d{1,9}(?:\.\d{1,2})?"
 

@@ -12,7 +12,7 @@ from pipelines.domain.record import Outcome
 from pipelines.domain.result import DocumentResult
 from pipelines.domain.text import PageText
 from pipelines.fields.deadlines import read_deadline
-from pipelines.fields.reader import pages_to_read, read_fields
+from pipelines.fields.reader import fields_of, pages_to_read
 from pipelines.senders.confirmed_class import with_confirmed_class
 from pipelines.senders.confirmed_fields import SenderReader
 from pipelines.senders.identity import Sender
@@ -35,13 +35,13 @@ def with_values(
     chosen = {number: pages[number] for number in pages_to_read(sorted(pages))}
     document = DocumentLayout(chosen)
     record, alike = result.record, senders.resembling(document.text)
-    fields = read_fields(pages, barcodes, options.fields, record)
+    fields = fields_of(document, barcodes, options.fields, record)
     if alike:
         sender = Sender(document, fields, alike)
         if may_change_class and not einvoice:
             record = with_confirmed_class(result, sender, options)
         if record.label != result.record.label:
-            sender = Sender(document, read_fields(pages, barcodes, options.fields, record), alike)
+            sender = Sender(document, fields_of(document, barcodes, options.fields, record), alike)
         fields = SenderReader(sender).fields(options.fields, record.label)
     if deadline := fields.get("deadline") or read_deadline(
         document, chosen, fields.get("date"), record.label

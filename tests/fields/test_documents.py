@@ -245,46 +245,51 @@ Date           Details              Out         In       Balance
 
 Closing balance     £2,200.00
 """
-NAMES = ("number", "date", "due_date", "total", "tax", "currency", "iban", "vat_id", "order_number")
+NAMES = ("number", "date", "due_date", "total", "net", "tax", "currency", "iban", "vat_id", "order_number")
 # In the order of NAMES, with - for a field that is not there; then the issuer and the recipient.
 EXPECTED = {
     GERMAN_INVOICE: (
-        "RE-2026-0417|2026-04-03|2026-05-03|11852.00|1852.00|EUR|DE89370400440532013000|DE811569869|4500012345",
+        "RE-2026-0417|2026-04-03|2026-05-03|11852.00|10000.00|1852.00|EUR"
+        "|DE89370400440532013000|DE811569869|4500012345",
         "Talblick Büromöbel GmbH|Nordlicht Maschinenbau GmbH",
     ),
     BRITISH_INVOICE: (
-        "INV-00731|2026-03-04|2026-04-03|1481.40|246.90|GBP|GB82WEST12345698765432|980780684|PO-5512",
+        "INV-00731|2026-03-04|2026-04-03|1481.40|1234.50|246.90|GBP|GB82WEST12345698765432|980780684|PO-5512",
         "Oakridge Tools plc|Nordlicht UK Ltd",
     ),
     FRENCH_INVOICE: (
-        "FA 26-18|2026-06-05|2026-07-01|2940.00|490.00|EUR|FR1420041010050500013M02606|FR40303265045|C-7781",
+        "FA 26-18|2026-06-05|2026-07-01|2940.00|2450.00|490.00|EUR"
+        "|FR1420041010050500013M02606|FR40303265045|C-7781",
         "Ateliers Morvan SARL|Boulangerie du Port SAS",
     ),
     SPANISH_INVOICE: (
-        "A/26/0093|2026-05-07|2026-06-06|1210.00|210.00|EUR|ES9121000418450200051332|B58378431|-",
+        "A/26/0093|2026-05-07|2026-06-06|1210.00|1000.00|210.00|EUR|ES9121000418450200051332|B58378431|-",
         "Suministros Almena, S.L.|Hostal Miramar, S.A.",
     ),
     ITALIAN_INVOICE: (
-        "58/2026|2026-02-09|2026-03-11|610.00|110.00|EUR|IT60X0542811101000000123456|00743110157|771",
+        "58/2026|2026-02-09|2026-03-11|610.00|500.00|110.00|EUR|IT60X0542811101000000123456|00743110157|771",
         "Officine Bellandi S.r.l.|Cantine Rovere S.p.A.",
     ),
     DUTCH_CREDIT_NOTE: (
-        "C2026-004|2026-03-02|-|-121.00|-21.00|EUR|NL91ABNA0417164300|NL004495445B01|-",
+        "C2026-004|2026-03-02|-|-121.00|-100.00|-21.00|EUR|NL91ABNA0417164300|NL004495445B01|-",
         "Van Dalen Verpakkingen B.V.|Bakkerij De Molen V.O.F.",
     ),
     SWISS_INVOICE: (
-        "260312|2026-03-12|-|12972.00|972.00|CHF|-|CHE107787577|-",
+        "260312|2026-03-12|-|12972.00|12000.00|972.00|CHF|-|CHE107787577|-",
         "Alpstein Treuhand AG|Reto Brunner",
     ),
-    ORDER: ("88213|2026-03-14|-|974.50|49.50|USD|-|-|88213", "Lakeside Clinics Inc.|Brightway Supply LLC"),
+    ORDER: (
+        "88213|2026-03-14|-|974.50|900.00|49.50|USD|-|-|88213",
+        "Lakeside Clinics Inc.|Brightway Supply LLC",
+    ),
     DELIVERY_NOTE: (
-        "LS-5531|2026-03-30|-|-|-|-|-|-|4500012345",
+        "LS-5531|2026-03-30|-|-|-|-|-|-|-|4500012345",
         "Talblick Büromöbel GmbH|Südwind Logistik AG",
     ),
-    RECEIPT: ("004417|2026-05-23|-|19.00|-|MYR|-|-|-", "CORNER PANTRY SDN BHD|-"),
-    LETTER: ("-|2026-09-20|-|-|-|-|-|-|-", "Weiß & Söhne OHG|Nordlicht UK Ltd"),
+    RECEIPT: ("004417|2026-05-23|-|19.00|-|-|MYR|-|-|-", "CORNER PANTRY SDN BHD|-"),
+    LETTER: ("-|2026-09-20|-|-|-|-|-|-|-|-", "Weiß & Söhne OHG|Nordlicht UK Ltd"),
     STATEMENT: (
-        "41|2026-05-31|-|2200.00|-|GBP|GB82WEST12345698765432|-|-",
+        "41|2026-05-31|-|2200.00|-|-|GBP|GB82WEST12345698765432|-|-",
         "Riverbank Savings plc|Ms Clara Holt",
     ),
 }

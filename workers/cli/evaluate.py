@@ -22,7 +22,13 @@ AlsoOption = Annotated[
 
 
 def evaluate(
-    folder: FolderArgument,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="DIR", help="One sub-folder for each class.")
+    ] = None,
+    fields: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="Measure fields instead: files with their true values."),
+    ] = None,
     model: Annotated[Path | None, typer.Option(help="Default: the config's, else the starter model.")] = None,
     folds: Annotated[
         int | None, typer.Option(min=2, help="Cross-validate: train models like this one on DIR itself.")
@@ -36,7 +42,7 @@ def evaluate(
     as_json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Measure a model on labelled scans, through the path that production uses."""
+    """Measure a model on labelled scans or known values, through the path that production uses."""
     from pipelines.classifier.folder import configured_model
     from pipelines.domain.errors import UsageError
     from pipelines.evaluation.figures import figures_of
@@ -47,6 +53,15 @@ def evaluate(
     from pipelines.vision.backbones import prepare_backbone
     from workers.config.load import load_settings
 
+    if fields:
+        if folder or folds or also or generated or against or report:
+            raise UsageError("--fields goes only with --model, --config and --json.")
+        from workers.cli.evaluate_fields import evaluate_fields
+
+        evaluate_fields(fields, model, config, as_json=as_json)
+        return
+    if not folder:
+        raise UsageError("Name a folder with one sub-folder for each class, or give --fields TABLE.")
     settings = load_settings(config, model=model)
     files = [file for file in labelled_files([folder], settings.intake.ignore) if file.label]
     this, other = configured_model(settings), configured_model(settings, against) if against else None
