@@ -15,14 +15,11 @@ SENTENCES = {
     # The class
     "sure": "By {evidence}, this is {likelihood} likely to be {label}.",
     "sure_parent": "It may be {label}, and is {likelihood} likely to be some kind of {parent}.",
-    "confirmed_layout": "By its layout, which people have confirmed {times} times, "
-    "this is {likelihood} likely to be {label}.",
     "einvoice": "This is an e-invoice, and its XML says that it is {label}.",
     "unsure": "This may be {label} ({likelihood}) or {second} ({second_likelihood}); "
     "routing needs {needed} for {label} to reach {target} precision.",
     "other_title": "This is like {label}, but its title makes it {title}.",
     "contradicted": "This is like {label}, but its total or its wording says that it is none.",
-    "no_title": "This is like {label}, but it bears no clear title that says so.",
     "image_and_text_disagree": "Image and text disagree: it looks like {image}, but reads like {text}.",
     "too_few_examples": "This may be {label}, but the model has learnt from too few examples "
     "to route it with {target} precision.",

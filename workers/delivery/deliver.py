@@ -13,7 +13,7 @@ from workers.delivery.contents import FileContents
 from workers.delivery.decide import Decider
 from workers.delivery.destinations import PAUSE_CHECK_SECONDS, Destinations, Retired
 from workers.delivery.mailer import Undeliverable
-from workers.delivery.plan import RoutedResult, plan
+from workers.delivery.plan import held, plan
 from workers.delivery.revise import Superseded, enqueue, replay, revise
 from workers.delivery.writer import DeliveryWriter
 from workers.domain.decision import Decision
@@ -110,16 +110,9 @@ class DeliveryService:
         first = earlier.records[0]
         if first.part is None and first.outcome is not Outcome.ROUTED:
             return False
-        changes = {
-            "id": job.upload.id,
-            "part": None,
-            "outcome": Outcome.REVIEW,
-            "reasons": (Reason.of("files_not_made"), why),
-            "rule": None,
-            "matched": None,
-        }
-        whole = RoutedResult(DocumentResult(record=first.model_copy(update=changes), held=True))
-        decision = plan(self._settings, earlier.upload, [whole], earlier)
+        whole = DocumentResult(record=first.model_copy(update={"id": job.upload.id, "part": None}))
+        waiting = held(whole, Reason.of("files_not_made"), why)
+        decision = plan(self._settings, earlier.upload, [waiting], earlier)
         revise(self._settings, self._state, self._job_queue, decision)
         return True
 
@@ -188,13 +181,10 @@ class DeliveryService:
     def _send_to_review(self, decision: Decision, refusal: Undeliverable) -> None:
         result = decision.result(refusal.delivery.record_id)
         to = result.record.masked(refusal.delivery.recipient)
-        reasons = (Reason.of("mail_refused", to=to, why=refusal), *result.record.reasons)
-        waiting = {"outcome": Outcome.REVIEW, "reasons": reasons, "rule": None, "matched": None}
-        record = result.record.model_copy(update=waiting | {"decided_by": None, "routed_by_hand": False})
-        held = RoutedResult(result.model_copy(update={"record": record, "held": True}))
-        keep = [other.id for other in decision.records if other.id != record.id]
+        waiting = held(result, Reason.of("mail_refused", to=to, why=refusal), *result.record.reasons)
+        keep = [other.id for other in decision.records if other.id != result.record.id]
         with suppress(Superseded):  # a later decision has replaced this one anyway
-            next_one = plan(self._settings, decision.upload, [held], decision, keep=keep)
+            next_one = plan(self._settings, decision.upload, [waiting], decision, keep=keep)
             revise(self._settings, self._state, self._job_queue, next_one)
 
     def _wait_for_contents(self, job: Job, decision: Decision) -> None:

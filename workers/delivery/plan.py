@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import apply_routes
@@ -42,6 +43,20 @@ def route_result(routes: Sequence[Route], result: DocumentResult, key: str) -> R
         routes, result.record, key, result.text, held=result.held, doubtful_words=result.doubtful_words
     )
     return RoutedResult(result.model_copy(update={"record": record}), route)
+
+
+def held(result: DocumentResult, *reasons: Reason) -> RoutedResult:
+    """It waits for a person again, with the class and the values that it has been given."""
+    waiting = {
+        "outcome": Outcome.REVIEW,
+        "reasons": reasons,
+        "rule": None,
+        "matched": None,
+        "decided_by": None,
+        "routed_by_hand": False,
+    }
+    record = result.record.model_copy(update=waiting)
+    return RoutedResult(result.model_copy(update={"record": record, "held": True}))
 
 
 def plan(

@@ -10,7 +10,7 @@ from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from workers.config.settings import Settings
-from workers.delivery.plan import RoutedResult, plan
+from workers.delivery.plan import held, plan
 from workers.delivery.writer import outdated
 from workers.domain.decision import Decision, Delivery, File, upload_id_of
 from workers.domain.job import Job, JobKind
@@ -134,8 +134,7 @@ class Recovery:
         whole = history.replaced(decision, missing, ())
         if not to_review:
             return whole.model_copy(update={"number": decision.number})
-        doubt = {"outcome": Outcome.REVIEW, "reasons": (Reason.of("not_found_after_restore"),)}
-        parts = [RoutedResult(DocumentResult(record=r.model_copy(update=doubt), held=True)) for r in missing]
+        parts = [held(DocumentResult(record=r), Reason.of("not_found_after_restore")) for r in missing]
         earlier = whole.model_copy(update={"number": decision.number - 1})
         return plan(self._settings, whole.upload, parts, earlier, keep=[r.id for r in decision.records])
 

@@ -9,7 +9,7 @@ from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.payee import account_warning
-from workers.delivery.plan import RoutedResult, plan
+from workers.delivery.plan import RoutedResult, held, plan
 from workers.delivery.queues import keeping_in, plausible_labels
 from workers.domain.decision import Decision
 from workers.review import rerouting, splitting
@@ -160,7 +160,7 @@ def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
         return document.rejected(act.rejection)
     if act.queue:
         handed_over = Reason.of("handed_over", person=document.context.person)
-        waiting = rerouting.held(document.result, handed_over, *document.record.reasons)
+        waiting = held(document.result, handed_over, *document.record.reasons)
         return waiting.with_record(keeping_in(waiting.record, [act.queue]))
     if not act.decides:
         return document.with_same_class() if act.fields else document.unchanged()
@@ -177,7 +177,7 @@ def _with_account_checked(context: Context, old: Record, new: RoutedResult) -> R
     if warning is None or is_known or new.record.outcome is Outcome.REJECTED:
         return new
     others = (reason for reason in new.record.reasons if reason.code != warning.code)
-    return rerouting.held(new.result, warning, *others)
+    return held(new.result, warning, *others)
 
 
 def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record], list[RoutedResult]]:

@@ -53,20 +53,6 @@ def needs_label(route: Route) -> bool:
     return any("{label}" in template for template in route.to)
 
 
-def held(result: DocumentResult, *reasons: Reason) -> RoutedResult:
-    """It waits for a person again, with the class and the values that it has been given."""
-    waiting = {
-        "outcome": Outcome.REVIEW,
-        "reasons": reasons,
-        "rule": None,
-        "matched": None,
-        "decided_by": None,
-        "routed_by_hand": False,
-    }
-    record = result.record.model_copy(update=waiting)
-    return RoutedResult(result.model_copy(update={"record": record, "held": True}))
-
-
 @dataclass(frozen=True)
 class Document:
     context: Context

@@ -6,9 +6,9 @@ from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import choose_route, named
 from pipelines.routing.payee import unlisted_accounts
 from workers.config.settings import Settings
-from workers.delivery.plan import RoutedResult
+from workers.delivery.plan import RoutedResult, held
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
-from workers.review.rerouting import Context, held
+from workers.review.rerouting import Context
 
 LEAVES, PASSES = AWAITING_SECOND_PERSON
 
