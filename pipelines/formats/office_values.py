@@ -5,16 +5,15 @@ LibreOffice would work out today's date anew, and write a short date the way of 
 
 import re
 import shutil
-import struct
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from lxml import etree
-from olefile import OleFileIO
 
 from pipelines.formats import media_types
 from pipelines.formats.einvoice_xml import Element, name_of
+from pipelines.formats.office_binary import keep_saved_values
 
 # Word's fields whose result depends on when, where or by whom the file is opened.
 _LIVE_FIELDS = "DATE|TIME|SAVEDATE|PRINTDATE|CREATEDATE|FILENAME|USERNAME|INCLUDEPICTURE|INCLUDETEXT|LINK|DDE"
@@ -39,8 +38,7 @@ def copy_as_saved(path: Path, target: Path) -> None:
         _copy_package(path, target)
     else:
         shutil.copyfile(path, target)
-        with OleFileIO(str(target), write_mode=True) as ole:
-            _patch_binary(ole)
+        keep_saved_values(target)
 
 
 def _copy_package(path: Path, target: Path) -> None:
@@ -130,6 +128,8 @@ def _sheet_formats(root: Element) -> None:
 def _open_document_values(root: Element) -> None:
     text = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
     _unwrap(root, list(root.iter(f"{text}date", f"{text}time", f"{text}file-name")))
+    for footer_date in _all(root, "date-time-decl"):
+        footer_date.set("{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}source", "fixed")
     for cell in _all(root, "table-cell"):
         if _attribute(cell, "value-type"):
             cell.attrib.pop("{urn:oasis:names:tc:opendocument:xmlns:table:1.0}formula", "")
@@ -149,60 +149,3 @@ _EDITS: dict[bytes, Callable[[Element], None]] = {
     rb'<(\w+:)?xf [^>]*numFmtId="(14|22)"': _sheet_formats,
     rb"<office:document-(content|styles)": _open_document_values,
 }
-
-
-def _patch_binary(ole: OleFileIO) -> None:
-    """In place, since a stream of an old Word or Excel file cannot change its size."""
-    if ole.exists("Workbook"):
-        ole.write_stream("Workbook", _workbook_values(ole.openstream("Workbook").read()))
-    elif ole.exists("WordDocument"):
-        header = ole.openstream("WordDocument").read(0x280)
-        version, flags = struct.unpack_from("<2xH6xH", header)
-        name = "1Table" if flags & 0x200 else "0Table"
-        if version >= 0xC1 and not flags & 0x100 and ole.exists(name):  # Word 97 or later, and not encrypted
-            ole.write_stream(name, _document_values(header, ole.openstream(name).read()))
-
-
-# From MS-DOC: where the header points to the fields of the body, margins, footnotes and text boxes.
-_FIELD_TABLES = (0x11A, 0x122, 0x12A, 0x262, 0x272)
-_FIELD_BEGIN, _QUOTE_FIELD = 0x13, 0x23
-_LIVE_FIELD_TYPES = {0x15, 0x16, 0x17, 0x1D, 0x1F, 0x20, 0x3C, 0x44}
-
-
-def _document_values(header: bytes, table: bytes) -> bytes:
-    patched = bytearray(table)
-    for pointer in _FIELD_TABLES:
-        start, size = struct.unpack_from("<II", header, pointer)
-        # A place of four bytes for each mark and one more, and then two bytes for each.
-        for mark in range(start + size - max(size - 4, 0) // 3, min(start + size, len(table)) - 1, 2):
-            if table[mark] & 0x1F == _FIELD_BEGIN and table[mark + 1] in _LIVE_FIELD_TYPES:
-                patched[mark + 1] = _QUOTE_FIELD
-    return bytes(patched)
-
-
-# From MS-XLS.
-_FORMULA, _NUMBER, _CELL_FORMAT, _ENCRYPTED, _HEADER, _FOOTER = 0x06, 0x203, 0xE0, 0x2F, 0x14, 0x15
-_IS_VOLATILE = b"\x19\x01"
-_SHORT_DATE, _DATE_WITH_MONTH_NAME = b"\x0e\0", b"\x0f\0"
-
-
-def _workbook_values(stream: bytes) -> bytes:
-    patched = bytearray(stream)
-    for kind, at, data in _records(stream):
-        if kind == _ENCRYPTED:
-            break
-        if kind == _FORMULA and data[22:24] == _IS_VOLATILE and data[12:14] != b"\xff\xff":
-            struct.pack_into("<H", patched, at - 4, _NUMBER)  # which starts as a formula's record does
-        elif kind == _CELL_FORMAT and data[2:4] == _SHORT_DATE:
-            patched[at + 2 : at + 4] = _DATE_WITH_MONTH_NAME
-        elif kind in (_HEADER, _FOOTER):
-            patched[at + 3 : at + len(data)] = re.sub(rb"&(\0?)[DTFZ]", rb" \1 ", data[3:])
-    return bytes(patched)
-
-
-def _records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
-    at = 0
-    while at + 4 <= len(stream):
-        kind, size = struct.unpack_from("<HH", stream, at)
-        yield kind, at + 4, stream[at + 4 : at + 4 + size]
-        at += 4 + size

@@ -1,0 +1,50 @@
+"""Dates that PowerPoint and old Excel files would fill in on the day that they are opened."""
+
+import io
+import re
+import zipfile
+
+from tests.mail.files import open_document_file, xlsx, zipped
+from tests.mail.test_office import converted_to, needs_libreoffice
+
+pytestmark = needs_libreoffice
+PRESENTATION = 'xmlns:p="urn:oasis:names:tc:opendocument:xmlns:presentation:1.0"'
+
+
+def slide(text):
+    """Its footer shows the date of the day."""
+    return open_document_file(
+        "presentation",
+        f'<p:date-time-decl {PRESENTATION} p:name="d" p:source="current-date"/>'
+        f'<draw:page {PRESENTATION} p:use-date-time-name="d">'
+        '<draw:frame svg:width="25cm" svg:height="5cm" svg:x="1cm" svg:y="1cm">'
+        f"<draw:text-box><text:p>{text}</text:p></draw:text-box></draw:frame></draw:page>",
+    )
+
+
+def test_an_open_document_slide_shows_only_the_saved_date(text_of):
+    assert text_of(slide("Offer of <text:date>04.03.2021</text:date>")) == "Offer of 04.03.2021"
+
+
+def test_a_pptx_slide_shows_the_saved_dates(text_of, tmp_path):
+    package = zipfile.ZipFile(io.BytesIO(converted_to("pptx", tmp_path, slide("Offer of <text:date/>"))))
+    saved_value = rb'(type="datetime.*?<a:t>)[^<]*'
+    files = {
+        name: re.sub(saved_value, rb"\g<1>04.03.2021", package.read(name)) for name in package.namelist()
+    }
+    assert text_of(zipped(files)).splitlines() == ["Offer of 04.03.2021", "04.03.2021"]
+
+
+def test_a_ppt_slide_has_no_saved_date_and_does_not_show_todays(text_of, tmp_path):
+    content = converted_to("ppt", tmp_path, slide("Offer of <p:date-time/>"))
+    # LibreOffice writes a link to the footer's date at character 9, where PowerPoint writes a date field.
+    link, field = (kind + b"\x0f\x04\0\0\0\x09\0\0\0" for kind in (b"\xf8", b"\xf7"))
+    assert content.count(link) == 1
+    assert text_of(content.replace(link, field)) == "Offer of *"
+
+
+def test_an_xls_text_that_is_made_from_todays_date_stays_as_saved(text_of, tmp_path):
+    cells = ('<c><f>"Bonn, "&amp;TEXT(TODAY(),"dd.mm.yyyy")</f></c>', "<c><v>42</v></c>")
+    content = converted_to("xls", tmp_path, xlsx(*cells))
+    content = re.sub(rb"(?<=Bonn, )\d\d\.\d\d\.\d{4}", b"04.03.2021", content)
+    assert text_of(content).splitlines()[:2] == ["Bonn, 04.03.2021", "42"]
