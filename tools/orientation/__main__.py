@@ -1,4 +1,12 @@
-"""python -m tools.orientation SCANS: see docs/files.md."""
+"""Rebuilds pipelines/formats/orientation.onnx, which scores how upright a patch of 48 pixels looks.
+
+    apt-get install libgtk2.0-common fonts-{noto-core,noto-cjk,wqy-microhei,dejavu,liberation,urw-base35}
+    apt-get install fonts-{dancingscript,comic-neue,breip,humor-sans,kristi}
+    python -m tools.orientation FOLDER_OF_PNG_SCANS
+
+That takes about 14 minutes of one core. The shipped network has 33,000 weights, and was trained on generated
+text in about 20 scripts and on 715 RVL-CDIP scans (Harley, Ufkes and Derpanis, 2015).
+"""
 
 import random
 from pathlib import Path

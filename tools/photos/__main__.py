@@ -1,4 +1,11 @@
-"""python -m tools.photos SCANS RECEIPTS: see docs/photos.md."""
+"""Rebuilds pipelines/photos/head.onnx, as is needed whenever the default backbone changes.
+
+    python -m tools.photos SCANS RECEIPTS
+
+That takes about 10 minutes of one core and 3 GB of memory. The shipped head was trained on 7,000 composed
+pictures of drawn surfaces, generated cards and pages, 715 RVL-CDIP pages (Harley, Ufkes and Derpanis, 2015)
+and 36 SROIE receipts (ICDAR 2019).
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

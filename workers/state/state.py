@@ -1,4 +1,17 @@
-"""The layout of the `state` location. docs/guarantees.md says why each object exists."""
+"""The layout of `state`. An upload's objects come in the order of writing; xx starts the name after it.
+
+originals/xx/<id>              the upload, for corrections and replays
+pending/<job>                  work that no listing of the inbox would bring back; it is removed last
+hashes/, invoices/, stems/     the first upload with these bytes or this invoice; the scan for a sidecar
+configs/<version>.json         what a record's `config` names
+decisions/xx/<id>.<n>.json     decision n: its records, its destination keys and the text that was read
+receipts/xx/<id>.<n>.<hash>    one destination has its files, in a decision that has more to do
+receipts/xx/<id>.<n>           all files are delivered and the outdated ones withdrawn, now or by a later one
+receipts/xx/<id>.<n>.notified  the notifications are sent; the upload now leaves the inbox
+readings/xx/<id>.json          text and fields that were read in idle time
+
+Each other area is described in the module that writes it. docs/privacy.md says how long each is kept.
+"""
 
 import hashlib
 import itertools
