@@ -16,6 +16,7 @@ from workers.state.readings import READINGS
 
 # Each kind of inbox, and its share of the uploads and the faults.
 SHARES = {"folder": 0.3, "versioned": 0.3, "unversioned": 0.2, "unconditional": 0.2}
+RETRAINING_SECONDS = 120
 
 
 def run(folder, options):
@@ -60,6 +61,12 @@ def blow(storm, uploads, faults, options):
             f"{rig.kind}: {len(rig.sent)} uploads, {name} ({time.monotonic() - started:.0f} s)",
             file=sys.stderr,
         )
+    # The faults may have interrupted every retraining so far.
+    deadline = time.monotonic() + RETRAINING_SECONDS
+    while rig.counts["label"] > 30 and not storm.retrainings and time.monotonic() < deadline:
+        storm.keep_scanning(0.3)
+        time.sleep(2)
+        storm.follow_retraining()
     eventually(rig.is_quiet, 900, rig.describe)
     rig.fleet.stop()
     rig.site.run("up", "--drain")

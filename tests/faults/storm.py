@@ -47,7 +47,6 @@ class Storm:
             self.retrainings.add(last.alive_at)
         elif last and not last.is_running:
             self.rig.reviewer.retrain()
-        return last
 
     def keep_scanning(self, seconds):
         deadline = time.monotonic() + seconds
