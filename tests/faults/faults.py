@@ -202,6 +202,15 @@ def restore_state(storm):
     rig.fleet.start()
 
 
+def interrupt_idle_reading(storm):
+    """Otherwise the fleet would hardly ever be idle. Documents are decided again while they are read."""
+    rig, before = storm.rig, storm.rig.count_readings()
+    _within(60, lambda: rig.count_readings() > before + 2)
+    storm.decide_again(2)
+    kill(rig.fleet.role("text"))
+    return rig.count_readings() > before
+
+
 def deadly_document(storm):
     (item,) = storm.rig.upload(mail.harmful(storm.scanner.name(), "kills"))
     _within(180, lambda: storm.rig.decision(item))
@@ -283,6 +292,7 @@ ANYWHERE = {
     "an evicting Redis": partial(fill_redis, "allkeys-lru"),
     "a role dies at each start": die_at_start,
     RESTORE: restore_state,
+    "interrupt idle reading": interrupt_idle_reading,
     "retire a destination": retire_destination,
     "two destinations hang": partial(switch_on, "hanging", "/first/ /review/"),
 }

@@ -12,7 +12,6 @@ from tests.faults.faults import RESTORE, faults_for
 from tests.faults.storm import storm_on
 from tests.support.models import TINY_KINDS, tiny_model
 from tests.support.servers import eventually, s3_server
-from workers.state.readings import READINGS
 
 # Each kind of inbox, and its share of the uploads and the faults.
 SHARES = {"folder": 0.3, "versioned": 0.3, "unversioned": 0.2, "unconditional": 0.2}
@@ -82,7 +81,7 @@ def audited(storm):
         faults=storm.faults.total(),
         decided_again=len(rig.asked),
         **rig.counts,
-        read_when_idle=sum(1 for _ in rig.state.entries(READINGS)),
+        read_when_idle=rig.count_readings(),
         retrainings=len(storm.retrainings),
         lost=len(found.lost),
         doubled=len(found.doubled),

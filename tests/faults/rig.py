@@ -26,6 +26,7 @@ from workers.domain.upload import SkippedUpload, name_prefix
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.queue.run_folder import free_port
+from workers.state.readings import READINGS
 from workers.state.state import open_state
 from workers.storage import aws
 from workers.storage.inbox import open_inbox
@@ -160,6 +161,9 @@ class Rig(contextlib.ExitStack):
     def is_delivered(self, *mail):
         decisions = map(self.decision, mail)
         return all(found and self.state.has_receipt(found.upload.id, found.number) for found in decisions)
+
+    def count_readings(self):
+        return sum(1 for _ in self.state.entries(READINGS))
 
     def move(self, latest, desk, part=0):
         """What a reviewer does: the next decision, which sends one part elsewhere. Raises Superseded."""
