@@ -10,6 +10,9 @@ from tests.support.console import ConsoleSite, as_, tokens
 from workers.console.access import Person
 from workers.console.requester import Requester
 from workers.delivery.decide import closed_like_its_kind
+from workers.feedback.cards import CandidateEvaluation, HeldOutScore, VersionCard
+from workers.feedback.examples import example_name
+from workers.feedback.runs import RetrainingResult, RetrainingRun, RunLog
 from workers.review.start_checks import check_console
 from workers.state.classes import ClassNotes
 
@@ -269,6 +272,25 @@ def test_an_outsider_is_told_only_of_the_documents_that_they_can_list(hr):
     hr.services.updater.reconcile()
     clerk = Requester(hr.services, Person(name="clerk", role="reviewer"))
     assert clerk.view.count_in(ids) == 1
+
+
+def test_the_model_page_gives_an_outsider_no_figure_that_counts_closed_documents(tmp_path, tiny):
+    site = site_with(tmp_path, tiny, {"folder": "hr/"})
+    scans = [read(site, key, Outcome.ROUTED, decided_by="hr") for key in ("a.pdf", "hr/b.pdf", "hr/c.pdf")]
+    score = HeldOutScore(right=1, routed=1, routed_wrongly=0, errors_foreseen=0)
+    comparison = CandidateEvaluation(held_out=4711, current=score, candidate=score)
+    names = [example_name(site.state.latest(scan).records[0]) for scan in scans]
+    facts = {"version": "learnt", "comparison": comparison}
+    with site.client() as client:
+        versions = site.services.versions
+        versions.promote(VersionCard(**facts, parent="", labels=["letter"], made_by="root", trained_on=names))
+        result = RetrainingResult(**facts, promoted=True, examples=3, message="Of 4711 decisions")
+        RunLog(versions, site.state.store).write(RetrainingRun(by="root", result=result))
+
+        for person, examples in (("clerk", 1), ("hr", 3)):
+            page, answer = (client.get(path, headers=as_(person)) for path in ("/model", "/api/model"))
+            assert answer.json()["learnt"][0]["examples"] == examples and f"{examples} example" in page.text
+            assert ("4711" in page.text) == ("4711" in answer.text) == (person == "hr")
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ class Learnt(BaseModel):
     made_at: datetime
     made_by: str
     examples: int
-    comparison: CandidateEvaluation
+    comparison: CandidateEvaluation | None = Field(description="Null for whoever a queue is closed to")
 
 
 class TrainingStatus(BaseModel):
@@ -56,6 +56,7 @@ class Models(BaseModel):
 def models(requester: Reviewer) -> Models:
     versions, requests = requester.services.versions, _open_requests(requester)
     new_names, examples = ClassNotes(requester.services.state).new_names(), _open_examples(requester)
+    sees_all = requester.visibility.sees_everything
 
     def shown(labels: tuple[str, ...]) -> tuple[str, ...]:
         today = dict.fromkeys(new_names.get(label, label) for label in labels)
@@ -69,7 +70,7 @@ def models(requester: Reviewer) -> Models:
         learnt=[
             Learnt(
                 **dict(card)
-                | {"labels": shown(card.labels), "comparison": _open(card.comparison, requester)},
+                | {"labels": shown(card.labels), "comparison": card.comparison if sees_all else None},
                 examples=len(card.trained_on if examples is None else examples.intersection(card.trained_on)),
             )
             for card in versions.history()
@@ -88,7 +89,7 @@ def model_page(request: Request, requester: Reviewer) -> Response:
         models=models(requester),
         classes=reviewers_classes(requester),
         renamed=renamed_classes(requester),
-        poor_checks=requester.services.poor_spot_checks(),
+        poor_checks=requester.visibility.sees_everything and requester.services.poor_spot_checks(),
         sentences=sentences,
     )
 
@@ -136,21 +137,11 @@ def _last_training(requester: Requester) -> TrainingStatus:
     if (run := RunLog(services.versions, services.state.store).last()) is None:
         return TrainingStatus()
     result = run.result
+    promoted = bool(result and result.promoted and result.version == in_use)
+    if not requester.visibility.sees_everything:  # the figures count closed documents
+        return TrainingStatus(running=run.is_running, promoted=promoted)
     evaluation = result.comparison if result and not result.promoted and result.version == in_use else None
     refused = evaluation if evaluation and evaluation.objections else None
     return TrainingStatus(
-        running=run.is_running,
-        promoted=bool(result and result.promoted and result.version == in_use),
-        message=run.message(in_use),
-        refused=refused and _open(refused, requester),
+        running=run.is_running, promoted=promoted, message=run.message(in_use), refused=refused
     )
-
-
-def _open(evaluation: CandidateEvaluation, requester: Requester) -> CandidateEvaluation:
-    """Without what it says of classes that are closed to the person."""
-    if requester.person.is_at_least("admin"):
-        return evaluation
-    known = set(requester.labels)
-    classes = tuple(change for change in evaluation.classes if change.label in known)
-    objections = tuple(objection for objection in evaluation.objections if known.issuperset(objection.labels))
-    return evaluation.model_copy(update={"classes": classes, "objections": objections})
