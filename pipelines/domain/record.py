@@ -149,6 +149,7 @@ class Step(Fact):
     destinations: tuple[str, ...]
     decided_by: str | None
     decided_at: datetime
+    renamed: bool = Field(False, exclude_if=not_, description="The next one only gave its class a new name")
 
 
 class Record(Fact):

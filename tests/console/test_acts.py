@@ -6,7 +6,7 @@ from pipelines.classifier.renaming import renamed
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.prediction import Prediction
 from pipelines.domain.reasons import Reason
-from pipelines.domain.record import Guess, Outcome, PageExplanation
+from pipelines.domain.record import Guess, Outcome, PageExplanation, Seam
 from pipelines.samples.generate import sample_pdf
 from tests.support.console import ConsoleSite, as_, tokens
 from workers.state.state import decision_key
@@ -100,6 +100,13 @@ def test_another_class_has_the_fields_read_again_but_keeps_what_a_person_gave(si
 
     fields = record_of(site, scan)["fields"]
     assert fields["number"]["value"] == "R-9" and fields["total"]["value"] not in ("", "1.00")
+
+
+def test_confirming_unchanged_cuts_settles_them(site):
+    scan = site.seed("a.pdf", pages=2, doubtful_seams=[Seam(page=2, probability=0.4)], held=True)
+    for _ in range(2):
+        site.act(scan, "split", first_pages=[1])
+        assert record_of(site, scan)["doubtful_seams"] == []
 
 
 def test_a_stale_list_of_cuts_does_not_take_back_a_colleagues_work(site):
@@ -206,6 +213,23 @@ def test_undoing_a_merge_moves_back_only_what_it_moved(site):
 
     assert folders(site, scans) == ["deed", "resume"]
     assert "deed" not in site.http.get("/api/classes/renamed").json()
+
+
+def test_renaming_a_class_changes_no_spot_check(tmp_path, tiny):
+    def figures():
+        overview = site.http.get("/api/overview").json()
+        automatic = sum(hour["automatic"] for hour in overview["arrivals"])
+        return overview["precision"]["checked"], overview["precision"]["right"], automatic
+
+    site = ConsoleSite(tmp_path, model=tiny, console={"spot_check": 1})
+    right, wrong, relabelled, _ = (site.seed("a.pdf", Outcome.ROUTED, "lease") for _ in range(4))
+    with site.client():
+        for scan, label in ((right, "lease"), (wrong, "memo"), (relabelled, "lease"), (relabelled, "memo")):
+            site.act(scan, "label", label=label)
+        assert figures() == (3, 1, 2)
+        for old, new in (("lease", "tenancy"), ("tenancy", "letter")):
+            assert rename(site, old=old, new=new)["documents"] == 2
+            assert figures() == (3, 1, 2)
 
 
 def test_a_page_between_two_merged_classes_is_sure_of_the_one_that_is_left():

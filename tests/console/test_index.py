@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pipelines.domain.record import Origin, Outcome
+from pipelines.domain.record import Mail, Origin, Outcome
 from tests.support.console import ConsoleSite
 from workers.config.settings import Settings
 from workers.console.index import view
@@ -45,7 +45,8 @@ def index(tmp_path_factory):
     origin = Origin(address="https://papers.example/bees.pdf", created_at=datetime(2019, 4, 2, tzinfo=UTC))
     site.seed("scan_0012.pdf", Outcome.ROUTED, "invoice", text="Total amount due at Müller's")
     site.seed("post/Re\u0301sume\u0301.tif", label="resume", text="amount of total experience")
-    site.seed("bees.pdf", Outcome.ROUTED, "letter", origin=origin)
+    mail = Mail(sender_name="Kim Okafor", forwarded_as=["lee@example.org Fwd: hives"], note="Honey")
+    site.seed("bees.pdf", Outcome.ROUTED, "letter", origin=origin, mail=mail)
     with indexed(site) as index:
         yield index
 
@@ -59,6 +60,9 @@ def index(tmp_path_factory):
         ({"q": '"total amount"'}, "s"),
         ({"q": "muller"}, "s"),
         ({"q": "experi"}, "R"),
+        ({"q": "okafor"}, "b"),
+        ({"q": "hives"}, "b"),
+        ({"q": "honey"}, "b"),
         ({"q": "total OR bees"}, ""),
         ({"q": "total", "label": "resume"}, "R"),
         ({"outcome": "routed"}, "bs"),

@@ -55,7 +55,7 @@ def test_many_threads_share_few_children(sandbox):
         (misbehaving.crash, 60, "crashed"),
         (misbehaving.hang, 0.2, "longer"),
         (misbehaving.spin, 0.2, "page_seconds"),
-        (misbehaving.eat_memory, 60, "memory"),
+        (misbehaving.eat_memory, 60, r"limits\.memory_megabytes"),
     ],
 )
 def test_a_bad_document_is_unreadable_and_the_next_is_read(sandbox, job, seconds, reason):

@@ -100,6 +100,8 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
             raise WouldOpen(sorted(kept))
     if len(old) == len(new) == 1 and not isinstance(act, Mend):
         decision = _without_resending(latest, decision, old[0], new[0])
+    if isinstance(act, Rename):
+        decision = _marked_as_renaming(decision, act.record_id)
     signed = {"made_by": context.person, "undoes": act.done.number if isinstance(act, Undo) else None}
     return splitting.renumbered(decision).model_copy(update=signed)
 
@@ -193,6 +195,15 @@ def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record]
         is_own = act.done.made_by == context.person
         new.append(routed if is_own else awaiting_second_person(context, latest, routed, confirms=False))
     return old, new
+
+
+def _marked_as_renaming(decision: Decision, record_id: str) -> Decision:
+    """So that it is not taken for a correction of the class."""
+    record = decision.record(record_id)
+    *earlier, last = record.history
+    marked = record.model_copy(update={"history": (*earlier, last.model_copy(update={"renamed": True}))})
+    records = tuple(marked if one is record else one for one in decision.records)
+    return decision.model_copy(update={"records": records})
 
 
 def _without_resending(latest: Decision, decision: Decision, old: Record, routed: RoutedResult) -> Decision:

@@ -52,9 +52,7 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
         yield Status.UNREAD
     if could_be_touchless(record):
         yield from (Status.TRADE, Status.TOUCHLESS) if is_touchless(record) else (Status.TRADE,)
-    steps: list[Step | Record] = [*record.history, record]
-    of_the_model = [step for step in steps if not step.decided_by]
-    if of_the_model and (model := of_the_model[-1]).outcome is Outcome.ROUTED:
+    if (model := _answer_of_the_model(record)) and model.outcome is Outcome.ROUTED:
         # A confirmation delivers nothing, and keeps the revision.
         if record.revision == model.revision and not corrections(record):
             yield Status.AUTOMATIC
@@ -63,3 +61,16 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
             right = record.label == model.label and record.outcome is not Outcome.REJECTED
             checked = Status.CHECKED_RIGHT if right else Status.CHECKED_WRONG
             yield checked if record.decided_by else Status.UNCHECKED
+
+
+def _answer_of_the_model(record: Record) -> Step | Record | None:
+    """Its last one, carried through the renamings of that class."""
+    steps: list[Step | Record] = [*record.history, record]
+    answer = None if steps[0].decided_by else steps[0]
+    for before, step in zip(record.history, steps[1:], strict=True):
+        if not step.decided_by:
+            answer = step
+        elif answer and before.renamed and before.label == answer.label:
+            revision = step.revision if before.revision == answer.revision else answer.revision
+            answer = answer.model_copy(update={"label": step.label, "revision": revision})
+    return answer
