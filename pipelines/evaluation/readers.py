@@ -22,7 +22,7 @@ from pipelines.vision.backbones import Blind
 TIMED_FILES = 50
 
 
-class Standing(Fact):
+class ReaderScore(Fact):
     reader: str
     accuracy: float
     auto_routed: float
@@ -31,9 +31,9 @@ class Standing(Fact):
     p_value: float  # of McNemar's exact test against the most accurate
 
 
-def standings(
+def compare_readers(
     files: Sequence[LabelledFile], recipes: dict[str, Recipe], folds: int, examine_all: ExamineAll
-) -> list[Standing]:
+) -> list[ReaderScore]:
     """Most accurate first. OCR runs once, for all readers."""
     first = next(iter(recipes.values()))
     reads = any(recipe.text.name != "none" for recipe in recipes.values())
@@ -56,7 +56,7 @@ def standings(
         times[name] = _milliseconds(model, recipe.options, timed)
     ranked = sorted(recipes, key=lambda name: -sum(result.right for result in results[name]))
     return [
-        Standing(
+        ReaderScore(
             reader=name,
             **figures_of(results[name]).model_dump(include={"accuracy", "auto_routed", "auto_precision"}),
             milliseconds=times[name],

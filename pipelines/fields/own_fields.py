@@ -21,7 +21,7 @@ SURE_SCORE, SURE_LEAD = 0.8, 0.15
 SURE_READING = 0.9
 
 
-class Match(NamedTuple):
+class OwnFieldMatch(NamedTuple):
     value: str
     score: float
     span: TextSpan
@@ -44,7 +44,7 @@ def after_own_label(
     matches = []
     for match in _found(document, field):
         here = (
-            Match(value, match.score, span)
+            OwnFieldMatch(value, match.score, span)
             for value, span in prints
             if span.line is match.span.line
             and 0 <= span.start - match.span.start <= match.span.text.index(match.value)
@@ -54,7 +54,7 @@ def after_own_label(
     return _chosen(matches)
 
 
-def _chosen(found: Iterable[Match]) -> FieldValue | None:
+def _chosen(found: Iterable[OwnFieldMatch]) -> FieldValue | None:
     matches = sorted(found, key=lambda match: -match.score)
     if not matches:
         return None
@@ -75,7 +75,7 @@ def _chosen(found: Iterable[Match]) -> FieldValue | None:
     )
 
 
-def _found(document: DocumentLayout, field: OwnField) -> Iterator[Match]:
+def _found(document: DocumentLayout, field: OwnField) -> Iterator[OwnFieldMatch]:
     labels = {_letters(label) for label in field.after}
     for line in document.lines:
         if not labels:
@@ -120,24 +120,30 @@ def _places(label: TextSpan) -> Iterator[tuple[TextSpan, float]]:
     yield from under + beside if in_head and has_digits else beside + under
 
 
-def _values(document: DocumentLayout, field: OwnField, place: TextSpan, score: float) -> Iterator[Match]:
+def _values(
+    document: DocumentLayout, field: OwnField, place: TextSpan, score: float
+) -> Iterator[OwnFieldMatch]:
     for span in _matches(field, place):
         line = span.line
         if field.type == "date":
             for printed in document.dates.get(line, ()):
                 if span.start <= printed.start < span.end:
                     day, doubtful = document.read_date(printed)
-                    yield Match(day.isoformat(), score, TextSpan(line, printed.start, printed.end), doubtful)
+                    yield OwnFieldMatch(
+                        day.isoformat(), score, TextSpan(line, printed.start, printed.end), doubtful
+                    )
         elif field.type == "amount":
             for amount in document.amounts_in(line):
                 if span.start <= amount.start < span.end:
                     found = TextSpan(line, amount.start, amount.end)
-                    yield Match(as_text(amount.value), score, found, amount.ambiguous)
+                    yield OwnFieldMatch(as_text(amount.value), score, found, amount.ambiguous)
         elif field.pattern:
-            yield Match(span.text, score, span)
+            yield OwnFieldMatch(span.text, score, span)
         elif value := span.text.strip(PUNCTUATION):
             # Without a pattern, nothing says where a value in a sentence ends.
-            yield Match(value, score, span, doubtful=value.count(" ") > 4 or ":" in span.text.lstrip(" :"))
+            yield OwnFieldMatch(
+                value, score, span, doubtful=value.count(" ") > 4 or ":" in span.text.lstrip(" :")
+            )
 
 
 def _matches(field: OwnField, place: TextSpan) -> Iterator[TextSpan]:

@@ -36,7 +36,7 @@ class Ranking(NamedTuple):
         return self.values[0] if self.values and self.values[0].probability > self.not_printed else None
 
 
-class Calibration(NamedTuple):
+class PlattScaling(NamedTuple):
     """Platt scaling, fitted on senders that were left out."""
 
     slope: float = 1
@@ -57,7 +57,7 @@ class FieldModel(NamedTuple):
     tokens: NDArray[np.uint32]
     cues: NDArray[np.uint32]
     networks: Sequence[Mapping[str, Floats]]
-    calibration: Calibration = Calibration()
+    calibration: PlattScaling = PlattScaling()
 
     def rank(self, document: DocumentLayout, label: str | None = None) -> dict[str, Ranking]:
         """For each built-in field. `label` is the document's class, if that is known."""
@@ -100,5 +100,5 @@ def load_field_model(folder: Path = SHIPPED) -> FieldModel:
         {name: weights.astype(np.float32) for name, weights in load_file(file).items()}
         for file in sorted(folder.glob("network-*.safetensors"))
     ]
-    calibration = Calibration(**json.loads((folder / "calibration.json").read_bytes()))
+    calibration = PlattScaling(**json.loads((folder / "calibration.json").read_bytes()))
     return FieldModel(vocabulary["tokens"], vocabulary["cues"], networks, calibration)

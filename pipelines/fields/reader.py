@@ -8,7 +8,7 @@ from pipelines.domain.record import Record
 from pipelines.domain.text import Box, PageText
 from pipelines.fields.own_fields import after_own_label, own_field
 from pipelines.fields.payment_codes import payment_values
-from pipelines.fields.ranking import Calibration, FieldModel, Ranking, load_field_model
+from pipelines.fields.ranking import FieldModel, PlattScaling, Ranking, load_field_model
 
 FIRST_PAGES, LAST_PAGES = 5, 3
 LEAST_CLASS_CONFIDENCE, LEAST_ALTERNATIVE = 0.6, 0.005
@@ -64,7 +64,7 @@ def fields_of(
     return {name: fields[name] for name in field_types(own) if name in fields}
 
 
-def _best(name: str, ranking: Ranking, calibration: Calibration) -> FieldValue | None:
+def _best(name: str, ranking: Ranking, calibration: PlattScaling) -> FieldValue | None:
     if not (best := ranking.best):
         return None
     confidence = calibration.confidence(name, best.probability)

@@ -48,7 +48,8 @@ def _document_values(header: bytes, table: bytes) -> bytes:
 _FORMULA, _FORMULA_TEXT, _NUMBER, _LABEL = 0x06, 0x207, 0x203, 0x204
 _CELL_FORMAT, _ENCRYPTED, _HEADER, _FOOTER = 0xE0, 0x2F, 0x14, 0x15
 _IS_VOLATILE = b"\x19\x01"
-_SHORT_DATE, _DATE_WITH_MONTH_NAME = b"\x0e\0", b"\x0f\0"
+# No built-in format has both a month's name and the time, so the time is not shown.
+_SHORT_DATES, _DATE_WITH_MONTH_NAME = (b"\x0e\0", b"\x16\0"), b"\x0f\0"
 
 
 def _workbook_values(stream: bytes) -> bytes:
@@ -63,7 +64,7 @@ def _workbook_values(stream: bytes) -> bytes:
             elif next_kind == _FORMULA_TEXT:  # one label takes the room of both records
                 struct.pack_into("<HH", patched, at - 4, _LABEL, len(data) + 4 + len(text))
                 patched[at + 6 : at + 6 + len(text)] = text
-        elif kind == _CELL_FORMAT and data[2:4] == _SHORT_DATE:
+        elif kind == _CELL_FORMAT and data[2:4] in _SHORT_DATES:
             patched[at + 2 : at + 4] = _DATE_WITH_MONTH_NAME
         elif kind in (_HEADER, _FOOTER):
             patched[at + 3 : at + len(data)] = re.sub(rb"&(\0?)[DTFZ]", rb" \1 ", data[3:])

@@ -25,14 +25,14 @@ class Addend(NamedTuple):
     is_item: bool  # or it is a charge or a discount on the whole table
 
 
-class Choice(NamedTuple):
+class RowChoice(NamedTuple):
     """For one row."""
 
     cost: float
     addend: Addend | None
 
 
-class Selection(NamedTuple):
+class RowSelection(NamedTuple):
     addends: list[Addend]
     closes: bool
     cost: float = 0  # how much less the tagger likes them than its own choice
@@ -40,7 +40,7 @@ class Selection(NamedTuple):
 
 def select_rows(
     rows: Sequence[Row], odds: Mapping[Number, Odds], targets: Mapping[Decimal, float]
-) -> Selection:
+) -> RowSelection:
     """`targets` are what the rows may add up to, without a sign, and what each costs."""
     choices = [_ranked(list(_choices(row, odds))) for row in rows]
     closed = list(_closings(choices, targets))
@@ -49,10 +49,10 @@ def select_rows(
     cost, best = min(closed, key=lambda option: option[0], default=(CLOSING_GAIN, None))
     if best and cost < CLOSING_GAIN:
         return best
-    return Selection([ranked[0].addend for ranked in choices if ranked[0].addend], closes=False)
+    return RowSelection([ranked[0].addend for ranked in choices if ranked[0].addend], closes=False)
 
 
-def _sections(rows: Sequence[Row], choices: Sequence[Sequence[Choice]]) -> list[tuple[int, int]]:
+def _sections(rows: Sequence[Row], choices: Sequence[Sequence[RowChoice]]) -> list[tuple[int, int]]:
     """A document may have a summary and the details, or a copy of itself. Each adds up on its own."""
     starts, has_rows, is_over = [0], False, False
     for before, row in pairwise(rows):
@@ -64,8 +64,8 @@ def _sections(rows: Sequence[Row], choices: Sequence[Sequence[Choice]]) -> list[
 
 
 def _closings(
-    choices: Sequence[Sequence[Choice]], targets: Mapping[Decimal, float]
-) -> Iterator[tuple[float, Selection]]:
+    choices: Sequence[Sequence[RowChoice]], targets: Mapping[Decimal, float]
+) -> Iterator[tuple[float, RowSelection]]:
     favoured = {at: ranked[0].addend for at, ranked in enumerate(choices)}
     start = sum(map(_value, favoured.values()), Decimal(0))
     # The cheapest changes that give each sum.
@@ -84,26 +84,26 @@ def _closings(
             addends = [addend for addend in (favoured | changes).values() if addend]
             is_lone = sum(bool(addend.value) for addend in addends) < 2
             if any(addend.is_item for addend in addends):
-                yield spent + min(costs) + LONE_ROW_COST * is_lone, Selection(addends, True, spent)
+                yield spent + min(costs) + LONE_ROW_COST * is_lone, RowSelection(addends, True, spent)
 
 
-def _choices(row: Row, odds: Mapping[Number, Odds]) -> Iterator[Choice]:
-    yield Choice(0, None)
+def _choices(row: Row, odds: Mapping[Number, Odds]) -> Iterator[RowChoice]:
+    yield RowChoice(0, None)
     is_discount = "discount" in row.groups
     for number in row.numbers:
-        yield Choice(-odds[number].amount, Addend(number, number.value, is_item=True))
+        yield RowChoice(-odds[number].amount, Addend(number, number.value, is_item=True))
         if is_discount and number.value > 0:
-            yield Choice(CHARGE_COST - odds[number].amount, Addend(number, -number.value, is_item=True))
+            yield RowChoice(CHARGE_COST - odds[number].amount, Addend(number, -number.value, is_item=True))
     amounts = [number for number in row.numbers if number.size and not number.is_percent]
     for number in amounts[-2:] if is_discount or "charge" in row.groups else ():
         value = -abs(number.value) if is_discount else number.value
-        yield Choice(CHARGE_COST, Addend(number, value, is_item=False))
+        yield RowChoice(CHARGE_COST, Addend(number, value, is_item=False))
 
 
-def _ranked(choices: list[Choice]) -> list[Choice]:
+def _ranked(choices: list[RowChoice]) -> list[RowChoice]:
     """The best first and at no cost, without those that adding up could not make up for."""
     choices.sort(key=lambda choice: choice.cost)
-    rebased = (Choice(choice.cost - choices[0].cost, choice.addend) for choice in choices)
+    rebased = (RowChoice(choice.cost - choices[0].cost, choice.addend) for choice in choices)
     return [choice for choice in rebased if choice.cost < CLOSING_GAIN]
 
 

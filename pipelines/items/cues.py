@@ -29,12 +29,12 @@ OF_COLUMNS = (
 )
 
 
-class Described(NamedTuple):
+class NumberCues(NamedTuple):
     cues: dict[Number, Cues]
     columns: list[list[Number]]
 
 
-def describe_numbers(rows: Sequence[Row]) -> Described:
+def describe_numbers(rows: Sequence[Row]) -> NumberCues:
     cues: dict[Number, Cues] = {}
     columns: list[list[Number]] = []
     numbers = [number for row in rows for number in row.numbers]
@@ -52,7 +52,7 @@ def describe_numbers(rows: Sequence[Row]) -> Described:
         _add_column_cues(cues, column)
     for row in rows:
         _add_row_summary(cues, row)
-    return Described(cues, columns)
+    return NumberCues(cues, columns)
 
 
 def _print_cues(number: Number) -> Cues:

@@ -16,7 +16,7 @@ from pipelines.analysis.amounts import as_text
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import Fields
 from pipelines.domain.items import ItemTable, LineItem
-from pipelines.items.closing import Selection, select_rows
+from pipelines.items.closing import RowSelection, select_rows
 from pipelines.items.cues import describe_numbers
 from pipelines.items.descriptions import describe_rows, label_of
 from pipelines.items.factors import Factors, link_factors, quantities_alone
@@ -56,7 +56,7 @@ def table_from(rows: Sequence[Row], odds: Mapping[Number, Odds], fields: Fields)
     )
 
 
-def _is_sure(selection: Selection, factors: Mapping[Row, Factors]) -> bool:
+def _is_sure(selection: RowSelection, factors: Mapping[Row, Factors]) -> bool:
     bare = [row for row, found in factors.items() if not found.quantity]
     is_lone = sum(bool(addend.value) and addend.is_item for addend in selection.addends) < 2
     # A bare amount also closes a table if it is the total itself, or the tax.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipelines.domain.arrays import Floats
-from pipelines.items.cues import Described
+from pipelines.items.cues import NumberCues
 from pipelines.items.rows import Number
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
     neighbours: Any
 
 
-def graph_of(described: Described, names: Sequence[str]) -> Graph:
+def graph_of(described: NumberCues, names: Sequence[str]) -> Graph:
     index = {number: at for at, number in enumerate(described.cues)}
     known = {name: at for at, name in enumerate(names)}
     cues = np.zeros((len(index), len(names)), np.float32)
@@ -81,7 +81,7 @@ class Tagger(NamedTuple):
     names: Sequence[str]  # of the cues
     networks: Sequence[Mapping[str, Floats]]  # their logits are averaged
 
-    def tag(self, described: Described) -> dict[Number, Odds]:
+    def tag(self, described: NumberCues) -> dict[Number, Odds]:
         if not described.cues:
             return {}
         graph = graph_of(described, self.names)

@@ -14,7 +14,7 @@ HIGHEST_RATE = 30
 MOST_CANDIDATES = 10
 
 
-class Reading(NamedTuple):
+class TaxCandidate(NamedTuple):
     rate: Number
     amount: Number
     base: Decimal | None
@@ -55,7 +55,7 @@ def read_taxes(
     )
 
 
-def _readings(rows: Sequence[Row], row: Row, printed: Collection[Decimal]) -> Iterator[Reading]:
+def _readings(rows: Sequence[Row], row: Row, printed: Collection[Decimal]) -> Iterator[TaxCandidate]:
     if "discount" in row.groups or not any(
         "tax" in one.groups for one in rows[max(row.index - 4, 0) : row.index + 1]
     ):
@@ -74,33 +74,33 @@ def _readings(rows: Sequence[Row], row: Row, printed: Collection[Decimal]) -> It
             yield from found
         elif rate.is_percent and following:
             is_labelled = "tax" in row.groups and len(following) == 1 and not row.groups & {"net", "gross"}
-            yield from (Reading(rate, amount, None, int(is_labelled)) for amount in following)
+            yield from (TaxCandidate(rate, amount, None, int(is_labelled)) for amount in following)
 
 
 def _proved(
     rate: Number, amount: Number, beside: Sequence[Number], printed: Collection[Decimal]
-) -> Reading | None:
+) -> TaxCandidate | None:
     share, slack = abs(rate.value) / 100, ROUNDING if amount.printed.has_cents or amount.size < 100 else 1
     if not amount.size or not share:
         base = max((number.value for number in beside), key=abs)
         return (
-            Reading(rate, amount, base or None, 3)
+            TaxCandidate(rate, amount, base or None, 3)
             if rate.is_percent and not amount.size and not share
             else None
         )
     for number in beside:
         if number is not amount and abs(abs(number.value) * share - abs(amount.value)) <= slack:
-            return Reading(rate, amount, number.value, 3)
+            return TaxCandidate(rate, amount, number.value, 3)
     if not rate.is_percent:
         return None
     for bases in (printed, [gross - amount.value for gross in printed]):
         errors = {base: abs(abs(base) * share - abs(amount.value)) for base in bases}
         if errors and errors[base := min(errors, key=errors.__getitem__)] <= slack / 2:
-            return Reading(rate, amount, base, 2)
+            return TaxCandidate(rate, amount, base, 2)
     return None
 
 
-def _sum_of(readings: Sequence[Reading]) -> Decimal:
+def _sum_of(readings: Sequence[TaxCandidate]) -> Decimal:
     return sum((one.amount.value for one in readings), Decimal(0))
 
 

@@ -118,7 +118,7 @@ def label_problems(routes: Sequence[Route], labels: Sequence[str]) -> Iterator[t
                 if not any(when.covers(label, known) for known in labels):
                     yield (
                         ("routes", index, *at, "label", position),
-                        f"the model has no label '{label}'; {_hint(label, labels, 'it has')}",
+                        f"the model has no label '{label}'; {did_you_mean(label, labels, 'it has')}",
                     )
         for position, template in enumerate(route.to):
             for problem in _bucket_problems(template, route.when.labels_taken(labels)):
@@ -135,7 +135,7 @@ def field_problems(routes: Sequence[Route], options: Options) -> Iterator[tuple[
             if name in types:
                 yield from ((where, problem) for problem in condition.problems(types[name], options.lists))
             else:
-                yield where, f"there is no field '{name}'; {_hint(name, types, 'there are')}"
+                yield where, f"there is no field '{name}'; {did_you_mean(name, types)}"
         for position, template in enumerate(route.to):
             for placeholder in field_placeholders(template):
                 if problem := _placeholder_problem(placeholder, route.when, options):
@@ -146,7 +146,9 @@ def _placeholder_problem(placeholder: str, when: When, options: Options) -> str 
     name, _, part = placeholder.partition(".")
     types = field_types(options.fields)
     if name not in types:
-        return f"{{{placeholder}}} is not known; {_hint(name, [*BUILT_IN_PLACEHOLDERS, *types], 'use')}"
+        return (
+            f"{{{placeholder}}} is not known; {did_you_mean(name, [*BUILT_IN_PLACEHOLDERS, *types], 'use')}"
+        )
     if not part or (types[name] == "date" and part in DATE_PARTS):
         return None
     listed_in = when.fields[name].listed_in if name in when.fields else None
@@ -154,13 +156,14 @@ def _placeholder_problem(placeholder: str, when: When, options: Options) -> str 
     if not listed_in:
         return f"{{{placeholder}}} is a column of a list; name it in `parties` or with `{name}: {{in: ...}}`"
     if listed_in in options.lists and part not in (columns := options.lists[listed_in].current.columns):
-        return f"the list '{listed_in}' has no column '{part}'; {_hint(part, columns, 'it has')}"
+        return f"the list '{listed_in}' has no column '{part}'; {did_you_mean(part, columns, 'it has')}"
     return None
 
 
-def _hint(name: str, known: Collection[str], all_of_them: str) -> str:
+def did_you_mean(name: str, known: Collection[str], before_all: str = "there are") -> str:
+    """The nearest of the known names, or else all of them."""
     near = difflib.get_close_matches(name.lower(), known, n=1)
-    return f"did you mean '{near[0]}'?" if near else f"{all_of_them} {', '.join(known)}"
+    return f"did you mean '{near[0]}'?" if near else f"{before_all} {', '.join(known) or 'none'}"
 
 
 def _bucket_problems(template: str, labels: Iterable[str]) -> Iterator[str]:

@@ -75,7 +75,7 @@ def render(template: str, label: str | None, day: date, values: Mapping[str, str
     own = (safe_segment(label or "unlabelled"), f"{day.year:04}", f"{day.month:02}", f"{day.day:02}")
     filling = {**(values or {}), **dict(zip(BUILT_IN_PLACEHOLDERS, own, strict=True))}
     filled = PLACEHOLDER.sub(lambda found: filling.get(found[1], found[0]), _name_bucket(template, label))
-    return "/".join(_cut(step, STEP_BYTES) if values else step for step in filled.split("/"))
+    return "/".join(cut_to_bytes(step, STEP_BYTES) if values else step for step in filled.split("/"))
 
 
 def field_placeholders(template: str) -> list[str]:
@@ -90,7 +90,7 @@ def path_value(placeholder: str, fields: Fields) -> str:
         return safe_segment(field.entry.get(part or "name", "").rstrip(". ") or NO_VALUE)
     value = field.value.split("-")[DATE_PARTS.index(part)] if part and field.value else field.value
     visible = "".join(character if character.isprintable() else " " for character in value)
-    step = _cut(UNSAFE_IN_VALUE.sub("_", unicodedata.normalize("NFC", visible).strip()), VALUE_BYTES)
+    step = cut_to_bytes(UNSAFE_IN_VALUE.sub("_", unicodedata.normalize("NFC", visible).strip()), VALUE_BYTES)
     return safe_segment(step.rstrip(". ") or NO_VALUE)
 
 
@@ -105,11 +105,11 @@ def delivered_name(key: str, document_id: str) -> str:
 
 def safe_segment(text: str) -> str:
     """Text as one step of a path or key: it cannot climb out, descend or be too long."""
-    segment = _cut(UNSAFE.sub("_", text), SEGMENT_BYTES)
+    segment = cut_to_bytes(UNSAFE.sub("_", text), SEGMENT_BYTES)
     return segment if segment.strip(". ") else "_"
 
 
-def _cut(text: str, size: int) -> str:
+def cut_to_bytes(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
 
 

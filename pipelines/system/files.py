@@ -1,7 +1,9 @@
 """Finds and hashes files. Clutter is what operating systems and transfer tools leave among scans."""
 
 import hashlib
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -53,6 +55,13 @@ def is_clutter(key: str, patterns: Iterable[str] = CLUTTER) -> bool:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def temporary_path() -> Iterator[Path]:
+    """A path at which nothing lies, before and after."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder) / "copy"
 
 
 def find_files(paths: Iterable[Path], clutter: Sequence[str] = CLUTTER) -> Iterator[Path]:

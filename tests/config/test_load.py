@@ -56,6 +56,10 @@ def test_a_config_as_people_save_it_means_the_same(saved):
         ),
         (CLEAN + "target_precision: 95", "line 9: target_precision: this should be less than 1"),
         (CLEAN + "metrics:\n  port: many", "line 10: metrics.port:"),
+        (
+            CLEAN + "smtp: {url: smtps://host, form: a@b.org}",
+            "smtp.form: there is no such setting; did you mean from?",
+        ),
         (CLEAN + "inbox: s3://other/", "line 9: inbox is given twice"),
         (CLEAN + "time_zone: Berlin", "line 9: time_zone:"),
         (CLEAN + "limits:\n\tpages: 3", "indent with spaces"),

@@ -23,7 +23,7 @@ def test_one_of_two_workers_retrains_although_the_fleet_is_never_idle(tmp_path, 
     monkeypatch.setattr(learning, "CHECK_SECONDS", 0)
     config = ConfigFile.read(tmp_path / "scanroute.yaml")
     first, second = (
-        learning.Learner(Launch(config, broker, tmp_path / name), site.state, versions, job_queue)
+        learning.Retrainer(Launch(config, broker, tmp_path / name), site.state, versions, job_queue)
         for name in "ab"
     )
 

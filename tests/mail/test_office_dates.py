@@ -5,7 +5,7 @@ import re
 import zipfile
 
 from tests.mail.files import open_document_file, xlsx, zipped
-from tests.mail.test_office import converted_to, needs_libreoffice
+from tests.mail.test_office import MARCH_4, converted_to, needs_libreoffice
 
 pytestmark = needs_libreoffice
 PRESENTATION = 'xmlns:p="urn:oasis:names:tc:opendocument:xmlns:presentation:1.0"'
@@ -48,3 +48,10 @@ def test_an_xls_text_that_is_made_from_todays_date_stays_as_saved(text_of, tmp_p
     content = converted_to("xls", tmp_path, xlsx(*cells))
     content = re.sub(rb"(?<=Bonn, )\d\d\.\d\d\.\d{4}", b"04.03.2021", content)
     assert text_of(content).splitlines()[:2] == ["Bonn, 04.03.2021", "42"]
+
+
+def test_an_xls_date_with_a_time_does_not_put_the_month_first(text_of, tmp_path):
+    content = converted_to("xls", tmp_path, xlsx(f'<c s="1"><v>{MARCH_4}.5</v></c>'))
+    # LibreOffice writes out a format of its own, where Excel gives the number 22.
+    content = re.sub(rb"(?<=\xe0\0\x14\0..)\xa5\0", b"\x16\0", content)
+    assert text_of(content).splitlines()[0] == "4-Mar-21"

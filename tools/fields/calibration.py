@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pipelines.domain.fields import comparable
 from pipelines.fields.network import OUTPUTS
-from pipelines.fields.ranking import Calibration, Ranking, log_odds
+from pipelines.fields.ranking import PlattScaling, Ranking, log_odds
 from tools.fields.real import RealDocument
 
 TARGET_PRECISION = 0.98
@@ -36,7 +36,7 @@ def verdicts(document: RealDocument, rankings: Mapping[str, Ranking]) -> Iterato
         yield Verdict(document.family, field, bool(true), best.probability if best else None, right)
 
 
-def calibrate(left_out: Sequence[Verdict]) -> Calibration:
+def calibrate(left_out: Sequence[Verdict]) -> PlattScaling:
     given = [one for one in left_out if one.probability is not None]
     fields = sorted({one.field for one in given})
     # The scale of the columns keeps each field's intercept near the common one.
@@ -54,7 +54,7 @@ def calibrate(left_out: Sequence[Verdict]) -> Calibration:
     order = np.argsort(-confidences)
     precision = np.cumsum((weights * right)[order]) / np.cumsum(weights[order])
     sure = confidences[order][np.flatnonzero(precision >= TARGET_PRECISION)[-1]]
-    return Calibration(round(slope, 3), intercepts, round(float(sure), 3))
+    return PlattScaling(round(slope, 3), intercepts, round(float(sure), 3))
 
 
 def _weights(some: Sequence[Verdict]) -> NDArray[np.float64]:
@@ -63,7 +63,7 @@ def _weights(some: Sequence[Verdict]) -> NDArray[np.float64]:
     return np.array([sizes[one.family, one.field] ** -0.5 for one in some])
 
 
-def summary(left_out: Sequence[Verdict], calibration: Calibration) -> str:
+def summary(left_out: Sequence[Verdict], calibration: PlattScaling) -> str:
     lines = [f"Sure from a confidence of {calibration.sure}. In cross-validation:"]
     for field in (*calibration.intercepts, "all"):
         own = [one for one in left_out if field in (one.field, "all")]

@@ -12,7 +12,7 @@ from torch.nn import functional
 from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.arrays import Floats
 from pipelines.domain.text import PageText
-from pipelines.items.cues import Described, describe_numbers
+from pipelines.items.cues import NumberCues, describe_numbers
 from pipelines.items.rows import read_rows
 from pipelines.items.tagger import Graph, Odds, Tagger, graph_of, logits
 from tools.items.generate import generate
@@ -25,7 +25,7 @@ REAL, GENERATED = 4, 5
 
 
 class Example(NamedTuple):
-    described: Described
+    described: NumberCues
     roles: Floats
 
 

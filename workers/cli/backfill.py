@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
+from workers.cli.places import parse_location
 from workers.cli.shared import ConfigOption, progress_bar
 from workers.cli.showing import printable
 
@@ -53,13 +54,8 @@ def _archive(text: str, settings: "Settings") -> str:
     from workers.domain.location import Location
     from workers.storage.stores import open_store
 
-    try:
-        archive = Location.parse(text)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
-    if settings.location_of(settings.inbox).contains(archive) or archive.contains(
-        settings.location_of(settings.inbox)
-    ):
+    archive, inbox = Location.parse(parse_location(text)), settings.location_of(settings.inbox)
+    if inbox.contains(archive) or archive.contains(inbox):
         raise UsageError(
             f"{archive} overlaps the inbox, which the fleet empties. Name an archive apart from it."
         )

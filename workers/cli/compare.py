@@ -22,7 +22,7 @@ def compare(
     """Cross-validate several readers on the same folds."""
     from pipelines.domain.errors import UsageError
     from pipelines.evaluation.figures import percent
-    from pipelines.evaluation.readers import standings
+    from pipelines.evaluation.readers import compare_readers
     from pipelines.training.labelled import labelled_files
     from pipelines.training.train import Recipe
     from pipelines.vision.backbones import prepare_backbone
@@ -36,7 +36,7 @@ def compare(
             raise UsageError(f"A reader is written VISION+TEXT, as in swin+tfidf; {reader!r} is not.")
         recipes[reader] = Recipe.named(vision, text, settings)
         prepare_backbone(recipes[reader].vision, settings)
-    rows, width = standings(files, recipes, folds, examine_with_progress), max(map(len, recipes))
+    rows, width = compare_readers(files, recipes, folds, examine_with_progress), max(map(len, recipes))
     if not as_json:
         typer.echo(f"{'reader':<{width}}   accuracy     routed  precision    ms/page  p against the best")
     for row in rows:

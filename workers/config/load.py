@@ -132,11 +132,17 @@ def _explained(errors: list[ErrorDetails]) -> Iterator[tuple[KeyPath, str]]:
 
 
 def _keys_beside(keys: KeyPath) -> list[str]:
-    model: type[BaseModel] | None = Settings
+    fields = _as_written(Settings)
     for key in keys[:-1]:
-        if model and key in model.model_fields:
-            model = _model_within(model.model_fields[str(key)].annotation)
-    return list(model.model_fields) if model else []
+        if key in fields:
+            fields = _as_written(_model_within(fields[str(key)]))
+    return list(fields)
+
+
+def _as_written(model: type[BaseModel] | None) -> dict[str, Any]:
+    """Each field's type, under its key in the config."""
+    fields = model.model_fields if model else {}
+    return {field.alias or name: field.annotation for name, field in fields.items()}
 
 
 def _model_within(annotation: Any) -> type[BaseModel] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,11 +16,11 @@ if TYPE_CHECKING:
     from pipelines.flow.pipeline import Pipeline
 
 
+@dataclass(frozen=True)
 class FileContents:
-    def __init__(self, originals: Originals, spool: Spool, pipeline: Callable[[], "Pipeline"]) -> None:
-        self._originals = originals
-        self._spool = spool
-        self._pipeline = pipeline
+    originals: Originals
+    spool: Spool
+    pipeline: Callable[[], "Pipeline"]
 
     @contextmanager
     def of(self, decision: Decision, delivery: Delivery, file: File) -> Iterator[tuple[bytes | Path, str]]:
@@ -31,13 +32,13 @@ class FileContents:
         elif file.content == "text":
             yield decision.texts.get(record.id, "").encode(), "text/plain; charset=utf-8"
         else:
-            sidecars, pipeline = {sidecar.id: sidecar for sidecar in decision.sidecars}, self._pipeline()
+            sidecars, pipeline = {sidecar.id: sidecar for sidecar in decision.sidecars}, self.pipeline()
             with (
-                self._originals.local_copy(
-                    sidecars.get(file.upload_id or "", decision.upload), self._spool
+                self.originals.local_copy(
+                    sidecars.get(file.upload_id or "", decision.upload), self.spool
                 ) as whole,
                 own_file(whole, record, pipeline.sandbox, pipeline.options.limits) as original,
-                self._spool.scratch() as made,
+                self.spool.scratch() as made,
             ):
                 pages = (record.part.first_page, record.part.last_page) if record.part else None
                 if file.content == "searchable pdf":

@@ -133,7 +133,7 @@ def plan_replay(
 
     if _parts(earlier) == [result.record.part for result in routed]:
         keep = {record.id for record in earlier.records if is_left_alone(record)}
-    else:  # a new way of cutting the batch cannot be laid over a person's decisions
+    else:  # a new way of cutting the stack cannot be laid over a person's decisions
         by_person = any(map(_is_a_persons, earlier.records)) or _was_cut_by_a_person(state, earlier)
         keep = {record.id for record in earlier.records if by_person}
     replaced = any(record.id not in keep for record in earlier.records)
@@ -172,7 +172,7 @@ def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> Route
         return route_result(routes, result, key)
     why = (Reason.of("destination_retired"),)
     waiting = {"outcome": Outcome.REVIEW, "reasons": why, "rule": None, "matched": None, "decided_by": None}
-    return RoutedResult(result.model_copy(update={"record": record.model_copy(update=waiting)}))
+    return RoutedResult(result).with_record(record.model_copy(update=waiting))
 
 
 def _gains_values(earlier: Decision, result: RoutedResult) -> bool:

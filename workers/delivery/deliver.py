@@ -1,6 +1,7 @@
 """The deliver stage. The order of its writes is what keeps a document from being lost or doubled."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
 
@@ -42,32 +43,23 @@ class DeliveryState(Enum):
     SUPERSEDED = auto()  # a later one is delivered, and ours has its receipt
 
 
+@dataclass(frozen=True)
 class DeliveryService:
-    def __init__(
-        self,
-        settings: Settings,
-        state: State,
-        job_queue: JobQueue,
-        originals: Originals,
-        decider: Decider,
-        destinations: Destinations,
-        contents: FileContents,
-    ) -> None:
-        self._settings = settings
-        self._state = state
-        self._job_queue = job_queue
-        self._originals = originals
-        self._decider = decider
-        self._destinations = destinations
-        self._contents = contents
+    settings: Settings
+    state: State
+    job_queue: JobQueue
+    originals: Originals
+    decider: Decider
+    destinations: Destinations
+    contents: FileContents
 
     def deliver(self, claim: Claim) -> None:
         job = claim.job
         decision, is_new = self.decide(claim)
         if decision is None:
-            self._state.remove_pending(job)
+            self.state.remove_pending(job)
             return
-        latest = decision if is_new else self._state.latest(job.upload.id, after=job.number) or decision
+        latest = decision if is_new else self.state.latest(job.upload.id, after=job.number) or decision
         match self._state_of(job, latest, is_new=is_new):
             case DeliveryState.JUST_DECIDED | DeliveryState.INTERRUPTED:
                 self._carry_out(claim, decision, first_try=is_new)
@@ -75,14 +67,14 @@ class DeliveryService:
                 raise Blocked("waiting for a later decision to be delivered", 2)
             case DeliveryState.OVERTAKEN:
                 self._carry_out(claim, latest, first_try=False)
-                self._state.add_receipt(job.upload.id, job.number)
+                self.state.add_receipt(job.upload.id, job.number)
             case DeliveryState.DELIVERED | DeliveryState.SUPERSEDED:
                 pass
-        self._job_queue.announce(job.upload.id, latest.number)
-        ReadingList(self._job_queue).add_if_due(latest, self._settings)
-        if latest is decision and notify.is_due(self._settings.notify, self._state, decision):
-            with self._destinations.notifying(claim):
-                notify.notify(self._settings.notify, self._state, decision)
+        self.job_queue.announce(job.upload.id, latest.number)
+        ReadingList(self.job_queue).add_if_due(latest, self.settings)
+        if latest is decision and notify.is_due(self.settings.notify, self.state, decision):
+            with self.destinations.notifying(claim):
+                notify.notify(self.settings.notify, self.state, decision)
         if job.kind is JobKind.NEW:
             self._wait_for_contents(job, latest)
         self._clear_away(job, is_new=is_new)
@@ -94,40 +86,40 @@ class DeliveryService:
         return decision, is_new
 
     def has_decision(self, job: Job) -> bool:
-        return self._state.decision(job.upload.id, job.number) is not None
+        return self.state.decision(job.upload.id, job.number) is not None
 
     def is_decided(self, job: Job) -> bool:
         """Raises `Wait` while another worker may be delivering that decision."""
-        if decision := self._state.decision(job.upload.id, job.number):
+        if decision := self.state.decision(job.upload.id, job.number):
             self._give_way(decision)
         return decision is not None
 
     def send_whole_to_review(self, job: Job, why: Reason) -> bool:
         """For a decided upload whose parts or searchable PDF cannot be made. False if that cannot help."""
-        earlier = self._state.latest(job.upload.id)
-        if not earlier or not earlier.records or self._state.has_receipt(job.upload.id, earlier.number):
+        earlier = self.state.latest(job.upload.id)
+        if not earlier or not earlier.records or self.state.is_delivered(earlier):
             return False
         first = earlier.records[0]
         if first.part is None and first.outcome is not Outcome.ROUTED:
             return False
         whole = DocumentResult(record=first.model_copy(update={"id": job.upload.id, "part": None}))
         waiting = held(whole, Reason.of("files_not_made"), why)
-        decision = plan(self._settings, earlier.upload, [waiting], earlier)
-        revise(self._settings, self._state, self._job_queue, decision)
+        decision = plan(self.settings, earlier.upload, [waiting], earlier)
+        revise(self.settings, self.state, self.job_queue, decision)
         return True
 
     def _state_of(self, job: Job, latest: Decision, *, is_new: bool) -> DeliveryState:
         if is_new:
             return DeliveryState.JUST_DECIDED
-        finished = job.kind is not JobKind.REPAIR and self._state.has_receipt(job.upload.id, job.number)
+        finished = job.kind is not JobKind.REPAIR and self.state.has_receipt(job.upload.id, job.number)
         if latest.number == job.number:
             return DeliveryState.DELIVERED if finished else DeliveryState.INTERRUPTED
-        if not self._state.has_receipt(job.upload.id, latest.number):
+        if not self.state.is_delivered(latest):
             return DeliveryState.AWAITING_LATER
         return DeliveryState.SUPERSEDED if finished else DeliveryState.OVERTAKEN
 
     def _find_or_make(self, claim: Claim) -> tuple[Decision | None, bool]:
-        job, state = claim.job, self._state
+        job, state = claim.job, self.state
         untried = claim.document_state is not None and not claim.attempts
         if not untried and (decision := state.decision(job.upload.id, job.number)):
             return decision, False
@@ -135,8 +127,8 @@ class DeliveryService:
             if job.age_seconds < REVISION_GRACE_SECONDS:
                 raise Wait("waiting for the decision to be written", 1)
             return None, False
-        ours = self._decider.decide(claim)
-        keep_config(self._settings, state)
+        ours = self.decider.decide(claim)
+        keep_config(self.settings, state)
         claim.check()
         if state.add_decision(ours):
             return ours, True
@@ -151,30 +143,28 @@ class DeliveryService:
         """A worker that this job queue knows nothing of may be delivering now, so it is given one lease."""
         decided_at = max((record.decided_at for record in theirs.records if record.decided_at), default=None)
         age = (datetime.now(UTC) - decided_at).total_seconds() if decided_at else float("inf")
-        recent = age < self._settings.fleet.lease_seconds
-        if recent and not self._state.has_receipt(theirs.upload.id, theirs.number):
+        recent = age < self.settings.fleet.lease_seconds
+        if recent and not self.state.is_delivered(theirs):
             raise Wait("another worker is delivering it", 1)
 
     def _carry_out(self, claim: Claim, decision: Decision, *, first_try: bool) -> None:
-        state = self._state
-        writer = DeliveryWriter(
-            state, self._destinations, self._contents, claim, decision, first_try=first_try
-        )
+        state = self.state
+        writer = DeliveryWriter(state, self.destinations, self.contents, claim, decision, first_try=first_try)
         try:
             writer.carry_out()
         except Retired:
-            replay(self._settings, state, self._job_queue, decision)
+            replay(self.settings, state, self.job_queue, decision)
             raise
         except Undeliverable as refusal:
             self._send_to_review(decision, refusal)
             raise Blocked("its mail was refused, so it is on its way to review", 1) from None
         finally:
-            # Also with the lease lost: this worker alone knows that it may have acted out of turn.
+            # Also with the lease lost: only this worker knows that it may have overwritten a later delivery.
             if writer.acted and state.decision(decision.upload.id, decision.number + 1):
                 repair = Job(upload=decision.upload, kind=JobKind.REPAIR, number=claim.job.number)
                 state.add_pending(repair)
-                enqueue(self._job_queue, repair)
-        # Written after the look above, so a worker that dies before that leaves its job unfinished.
+                enqueue(self.job_queue, repair)
+        # After the check for a later decision, so that a worker which dies before it leaves the job open.
         if state.add_receipt(decision.upload.id, decision.number):
             _report(claim.job, decision)
 
@@ -184,12 +174,12 @@ class DeliveryService:
         waiting = held(result, Reason.of("mail_refused", to=to, why=refusal), *result.record.reasons)
         keep = [other.id for other in decision.records if other.id != result.record.id]
         with suppress(Superseded):  # a later decision has replaced this one anyway
-            next_one = plan(self._settings, decision.upload, [waiting], decision, keep=keep)
-            revise(self._settings, self._state, self._job_queue, next_one)
+            next_one = plan(self.settings, decision.upload, [waiting], decision, keep=keep)
+            revise(self.settings, self.state, self.job_queue, next_one)
 
     def _wait_for_contents(self, job: Job, decision: Decision) -> None:
         """A container or sidecar stays in the inbox while `state` has the only other copy of its contents."""
-        state, seconds = self._state, min(PAUSE_CHECK_SECONDS, 0.3 + job.age_seconds / 10)
+        state, seconds = self.state, min(PAUSE_CHECK_SECONDS, 0.3 + job.age_seconds / 10)
         for member in reversed(decision.members):
             if state.pending(member):
                 # One that is undecided is at another stage, which this one must not be blamed for.
@@ -208,11 +198,11 @@ class DeliveryService:
             return
         may_be_pending = True
         if job.kind is JobKind.NEW:
-            inbox = self._originals.inbox_of(job.upload)
+            inbox = self.originals.inbox_of(job.upload)
             inbox.remove(job.upload)
             may_be_pending = inbox.overwrites or not is_new
         if may_be_pending:
-            self._state.remove_pending(job)
+            self.state.remove_pending(job)
 
 
 def _report(job: Job, decision: Decision) -> None:

@@ -17,14 +17,14 @@ from workers.domain.decision import Decision, Delivery
 POLICY = SMTP.clone(cte_type="7bit")
 
 
-class Attachment(NamedTuple):
+class MailFile(NamedTuple):
     name: str
     body: bytes
     media_type: str
 
 
 def document_mail(
-    smtp: Smtp, decision: Decision, delivery: Delivery, files: Sequence[Attachment], replaces: Delivery | None
+    smtp: Smtp, decision: Decision, delivery: Delivery, files: Sequence[MailFile], replaces: Delivery | None
 ) -> bytes:
     record = decision.delivered_record(delivery)
     title = _title(decision, record)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipelines.routing.mailto import MAILTO, NO_ADDRESS
@@ -10,7 +11,7 @@ from workers.config.smtp import Smtp
 from workers.delivery.breaker import DestinationFailing
 from workers.delivery.contents import FileContents
 from workers.delivery.destinations import Destinations
-from workers.delivery.mail_message import Attachment, document_mail, withdrawal_notice
+from workers.delivery.mail_message import MailFile, document_mail, withdrawal_notice
 from workers.delivery.smtp import MailRefused, smtp_session
 from workers.domain.decision import Decision, Delivery
 from workers.queue.claim import Claim
@@ -29,20 +30,16 @@ class Undeliverable(Exception):
         self.delivery = delivery
 
 
+@dataclass(frozen=True)
 class Mailer:
     """One attempt at one decision. `act` is called before anything is sent."""
 
-    def __init__(
-        self,
-        state: State,
-        destinations: Destinations,
-        contents: FileContents,
-        claim: Claim,
-        decision: Decision,
-        act: Callable[[], None],
-    ) -> None:
-        self._state, self._destinations, self._contents = state, destinations, contents
-        self._claim, self._decision, self._act = claim, decision, act
+    state: State
+    destinations: Destinations
+    contents: FileContents
+    claim: Claim
+    decision: Decision
+    act: Callable[[], None]
 
     def send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
         """Raises Undeliverable."""
@@ -51,23 +48,23 @@ class Mailer:
         except MailRefused as refusal:
             self._note(delivery, "refused")
             raise Undeliverable(delivery, str(refusal)) from None
-        self._state.add_receipt(self._decision.upload.id, delivery.since, delivery)
+        self.state.add_receipt(self.decision.upload.id, delivery.since, delivery)
 
     def _send(self, delivery: Delivery, earlier: Sequence[Decision]) -> None:
         if delivery.recipient == NO_ADDRESS:
             raise MailRefused("the list gives no valid address for it")
         if self._has_come_back(delivery):
             raise MailRefused("it came by e-mail under a name that scanroute gave it, so it may have bounced")
-        self._destinations.check_open(MAILTO, delivery.files[0].key)
+        self.destinations.check_open(MAILTO, delivery.files[0].key)
         _, replaces = self._in_mailboxes(earlier).get(delivery.addresses[-1], (None, None))
-        message = document_mail(self._smtp, self._decision, delivery, self._attachments(delivery), replaces)
+        message = document_mail(self._smtp, self.decision, delivery, self._attachments(delivery), replaces)
         self._post(delivery, message, before_data=lambda: self._note(delivery, "offered"))
 
     def send_notices(self, earlier: Sequence[Decision]) -> None:
         """To each address that may have got a document that is no longer for it."""
-        if not self._destinations.smtp:  # mail was given up, and must not hold up the new destinations
+        if not self.destinations.smtp:  # mail was given up, and must not hold up the new destinations
             return
-        wanted = {delivery.addresses[-1] for delivery in self._decision.deliveries}
+        wanted = {delivery.addresses[-1] for delivery in self.decision.deliveries}
         for address, (decision, old) in self._in_mailboxes(earlier).items():
             if address not in wanted:
                 with suppress(MailRefused):  # the mailbox is gone, so nobody is left to tell
@@ -76,36 +73,36 @@ class Mailer:
 
     @property
     def _smtp(self) -> Smtp:
-        if smtp := self._destinations.smtp:
+        if smtp := self.destinations.smtp:
             return smtp
         raise DestinationFailing("mail waits to be sent, but this worker's config has no `smtp`")
 
     def _has_come_back(self, delivery: Delivery) -> bool:
         """A bounce or an automatic forward into a polled mailbox would otherwise go round for ever."""
-        decision = self._decision
+        decision = self.decision
         is_unseen_mail = decision.record(delivery.record_id).mail and not decision.made_by
         ids = ID.findall(decision.upload.key.rpartition("/")[2]) if is_unseen_mail else []
-        return any(self._state.decision(earlier, 1) for earlier in ids)
+        return any(self.state.decision(earlier, 1) for earlier in ids)
 
-    def _attachments(self, delivery: Delivery) -> list[Attachment]:
+    def _attachments(self, delivery: Delivery) -> list[MailFile]:
         """People read this mail, so the record goes with it only where the route asks for values."""
         attachments, size = [], 0.0
         for file in (file for file in delivery.files if file.content != "record" or delivery.quotes):
-            with self._contents.of(self._decision, delivery, file) as (body, media_type):
+            with self.contents.of(self.decision, delivery, file) as (body, media_type):
                 size += GROWTH * (body.stat().st_size if isinstance(body, Path) else len(body))
                 if size > 1e6 * (most := self._smtp.max_megabytes):
                     raise MailRefused(f"the message would be larger than `smtp.max_megabytes`, {most:g} MB")
                 content = body.read_bytes() if isinstance(body, Path) else body
-                attachments.append(Attachment(file.key.rpartition("/")[2], content, media_type))
+                attachments.append(MailFile(file.key.rpartition("/")[2], content, media_type))
         return attachments
 
     def _post(self, delivery: Delivery, message: bytes, before_data: Callable[[], None]) -> None:
         refusal = None
         with (
-            self._destinations.mailing(self._claim, delivery.files[0].key),
+            self.destinations.mailing(self.claim, delivery.files[0].key),
             smtp_session(self._smtp) as session,
         ):
-            self._act()
+            self.act()
             try:
                 session.send(delivery.recipient, message, before_data)
             except MailRefused as error:  # the server is sound, so it does not count as failing
@@ -126,17 +123,15 @@ class Mailer:
 
     def _may_have_arrived(self, delivery: Delivery) -> bool:
         """Also when its worker died before the server answered."""
-        return self._state.has_receipt(self._decision.upload.id, delivery.since, delivery) or (
+        return self.state.has_receipt(self.decision.upload.id, delivery.since, delivery) or (
             self._has_note(delivery, "offered") and not self._has_note(delivery, "refused")
         )
 
     def _note(self, delivery: Delivery, event: str) -> None:
-        self._state.add_receipt(self._decision.upload.id, delivery.since, _receipt_name(delivery, event))
+        self.state.add_receipt(self.decision.upload.id, delivery.since, _receipt_name(delivery, event))
 
     def _has_note(self, delivery: Delivery, event: str) -> bool:
-        return self._state.has_receipt(
-            self._decision.upload.id, delivery.since, _receipt_name(delivery, event)
-        )
+        return self.state.has_receipt(self.decision.upload.id, delivery.since, _receipt_name(delivery, event))
 
 
 def _receipt_name(delivery: Delivery, event: str) -> str:

@@ -12,7 +12,7 @@ from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import apply_routes
 from pipelines.routing.mailto import MAILTO, is_mail, recipients
 from pipelines.routing.route import Route
-from pipelines.routing.templates import delivered_name, render, root_of
+from pipelines.routing.templates import cut_to_bytes, delivered_name, render, root_of
 from workers.config.settings import Settings
 from workers.delivery.queues import kept_closed
 from workers.domain.decision import Decision, Delivery, File, shown_address
@@ -197,7 +197,7 @@ def _name(key: str, record_id: str, prefix: str) -> str:
     """The stem gives way where a long prefix would make the key too long."""
     stem, marker, extension = delivered_name(key, record_id).rpartition(f"-{record_id}")
     room = KEY_BYTES - len(f"{prefix}{marker}{extension}{LONGEST_ENDING}".encode())
-    return stem.encode()[: max(room, 1)].decode(errors="ignore") + marker + extension
+    return cut_to_bytes(stem, max(room, 1)) + marker + extension
 
 
 def _with_ending(key: str, record_id: str, ending: str) -> str:

@@ -2,8 +2,6 @@
 
 import contextlib
 import sys
-import tempfile
-from pathlib import Path
 
 from redis import RedisError
 
@@ -55,7 +53,5 @@ def enqueue(job_queue: JobQueue | None, job: Job) -> None:
 
 
 def _keep_originals(settings: Settings, state: State, decision: Decision) -> None:
-    originals = Originals(settings, state)
-    with tempfile.TemporaryDirectory() as folder:
-        for upload in (decision.upload, *decision.sidecars):
-            originals.ensure_kept(upload, Path(folder) / upload.id)
+    for upload in (decision.upload, *decision.sidecars):
+        Originals(settings, state).ensure_kept(upload)

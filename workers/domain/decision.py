@@ -108,6 +108,14 @@ class Decision(Fact):
         )
 
     @property
+    def needs_review(self) -> bool:
+        return any(record.outcome is Outcome.REVIEW for record in self.records)
+
+    @property
+    def is_cut_from_photo(self) -> bool:
+        return any(record.part and record.part.find for record in self.records)
+
+    @property
     def has_each_page_once(self) -> bool:
         """Whether the ids differ, and each page of the upload is in exactly one record."""
         if len({record.id for record in self.records}) < len(self.records):

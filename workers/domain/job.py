@@ -29,9 +29,8 @@ class Job(Fact):
 
     @property
     def id(self) -> str:
-        if (
-            self.kind is JobKind.REPAIR
-        ):  # one that is under way may be past the damage, so each is its own job
+        # A repair that is under way may have missed the damage, so each is a job of its own.
+        if self.kind is JobKind.REPAIR:
             return f"{self.upload.id}.{self.number}.{self.kind}.{self.asked_at.timestamp()}"
         return self.upload.id if self.number == 1 else f"{self.upload.id}.{self.number}.{self.kind}"
 

@@ -1,16 +1,14 @@
 """Removes every copy that we keep of one upload. docs/privacy.md lists them."""
 
-import tempfile
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Container
 from pipelines.routing.mailto import is_mail
 from pipelines.system.cache import cache_folder
-from pipelines.system.files import sha256_of
+from pipelines.system.files import sha256_of, temporary_path
 from workers.config.settings import Settings
 from workers.domain.decision import Decision
 from workers.domain.upload import SIDECAR_EXTENSIONS, Upload, name_prefix
@@ -134,7 +132,7 @@ class _Erasure:
         state, scan = self._state, decisions[0].upload
         found = {sidecar.id for decision in decisions for sidecar in decision.sidecars}
         if any(record.part for decision in decisions for record in decision.records):
-            # That of a batch went to review, and its first record's reason names the batch.
+            # A stack's sidecar went to review by itself, with a reason that names the stack.
             for other, number, _ in state.decided(name_prefix(scan.key)):
                 first = state.decision(other, 1) if number == 1 and other != scan.id else None
                 if first and first.upload.extension in SIDECAR_EXTENSIONS:
@@ -163,10 +161,7 @@ class _Erasure:
         state.add_receipt(upload_id, latest.number)
 
     def _is_at_rest(self, latest: Decision) -> bool:
-        upload_id = latest.upload.id
-        return self._state.has_receipt(upload_id, latest.number) and not any(
-            self._state.pending_ids(upload_id)
-        )
+        return self._state.is_delivered(latest) and not any(self._state.pending_ids(latest.upload.id))
 
     def _erase_traces(self, decisions: Sequence[Decision]) -> None:
         store, upload = self._state.store, decisions[0].upload
@@ -187,8 +182,7 @@ class _Erasure:
 
     def _hash_of_original(self, upload: Upload) -> set[str]:
         """A sidecar and a container have no record that gives it."""
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder) / upload.id
+        with temporary_path() as copy:
             return {sha256_of(copy)} if self._state.fetch_original(upload.id, copy) else set()
 
     def _erase_bytes(self, upload: Upload) -> None:
@@ -199,9 +193,9 @@ class _Erasure:
         if inbox.name != self._settings.inbox or not upload.key or upload.container:
             return
         inbox.erase(upload)
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_path() as copy:
             # Such a store cannot delete on a condition, so we look first that it is still that very upload.
-            if not inbox.can_remove and inbox.fetch(upload, Path(folder) / upload.id):
+            if not inbox.can_remove and inbox.fetch(upload, copy):
                 open_store(upload.inbox, self._settings).delete(upload.key)
 
     def _tombstone(self, decision: Decision) -> Decision:

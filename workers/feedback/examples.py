@@ -1,7 +1,6 @@
 """Turns people's decisions into examples, which outlive the originals."""
 
 import contextlib
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.seams import features_by_page
 from pipelines.splitting.fitting import LabelledSeam
 from pipelines.splitting.model import Features
+from pipelines.system.files import temporary_path
 from pipelines.system.locks import on_first_use
 from pipelines.training.examine import Examiner
 from pipelines.training.example import Example, SeenPage
@@ -137,11 +137,11 @@ class ExampleBuilder:
     @contextlib.contextmanager
     def _original(self, decision: Decision) -> Iterator[Callable[[], Path]]:
         """It is fetched when it is first asked for."""
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_path() as path:
 
             @cache
             def fetched() -> Path:
-                self._originals.fetch(decision.upload, path := Path(folder) / decision.upload.id)
+                self._originals.fetch(decision.upload, path)
                 return path
 
             yield fetched

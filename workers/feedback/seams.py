@@ -13,7 +13,7 @@ FEWEST_UPLOADS = 5
 
 def teaches_cuts(first: Decision, latest: Decision) -> bool:
     """Whether the model was in doubt about this upload's cuts, or a person changed them."""
-    if any(record.part and record.part.find for record in latest.records):
+    if latest.is_cut_from_photo:
         return False
     recut = [r.page_numbers for r in first.records] != [r.page_numbers for r in latest.records]
     return recut or any(record.doubtful_seams for record in first.records)

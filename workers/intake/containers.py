@@ -8,6 +8,7 @@ import contextlib
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -36,9 +37,11 @@ if TYPE_CHECKING:
 WRITERS = 8
 
 
+@dataclass(frozen=True)
 class ContainerIntake:
-    def __init__(self, settings: Settings, state: State, job_queue: JobQueue) -> None:
-        self._settings, self._state, self._job_queue = settings, state, job_queue
+    settings: Settings
+    state: State
+    job_queue: JobQueue
 
     def unpack(self, claim: Claim, pipeline: "Pipeline", path: Path) -> Unpacked | None:
         """None if the upload is a document itself. If that is a mail, its state is given the sender."""
@@ -49,7 +52,7 @@ class ContainerIntake:
             return None
         with tempfile.TemporaryDirectory(prefix=f"{path.name}-", dir=path.parent) as folder:
             with writing_to_cache():
-                contents = pipeline.unpack(path, upload.key, Path(folder), self._settings.intake.ignore)
+                contents = pipeline.unpack(path, upload.key, Path(folder), self.settings.intake.ignore)
             assert claim.document_state
             claim.document_state.mail = _mail_of(upload, contents.mail)
             if not contents.is_container:
@@ -58,12 +61,12 @@ class ContainerIntake:
                 jobs = self._keep_all(claim, contents.members, writers)
         with contextlib.suppress(RedisError):  # the next sweep finds what is not admitted now
             for some in chunks(jobs):
-                self._job_queue.admit(some)
+                self.job_queue.admit(some)
         return Unpacked(members=tuple(job.upload.id for job in jobs), refusal=contents.refusal)
 
     def _keep_all(self, claim: Claim, members: list[Member], writers: ThreadPoolExecutor) -> list[Job]:
         """Raises DiskFull before it writes any, so that what does not fit leaves room for other mail."""
-        state = self._state
+        state = self.state
         with_note = {member.name for member in members if member.mail and member.mail.note}
 
         def job_for(member: Member) -> tuple[Job, bool]:

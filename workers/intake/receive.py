@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from pipelines.flow.state import DocumentState
@@ -19,21 +20,21 @@ from workers.storage.disk import check_room
 from workers.storage.spool import Spool
 
 
+@dataclass(frozen=True)
 class Receiver:
-    def __init__(self, settings: Settings, state: State, originals: Originals, spool: Spool) -> None:
-        self._settings = settings
-        self._state = state
-        self._originals = originals
-        self._spool = spool
+    settings: Settings
+    state: State
+    originals: Originals
+    spool: Spool
 
     def receive(self, job: Job, check_lease: Callable[[], None]) -> DocumentState:
         """Keeps the original in `state`, and gives the document's first state. Raises OriginalGone."""
-        upload, state = job.upload, self._state
-        with self._spool.copy_of(upload.id, lambda target: self._fetch(job, target)) as path:
+        upload, state = job.upload, self.state
+        with self.spool.copy_of(upload.id, lambda target: self._fetch(job, target)) as path:
             sha256 = sha256_of(path)
             if job.kind is JobKind.NEW:
                 check_lease()
-                overwrites = self._originals.inbox_of(upload).overwrites
+                overwrites = self.originals.inbox_of(upload).overwrites
                 # A file that will be refused stays in the inbox until it is in `rejected`.
                 if overwrites or not self.is_too_large(upload):
                     check_room(state.store.location, upload.size)
@@ -55,21 +56,21 @@ class Receiver:
 
     def give_up(self, job: Job) -> None:
         """For an upload that is gone."""
-        self._state.remove_pending(job)
+        self.state.remove_pending(job)
 
     def is_too_large(self, upload: Upload) -> bool:
-        return upload.size > self._settings.limits.megabytes * 1e6
+        return upload.size > self.settings.limits.megabytes * 1e6
 
     def _fetch(self, job: Job, target: Path) -> None:
-        upload, inbox = job.upload, self._originals.inbox_of(job.upload)
+        upload, inbox = job.upload, self.originals.inbox_of(job.upload)
         if job.number > 1 or upload.container or not inbox.fetch(upload, target):
-            self._originals.fetch(upload, target)
+            self.originals.fetch(upload, target)
         elif inbox.overwrites and not self.is_too_large(upload) and not is_sidecar(upload.key, target):
             self._wait_for_the_rest(upload, target)
 
     def _wait_for_the_rest(self, upload: Upload, path: Path) -> None:
         """A gateway may upload part of a file and then replace it with the whole."""
-        patience = self._settings.intake.unfinished_seconds
+        patience = self.settings.intake.unfinished_seconds
         left = patience - (time.time() - upload.uploaded_at.timestamp())
         is_ours = is_whole_message(upload.key, upload.size)
         if 0 < left < 2 * patience and not is_ours and has_its_end(path) is False:

@@ -96,8 +96,7 @@ class _CatchUp:
     def _has_left_review(self, upload_id: str) -> bool:
         """Somebody decided or erased it. It stays, since `state` may have its only copy, but says so."""
         latest = self._state.latest(upload_id)
-        in_review = latest and any(record.outcome is Outcome.REVIEW for record in latest.records)
-        if not (latest and in_review and self._state.is_delivered(latest)):
+        if not (latest and latest.needs_review and self._state.is_delivered(latest)):
             return False
         gone = {
             delivery.record_id

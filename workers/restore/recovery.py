@@ -1,14 +1,13 @@
 """Enters delivered records in `state`, and leaves to the fleet whatever their delivery still needs."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
+from pipelines.system.files import temporary_path
 from workers.config.settings import Settings
 from workers.delivery.plan import held, plan
 from workers.delivery.writer import outdated
@@ -63,8 +62,7 @@ class Recovery:
         if not all(map(state.add_decision, (*between, last))):
             return False  # another worker is doing the same
         self._register(last)
-        in_review = any(record.outcome is Outcome.REVIEW for record in last.records)
-        if is_unfinished or (in_review and not self._keep_original(upload)):
+        if is_unfinished or (last.needs_review and not self._keep_original(upload)):
             self.finish(last)
         else:
             for decision in (*known, *between, last):
@@ -149,7 +147,7 @@ class Recovery:
         for delivery in latest.deliveries:
             record, file, stack = latest.record(delivery.record_id), delivery.files[0], latest.upload
             if record.outcome is Outcome.REVIEW and record.part and file.content == "document":
-                with _scratch() as copy:
+                with temporary_path() as copy:
                     if not open_store(delivery.root, self._settings).download(file.key, copy):
                         continue
                     own = {
@@ -167,8 +165,7 @@ class Recovery:
     def _keep_original(self, upload: Upload) -> bool:
         """From the inbox or a whole delivered copy. A member gets its own when it is unpacked again."""
         try:
-            with _scratch() as copy:
-                self._originals.ensure_kept(upload, copy)
+            self._originals.ensure_kept(upload)
         except OriginalGone:
             return self.is_in_inbox(upload)
         return True
@@ -179,9 +176,3 @@ def add_finished(state: State, decision: Decision) -> Decision:
     if state.add_decision(decision):
         state.add_receipt(decision.upload.id, decision.number)
     return decision
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder) / "copy"

@@ -136,9 +136,9 @@ def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Reco
 
 def _document(
     latest: Decision, result: DocumentResult, old: Sequence[Record], context: Context
-) -> rerouting.Document:
+) -> rerouting.ReviewedDocument:
     others = [record for record in latest.records if record not in old]
-    return rerouting.Document(context, latest.upload, result, others)
+    return rerouting.ReviewedDocument(context, latest.upload, result, others)
 
 
 def _with_guesses(latest: Decision, parts: list[DocumentResult], context: Context) -> list[DocumentResult]:
@@ -154,7 +154,7 @@ def _in_queues_of_class(routed: RoutedResult, context: Context) -> RoutedResult:
     return routed.with_record(keeping_in(routed.record, queues))
 
 
-def _rerouted(document: rerouting.Document, act: Change) -> RoutedResult:
+def _rerouted(document: rerouting.ReviewedDocument, act: Change) -> RoutedResult:
     if act.label is not None:
         document = document.read_as(act.label)
     document = document.with_values(act.fields)

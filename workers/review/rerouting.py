@@ -54,7 +54,7 @@ def needs_label(route: Route) -> bool:
 
 
 @dataclass(frozen=True)
-class Document:
+class ReviewedDocument:
     context: Context
     upload: Upload
     result: DocumentResult

@@ -1,11 +1,11 @@
 """What is checked before a console starts."""
 
-import difflib
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from pipelines.domain.errors import UsageError
 from pipelines.routing.choice import named
+from pipelines.routing.route import did_you_mean
 from workers.config.settings import Settings
 from workers.delivery.queues import plain_folder
 from workers.feedback.versions import Versions
@@ -43,12 +43,12 @@ def _queue_problems(
         where = f"console.queues.{name}"
         for route in queue.route:
             if route not in routes:
-                yield f"{where}.route: no route has the name '{route}'; {_hint(route, routes)}"
+                yield f"{where}.route: no route has the name '{route}'; {did_you_mean(route, routes)}"
         if not queue.is_closed:
             continue
         for label in queue.label:
             if not any(settings.taxonomy.covers(label, known) for known in labels):
-                yield f"{where}.label: there is no class '{label}'; {_hint(label, labels)}"
+                yield f"{where}.label: there is no class '{label}'; {did_you_mean(label, labels)}"
         for folder in queue.folder:
             if problem := _folder_problem(settings, folder, upload_folders):
                 yield f"{where}.folder: {problem}"
@@ -73,8 +73,3 @@ def _folder_problem(settings: Settings, folder: str, upload_folders: Collection[
                 "can upload into the queue without it"
             )
     return None
-
-
-def _hint(name: str, known: Collection[str]) -> str:
-    near = difflib.get_close_matches(name.lower(), known, n=1)
-    return f"did you mean '{near[0]}'?" if near else f"there are {', '.join(known) or 'none'}"

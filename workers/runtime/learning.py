@@ -53,7 +53,7 @@ class LearningRequests:
         self._job_queue.write("HDEL", "learning", name)
 
 
-class Learner:
+class Retrainer:
     def __init__(self, launch: Launch, state: State, versions: Versions, job_queue: JobQueue) -> None:
         self._settings = settings = launch.settings
         self._name, self._versions = launch.name, versions

@@ -12,6 +12,7 @@ Each stage works on a claim and gives a `StageOutcome`, which stage_runner.py en
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipelines.domain.reasons import Reason
@@ -33,24 +34,15 @@ from workers.state.originals import OriginalGone, Originals
 from workers.storage.spool import Spool
 
 
+@dataclass(frozen=True)
 class Stages:
-    def __init__(
-        self,
-        receiver: Receiver,
-        containers: ContainerIntake,
-        pairing: SidecarPairing,
-        pipelines: Pipelines,
-        delivery: DeliveryService,
-        originals: Originals,
-        spool: Spool,
-    ) -> None:
-        self._receiver = receiver
-        self._containers = containers
-        self._pairing = pairing
-        self._pipelines = pipelines
-        self._delivery = delivery
-        self._originals = originals
-        self._spool = spool
+    receiver: Receiver
+    containers: ContainerIntake
+    pairing: SidecarPairing
+    pipelines: Pipelines
+    delivery: DeliveryService
+    originals: Originals
+    spool: Spool
 
     def run(self, claim: Claim) -> StageOutcome:
         match claim.stage:
@@ -70,42 +62,42 @@ class Stages:
         if is_first_visit and (outcome := self._receive(claim)):
             return outcome
         document = _document_of(claim)
-        pipeline = self._pipelines.for_document(document)
-        if self._receiver.is_too_large(upload):
+        pipeline = self.pipelines.for_document(document)
+        if self.receiver.is_too_large(upload):
             why = reasons.TOO_LARGE.format(limit=pipeline.options.limits.megabytes)
             return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=why))
         with self._local_copy(claim) as path:
             if is_first_visit and is_sidecar(upload.key, path):
                 return PairWithScan(is_readable=media_type(path) == TEXT)
-            if is_first_visit and (unpacked := self._containers.unpack(claim, pipeline, path)):
+            if is_first_visit and (unpacked := self.containers.unpack(claim, pipeline, path)):
                 return unpacked
             pipeline.prepare(document, claim.artifacts, path)
         return Advance(pipeline.next_stage(document))
 
     def classify(self, claims: Sequence[Claim]) -> list[Advance]:
         batch = [(_document_of(claim), claim.artifacts) for claim in claims]
-        pipeline = self._pipelines.for_document(batch[0][0])
+        pipeline = self.pipelines.for_document(batch[0][0])
         pipeline.classify(batch)
         return [Advance(pipeline.next_stage(document)) for document, _ in batch]
 
     def check_text(self, claim: Claim) -> Advance:
         document = _document_of(claim)
-        pipeline = self._pipelines.for_document(document)
+        pipeline = self.pipelines.for_document(document)
         pipeline.check_text(document, claim.artifacts)
         return Advance(pipeline.next_stage(document))
 
     def deliver(self, claim: Claim) -> Finished | Advance:
         may_be_document = isinstance(claim.bypass, PairWithScan) and claim.bypass.is_readable
-        if may_be_document and not self._pairing.scan_for(claim.job):
+        if may_be_document and not self.pairing.scan_for(claim.job):
             return Advance(Stage.PREPARE)
         try:
-            self._delivery.deliver(claim)
+            self.delivery.deliver(claim)
         except OriginalGone:
             # `state` keeps no copy of an archive's file, so one that changes now can never be delivered.
             if claim.job.kind is not JobKind.BACKFILL:
                 raise
             log.warning("gone", id=claim.job.upload.id, why="it left the archive before it was copied")
-        self._spool.forget(claim.job.upload.id)
+        self.spool.forget(claim.job.upload.id)
         return Finished()
 
     def restart(self, claim: Claim) -> Restart:
@@ -117,30 +109,30 @@ class Stages:
 
     def set_aside(self, claim: Claim, how: SetAside) -> StageOutcome | None:
         """Ends a job that keeps failing. None if it is on its way to review or `rejected` already."""
-        if claim.stage is Stage.DELIVER and self._delivery.has_decision(claim.job):
+        if claim.stage is Stage.DELIVER and self.delivery.has_decision(claim.job):
             claim.document_state = None
-            helped = self._delivery.send_whole_to_review(claim.job, how.reason)
+            helped = self.delivery.send_whole_to_review(claim.job, how.reason)
             return Advance(Stage.DELIVER) if helped else None
         if claim.job.is_only_delivery or isinstance(claim.bypass, SetAside):
             return None
         return (claim.document_state is None and self._receive(claim)) or how
 
     def is_left_in_inbox(self, claim: Claim) -> bool:
-        return not self._originals.inbox_of(claim.job.upload).can_remove
+        return not self.originals.inbox_of(claim.job.upload).can_remove
 
     def _receive(self, claim: Claim) -> Advance | Finished | None:
         """Gives the claim its document state, or else says why there is nothing to examine."""
         job = claim.job
         # Delivery finds an earlier decision in any case. Asking first costs a request, and may save the work.
         may_be_decided = job.kind is not JobKind.NEW or claim.attempts or self.is_left_in_inbox(claim)
-        if may_be_decided and self._delivery.is_decided(job):
+        if may_be_decided and self.delivery.is_decided(job):
             return Advance(Stage.DELIVER)
         try:
-            claim.document_state = self._receiver.receive(job, claim.check)
+            claim.document_state = self.receiver.receive(job, claim.check)
         except OriginalGone:
-            if self._delivery.is_decided(job):
+            if self.delivery.is_decided(job):
                 return Advance(Stage.DELIVER)
-            self._receiver.give_up(job)
+            self.receiver.give_up(job)
             log.warning("gone", id=job.upload.id, why="it was replaced or deleted before it could be read")
             return Finished()
         return None
@@ -156,18 +148,18 @@ class Stages:
         if not isinstance(outcome, Advance) or (document := claim.document_state) is None:
             return outcome
         with self._local_copy(claim) as path:
-            self._pipelines.for_document(document).run(
+            self.pipelines.for_document(document).run(
                 document, claim.artifacts, path, before_step=before_step
             )
         before_step()
-        self._delivery.decide(claim)
+        self.delivery.decide(claim)
         claim.document_state = None
         return Advance(Stage.DELIVER)
 
     @contextmanager
     def _local_copy(self, claim: Claim) -> Iterator[Path]:
         try:
-            with self._originals.local_copy(claim.job.upload, self._spool) as path:
+            with self.originals.local_copy(claim.job.upload, self.spool) as path:
                 yield path
         except OriginalGone:
             raise Expired from None

@@ -33,7 +33,7 @@ from workers.runtime.chores import keep_repeating
 from workers.runtime.idle_reading import FullTextReader
 from workers.runtime.idle_tasks import build_examples, help_training, when_idle
 from workers.runtime.launch import Launch
-from workers.runtime.learning import Learner
+from workers.runtime.learning import Retrainer
 from workers.runtime.pipelines import Pipelines
 from workers.runtime.sender_learning import SenderLearner
 from workers.runtime.stage_runner import StageRunner
@@ -75,7 +75,7 @@ class Worker:
             (settings.fleet.batch_size or pipelines.current().batch_size) if stage is Stage.CLASSIFY else 1
         )
         self._runner = StageRunner(stage, settings, job_queue, stages, batch, self._wake_ups.send)
-        self._learner = Learner(launch, state, pipelines.versions, job_queue)
+        self._learner = Retrainer(launch, state, pipelines.versions, job_queue)
         self._restores = RestoreWatch(settings, state, job_queue)
         monitor, reader = self._monitor, FullTextReader(settings, state, job_queue, pipelines, spool)
         # The periodic work of each role. That of `intake` is in housekeeping.py.
@@ -158,9 +158,8 @@ class Worker:
         elif self._job_queue.should_wake(self._stage):
             if self._wake_ups.send(self._stage):
                 self._exit_if_not_consuming()
-            elif (
-                not self._without_celery.is_alive()
-            ):  # a full Redis takes no message, and only work empties it
+            elif not self._without_celery.is_alive():
+                # A full Redis takes no message, and only work empties it.
                 self._without_celery = threading.Thread(target=self._work, daemon=True)
                 self._without_celery.start()
 

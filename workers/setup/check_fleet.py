@@ -28,10 +28,8 @@ def check_fleet(settings: Settings) -> Iterator[Finding]:
     problems = find_problems(settings, find_job_queue(settings))
     for problem in problems:
         # `doctor` comes before the first start, and has a check of its own for a Redis that does not answer.
-        if problem.kind is not ProblemKind.NOT_RUNNING and (problem.kind, problem.stops_mail) != (
-            ProblemKind.REDIS,
-            True,
-        ):
+        is_redis_down = problem.kind is ProblemKind.REDIS and problem.stops_mail
+        if problem.kind is not ProblemKind.NOT_RUNNING and not is_redis_down:
             detail = "\n".join((problem.cause, *problem.files))
             yield Finding("fleet", "failed" if problem.stops_mail else "warning", detail, problem.next_step)
     if not problems:

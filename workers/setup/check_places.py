@@ -66,9 +66,8 @@ def _check_missing_folder(name: str, folder: Path) -> Finding:
 
 @contextlib.contextmanager
 def _probe(store: Store, *, every_version: bool) -> Iterator[str]:
-    key = (
-        PROBE + uuid.uuid4().hex + PARTIAL
-    )  # a running fleet takes it for no upload, in a bucket or a folder
+    # With this name, a running fleet does not take it for an upload.
+    key = PROBE + uuid.uuid4().hex + PARTIAL
     store.put(key, CONTENT)
     try:
         yield key

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pipelines.domain.errors import ScanrouteError
-from pipelines.system.files import sha256_of
+from pipelines.system.files import sha256_of, temporary_path
 from workers.config.settings import Settings
 from workers.domain.upload import Upload
 from workers.state.state import ORIGINALS, State, sharded
@@ -49,11 +49,12 @@ class Originals:
     def local_copy(self, upload: Upload, spool: Spool) -> AbstractContextManager[Path]:
         return spool.copy_of(upload.id, partial(self.fetch, upload))
 
-    def ensure_kept(self, upload: Upload, scratch: Path) -> None:
+    def ensure_kept(self, upload: Upload) -> None:
         """Puts an expired original back in `state`, before a new decision withdraws its last copy."""
         if not self._state.store.exists(sharded(ORIGINALS, upload.id)):
-            self.fetch(upload, scratch)
-            self._state.keep_original(upload.id, scratch)
+            with temporary_path() as copy:
+                self.fetch(upload, copy)
+                self._state.keep_original(upload.id, copy)
 
     def _sources(self, upload: Upload) -> Iterator[Callable[[Path], bool]]:
         yield partial(self._state.fetch_original, upload.id)

@@ -13,7 +13,7 @@ READINGS = "readings/"
 _READ_WITH_FIELDS = ("fields", "accounts", *ItemTable._fields)
 
 
-class Reading(Fact):
+class IdleReading(Fact):
     """Of one upload. Each result counts for as long as a record has its pages."""
 
     format: Literal[1] = 1
@@ -43,7 +43,7 @@ def with_reading(state: State, decision: Decision) -> Decision:
 def add_reading(state: State, upload_id: str, results: Iterable[DocumentResult]) -> None:
     """It replaces what was read of the same pages before."""
     by_place = {_place(result.record): result for result in (*_stored(state, upload_id), *results)}
-    state.store.put(_key(upload_id), Reading(results=tuple(by_place.values())).model_dump_json().encode())
+    state.store.put(_key(upload_id), IdleReading(results=tuple(by_place.values())).model_dump_json().encode())
 
 
 def read_records(state: State, upload_id: str) -> list[Record]:
@@ -60,7 +60,7 @@ def erase_reading(state: State, upload_id: str) -> None:
 
 def _stored(state: State, upload_id: str) -> tuple[DocumentResult, ...]:
     content = state.store.read(_key(upload_id))
-    return Reading.model_validate_json(content).results if content else ()
+    return IdleReading.model_validate_json(content).results if content else ()
 
 
 def _place(record: Record) -> tuple[object, ...]:

@@ -90,7 +90,7 @@ def _add(result: Reconciliation, decision: Decision, *, delivered: bool, doubt: 
         result.keep_paper(decision.upload, "decided, but not delivered yet")
     elif rejection:
         result.keep_paper(decision.upload, f"rejected: {rejection.reason}")
-    elif any(record.outcome is Outcome.REVIEW for record in decision.records):
+    elif decision.needs_review:
         result.keep_paper(decision.upload, "stored, and waiting for review")
     elif doubt:
         result.keep_paper(decision.upload, doubt)

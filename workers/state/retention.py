@@ -1,6 +1,5 @@
 from datetime import UTC, datetime, timedelta
 
-from pipelines.domain.record import Outcome
 from workers.logs import log
 from workers.state.state import ORIGINALS, STEMS, State, upload_id_in
 
@@ -25,8 +24,5 @@ def _is_needed(state: State, upload_id: str) -> bool:
         return False
     if decision.travels_with:
         return _is_needed(state, decision.travels_with)
-    # What lay between the finds in a picture was delivered nowhere.
-    if any(record.part and record.part.find for record in decision.records):
-        return True
-    in_review = any(record.outcome is Outcome.REVIEW for record in decision.records)
-    return in_review or not state.has_receipt(upload_id, decision.number)
+    # What lay between the documents in a photo was delivered nowhere.
+    return decision.is_cut_from_photo or decision.needs_review or not state.is_delivered(decision)

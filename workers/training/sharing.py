@@ -12,6 +12,7 @@ from redis import RedisError
 
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.options import Options
+from pipelines.routing.templates import S3
 from pipelines.training.examine import Examined, Examiner, examining
 from pipelines.vision.spec import VisionSpec
 from workers.chunks import chunks
@@ -22,7 +23,7 @@ from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
 from workers.storage.stores import open_store
 from workers.training.offers import Offer, Offers
-from workers.training.sources import S3, examine_named
+from workers.training.sources import examine_named
 
 FILES_AN_OFFER = 64
 PATIENCE_SECONDS = 180

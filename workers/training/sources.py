@@ -1,19 +1,17 @@
 """Labelled files in folders and buckets."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from pipelines.domain.errors import Unreadable, UsageError
-from pipelines.system.files import is_clutter
+from pipelines.routing.templates import S3
+from pipelines.system.files import is_clutter, temporary_path
 from pipelines.training.examine import Examined, Examiner
 from pipelines.training.labelled import LabelledFile, label_of, labelled_files
 from workers.config.settings import Settings
 from workers.domain.location import Location
 from workers.storage.stores import open_store
-
-S3 = "s3://"
 
 
 def labelled_in(locations: Sequence[str], settings: Settings) -> list[LabelledFile]:
@@ -37,8 +35,8 @@ def local_file(settings: Settings, name: str) -> Iterator[Path]:
         yield Path(name)
         return
     bucket, _, key = name.removeprefix(S3).partition("/")
-    with tempfile.TemporaryDirectory() as folder:
-        if not open_store(f"{S3}{bucket}/", settings).download(key, copy := Path(folder) / "copy"):
+    with temporary_path() as copy:
+        if not open_store(f"{S3}{bucket}/", settings).download(key, copy):
             raise Unreadable("It is no longer there.")
         yield copy
 

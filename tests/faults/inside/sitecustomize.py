@@ -78,7 +78,7 @@ def watched(work):
         traps = (f"{stage}.{Path(upload.key).stem}", f"{stage}.any")
         attempt.traps = {trap: switch(trap) for trap in traps}
         attempt.points, attempt.sprung = 0, []
-        attempt.had_receipt = upload.key.startswith("taken/") and stages._delivery._state.has_receipt(
+        attempt.had_receipt = upload.key.startswith("taken/") and stages.delivery.state.has_receipt(
             upload.id, 1
         )
         attempt.upload = upload
