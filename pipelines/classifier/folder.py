@@ -21,8 +21,8 @@ from pipelines.classifier.profiles import ClassKinds, Profile
 from pipelines.classifier.scores import OutOfFold
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.errors import UsageError
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.options import Options
-from pipelines.domain.record import Fact
 from pipelines.vision.spec import VisionSpec
 
 STARTER = Path(__file__).with_name("starter")
@@ -39,7 +39,7 @@ PARTS: dict[str, Any] = {
 COARSE = ("text_head.weights", "text_head.centroids", "hint_head.weights", "known.scores", "unknown.scores")
 
 
-class Card(Fact):
+class Card(Frozen):
     format: Literal[1, 2, 3] = 3
     head_sha256: str  # of the files of arrays, one after the other
     examples: dict[str, int]  # by label, in the order of the heads' columns

@@ -7,8 +7,9 @@ from decimal import Decimal
 from operator import not_
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.names import parse_name
 from pipelines.domain.patterns import Pattern
 from pipelines.domain.strict import OneOrMore, Strict, Word
@@ -39,9 +40,7 @@ BUILT_IN_PLACEHOLDERS = ("label", "yyyy", "mm", "dd")
 PAYMENT_CODE = re.compile(r"(?:BCD|SPC)\r?\n")
 
 
-class FieldValue(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class FieldValue(Frozen):
     value: str = Field(description="Empty when a person says that the document has no such value")
     sure: bool
     confidence: float

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from pipelines.domain.frozen import Frozen
 
 
-class LineItem(BaseModel):
+class LineItem(Frozen):
     """Numbers are text with a decimal point, so that no reader rounds them."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     description: str
     quantity: str | None = Field(None, description="Null when it is not printed")
@@ -17,9 +17,7 @@ class LineItem(BaseModel):
     page: int | None = Field(None, description="Null for a row of an e-invoice's XML")
 
 
-class TaxLine(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class TaxLine(Frozen):
     rate: str = Field(description="In per cent")
     base: str | None = Field(None, description="What the rate applies to; null when it is not printed")
     amount: str

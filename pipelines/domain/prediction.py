@@ -1,14 +1,15 @@
 from typing import Literal, get_args
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.reasons import Reason
-from pipelines.domain.record import Fact, Guess, PageExplanation
+from pipelines.domain.record import Guess, PageExplanation
 
 # The parts of a page, in the order in which the cascade reads them.
 Region = Literal["headings", "body"]
 REGIONS: tuple[Region, ...] = get_args(Region)
 
 
-class Prediction(Fact):
+class Prediction(Frozen):
     """What the model makes of one page so far."""
 
     guesses: tuple[Guess, ...]  # best first

@@ -8,7 +8,9 @@ import re
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from pipelines.domain.frozen import Frozen
 
 _TRY_AGAIN = "`scanroute replay` tries it again."
 SENTENCES = {
@@ -35,7 +37,7 @@ SENTENCES = {
     "signed": "It was not cut, since that would break its signature.",
     "doubtful_seam": "It is not clear whether a new document starts on page {page} of the file.",
     "cover_mail": "This is the text of an e-mail, and may only repeat a document that was attached to it.",
-    "sidecar_of_stack": "This sidecar describes batch {scan}, which was split into several documents.",
+    "sidecar_of_stack": "This sidecar describes the stack {scan}, which was split into several documents.",
     "sidecar_alone": "This file is not a document, and no scan of the same name came with it.",
     # The sender
     "known_sender": "It has the sender and layout of {earlier}, which was confirmed as {label}.",
@@ -85,9 +87,7 @@ _CODES_OF_OLD_SENTENCES = {
 }
 
 
-class Reason(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class Reason(Frozen):
     code: str
     parameters: dict[str, str] = Field(default_factory=dict)
 
@@ -100,7 +100,7 @@ class Reason(BaseModel):
     def with_classes_renamed(self, new_names: Mapping[str, str]) -> Self:
         classes = {name: value for name, value in self.parameters.items() if name in _CLASS_PARAMETERS}
         renamed = {name: new_names.get(value, value) for name, value in classes.items()}
-        return self.model_copy(update={"parameters": self.parameters | renamed})
+        return self.replace(parameters=self.parameters | renamed)
 
     def __str__(self) -> str:
         # A worker of a later release may have written a code that this one lacks.

@@ -7,9 +7,10 @@ from enum import StrEnum
 from operator import not_
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, computed_field
+from pydantic import AliasChoices, BeforeValidator, Field, computed_field
 
 from pipelines.domain.fields import PAYMENT_CODE, Fields
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.items import ItemTable, LineItem, TaxLine
 from pipelines.domain.reasons import Reason, from_old_sentences
 
@@ -20,19 +21,18 @@ class Outcome(StrEnum):
     REJECTED = "rejected"
 
 
-class Fact(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, validate_by_name=True, serialize_by_alias=True)
+Fact = Frozen  # its former name
 
 
-class Guess(Fact):
+class Guess(Frozen):
     label: str
     confidence: float
 
     def renamed(self, new_names: Mapping[str, str]) -> Self:
-        return self.model_copy(update={"label": new_names.get(self.label, self.label)})
+        return self.replace(label=new_names.get(self.label, self.label))
 
 
-class PageExplanation(Fact):
+class PageExplanation(Frozen):
     """What each stage saw on one page, and the bar that the result had to clear."""
 
     page: int
@@ -50,10 +50,10 @@ class PageExplanation(Fact):
     def with_classes_renamed(self, new_names: Mapping[str, str]) -> Self:
         image, text = (guess and guess.renamed(new_names) for guess in (self.image, self.text))
         title = self.title and new_names.get(self.title, self.title)
-        return self.model_copy(update={"image": image, "text": text, "title": title})
+        return self.replace(image=image, text=text, title=title)
 
 
-class Find(Fact):
+class Find(Frozen):
     """A document that lay in a picture."""
 
     corners: tuple[tuple[float, float], ...]  # x and y in shares of the picture, clockwise
@@ -61,8 +61,8 @@ class Find(Fact):
     confidence: float
 
 
-class Part(Fact):
-    """Where a document lay in the batch that it was cut from."""
+class Part(Frozen):
+    """Where a document lay in the stack that it was cut from."""
 
     upload_id: str
     number: int
@@ -72,7 +72,7 @@ class Part(Fact):
     find: Find | None = None
 
 
-class Seam(Fact):
+class Seam(Frozen):
     """The place before a page, at which a new document may start."""
 
     page: int
@@ -83,7 +83,7 @@ class Seam(Fact):
         return self.probability >= 0.5
 
 
-class Origin(Fact):
+class Origin(Frozen):
     """Where a document was found, if it came out of a ZIP file or a web crawl."""
 
     address: str
@@ -94,7 +94,7 @@ class Origin(Fact):
 MAIL_BODY_SUFFIX = " (message).eml"
 
 
-class Container(Fact):
+class Container(Frozen):
     """The e-mail, ZIP file or portfolio that a document came out of."""
 
     id: str = Field(description="Of the outermost upload")
@@ -104,14 +104,14 @@ class Container(Fact):
 LeftOutKind = Literal["picture", "invitation", "contact card", "signature", "transport data"]
 
 
-class LeftOut(Fact):
+class LeftOut(Frozen):
     """A file in an e-mail that became no document."""
 
     name: str
     kind: LeftOutKind
 
 
-class Mail(Fact):
+class Mail(Frozen):
     """The e-mail that a document came in, or is. The last four keys also cover the mails that forward it."""
 
     sender: str | None = None
@@ -129,7 +129,7 @@ class Mail(Fact):
     left_out: tuple[LeftOut, ...] = Field((), exclude_if=not_)
 
 
-class RuleMatch(Fact):
+class RuleMatch(Frozen):
     """What the rule matched on."""
 
     conditions: tuple[str, ...] = Field(description="Such as `label`, `words` or `fields.total`")
@@ -140,7 +140,7 @@ class RuleMatch(Fact):
     )
 
 
-class Step(Fact):
+class Step(Frozen):
     """An earlier decision on the same document."""
 
     revision: int
@@ -152,7 +152,7 @@ class Step(Fact):
     renamed: bool = Field(False, exclude_if=not_, description="The next one only gave its class a new name")
 
 
-class Record(Fact):
+class Record(Frozen):
     schema_version: Literal[1] = Field(1, alias="schema")
     id: str
     revision: int = 1
@@ -231,13 +231,18 @@ class Record(Fact):
 
     @property
     def own_pages(self) -> int:
-        """Of this document: its part of a batch, or the whole upload."""
+        """Of this document: its part of a stack, or the whole upload."""
         return self.part.last_page - self.part.first_page + 1 if self.part else self.pages or 0
 
     @property
     def page_numbers(self) -> range:
         first = self.part.first_page if self.part else 1
         return range(first, first + self.own_pages)
+
+    @property
+    def given_values(self) -> dict[str, str]:
+        """Those that a person has changed or confirmed."""
+        return {name: field.value for name, field in (self.fields or {}).items() if field.source == "person"}
 
     def overlaps(self, other: "Record") -> bool:
         """Whether two records of one upload share a page. The documents in one photo do not."""
@@ -252,7 +257,7 @@ class Record(Fact):
         of_the_match: dict[str, object] = {}
         of_the_mail: dict[str, object] = {}
         if "words" not in include:
-            hidden["explanation"] = tuple(page.model_copy(update={"words": ()}) for page in self.explanation)
+            hidden["explanation"] = tuple(page.replace(words=()) for page in self.explanation)
             of_the_mail = {"sender_name": None, "subject": None, "forwarded_as": ()}
             of_the_match["words"] = ()
         if "fields" not in include:
@@ -263,16 +268,16 @@ class Record(Fact):
         if "fields" not in include and "words" not in include:
             # A payment code holds the IBAN, the total and the names.
             hidden["barcodes"] = tuple(code for code in self.barcodes if not PAYMENT_CODE.match(code))
-        matched = self.matched and self.matched.model_copy(update=of_the_match)
-        mail = self.mail and self.mail.model_copy(update=of_the_mail)
-        return self.model_copy(update=hidden | {"matched": matched, "mail": mail})
+        matched = self.matched and self.matched.replace(**of_the_match)
+        mail = self.mail and self.mail.replace(**of_the_mail)
+        return self.replace(**hidden, matched=matched, mail=mail)
 
     def without_words(self) -> "Record":
         """The record with nothing in it that quotes the document, for where the document does not go."""
         return self.without_note().quoting(())
 
     def without_note(self) -> "Record":
-        return self.model_copy(update={"mail": self.mail and self.mail.model_copy(update={"note": None})})
+        return self.replace(mail=self.mail and self.mail.replace(note=None))
 
     def masked(self, text: str) -> str:
         """An address or a message, fit for a log: each value that a path took is its placeholder again."""
@@ -284,4 +289,4 @@ class Record(Fact):
     def as_step(self) -> Step:
         """For the history of the next decision, which may go where this one's values must not."""
         step = Step.model_validate(self, from_attributes=True)
-        return step.model_copy(update={"destinations": tuple(map(self.masked, self.destinations))})
+        return step.replace(destinations=tuple(map(self.masked, self.destinations)))

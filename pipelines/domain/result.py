@@ -1,8 +1,9 @@
-from pipelines.domain.record import Fact, Record
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Record
 from pipelines.domain.text import PageText
 
 
-class DocumentResult(Fact):
+class DocumentResult(Frozen):
     """The decision on one part. Its outcome says whether the label is sure; no route is applied yet."""
 
     record: Record

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Final, Literal, NamedTuple
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 
 Turn = Literal[0, 90, 180, 270]
 TURNS: Final = (0, 90, 180, 270)
@@ -78,7 +78,7 @@ def line_of(words: Iterable[TextWord], turned: Turn = 0) -> TextLine:
     return TextLine(" ".join(texts), enclosing(boxes), round(sum(confidences) / len(words), 3), words, turned)
 
 
-class PageText(Fact):
+class PageText(Frozen):
     lines: tuple[TextLine, ...]  # in reading order
     aspect: float  # the page's width over its height
     source: Literal["text", "ocr"]  # a PDF's own text, or OCR

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pipelines.domain.fields import KEY_FIELDS, FieldType, comparable
-from pipelines.domain.record import Fact, Record
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Record
 from pipelines.domain.touchless import is_touchless
 from pipelines.evaluation.figures import share_of
 from pipelines.senders.known_values import KnownDocument
 
 
-class FieldShares(Fact):
+class FieldShares(Frozen):
     """A share of nothing is null."""
 
     printed: int
@@ -20,7 +21,7 @@ class FieldShares(Fact):
     sure_right: float | None  # of the sure values, where one that is not printed is wrong
 
 
-class FieldFigures(Fact):
+class FieldFigures(Frozen):
     documents: int
     fields: dict[str, FieldShares]
     all_fields: FieldShares

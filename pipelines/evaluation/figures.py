@@ -8,14 +8,14 @@ import numpy as np
 from scipy.stats import binomtest
 from sklearn.metrics import auc, roc_curve
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from pipelines.evaluation.results import Result
 
 Interval = tuple[float, float]
 Curve = list[tuple[float, float]]
 
 
-class ClassFigures(Fact):
+class ClassFigures(Frozen):
     documents: int
     precision: float | None
     recall: float | None
@@ -25,7 +25,7 @@ class ClassFigures(Fact):
     auto_routed: float | None
 
 
-class Comparison(Fact):
+class Comparison(Frozen):
     """McNemar's exact test: only documents that just one of the two got right count."""
 
     accuracy: float
@@ -34,7 +34,7 @@ class Comparison(Fact):
     p_value: float
 
 
-class Figures(Fact):
+class Figures(Frozen):
     """Intervals are Wilson's, at 95%. A share of nothing is null."""
 
     documents: int

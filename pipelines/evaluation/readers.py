@@ -7,8 +7,8 @@ import psutil
 
 from pipelines.classifier.model import Model
 from pipelines.classifier.terms import TextSpec
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.options import Options
-from pipelines.domain.record import Fact
 from pipelines.evaluation.figures import compare, figures_of
 from pipelines.evaluation.results import Result, fold_models, result_of
 from pipelines.flow.local import classify_files
@@ -22,7 +22,7 @@ from pipelines.vision.backbones import Blind
 TIMED_FILES = 50
 
 
-class ReaderScore(Fact):
+class ReaderScore(Frozen):
     reader: str
     accuracy: float
     auto_routed: float
@@ -79,7 +79,7 @@ def seen_anew(
         features = [page.features for page in next(looks).pages] if looks else Blind().features(example.pages)
         both = zip(features, example.pages, strict=False)
         if pages := tuple(SeenPage.of(row, page.text, page.page_count) for row, page in both):
-            yield example.model_copy(update={"pages": pages})
+            yield example.replace(pages=pages)
 
 
 def _milliseconds(model: Model, options: Options, paths: Sequence[Path]) -> float:

@@ -44,8 +44,9 @@ def _continuing_pages(upload: CachedDocument, span: Span, policy: Policy) -> lis
 def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) -> DocumentResult:
     state, read = upload.state, {page: upload.readings(page) for page in span.pages}
     doubtful = {word for page in read.values() if page.full_text for word in page.full_text.doubtful_words}
-    text = {"text": "\f".join(page.text for page in read.values()), "doubtful_words": tuple(sorted(doubtful))}
-    result = conclude(state, span, policy.options).model_copy(update=text)
+    result = conclude(state, span, policy.options).replace(
+        text="\f".join(page.text for page in read.values()), doubtful_words=tuple(sorted(doubtful))
+    )
     if not needs.fields:
         return result
     numbers = span.content if needs.items else pages_to_read(span.content)
@@ -61,7 +62,7 @@ def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) ->
         may_change_class=not state.decided_as,
         items=needs.items,
     )
-    return result.model_copy(update={"pages": pages}) if "pages" in policy.include else result
+    return result.replace(pages=pages) if "pages" in policy.include else result
 
 
 def _lacks_a_value(record: Record, policy: Policy) -> bool:
@@ -81,6 +82,6 @@ def completed(result: DocumentResult, state: DocumentState) -> DocumentResult:
     if part := result.record.part:
         facts |= {
             "id": f"{state.id}-{part.number}",
-            "part": part.model_copy(update={"of": state.decided_parts}),
+            "part": part.replace(of=state.decided_parts),
         }
-    return result.model_copy(update={"record": result.record.model_copy(update=facts)})
+    return result.replace(record=result.record.replace(**facts))

@@ -20,10 +20,8 @@ def as_find(result: DocumentResult, finds: Sequence[Find]) -> DocumentResult:
         number = record.part.number if record.part else 1
         find = finds[seen.page - 1]
         facts["part"] = Part(upload_id=record.id, number=number, of=0, first_page=1, last_page=1, find=find)
-        facts["explanation"] = (seen.model_copy(update={"page": 1}),)
-    return result.model_copy(
-        update={"record": record.model_copy(update=facts), "text": result.text.strip("\f")}
-    )
+        facts["explanation"] = (seen.replace(page=1),)
+    return result.replace(record=record.replace(**facts), text=result.text.strip("\f"))
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def _write_page(path: Path, number: int, target: Path, options: Options) -> bool
         if page.turned:
             pdf.pages[0].rotate(-page.turned, relative=True)
         if lines := [line for line in text.lines if line not in present]:
-            add_hidden_text(pdf, text.model_copy(update={"lines": lines}), page.warp, glyphless_font())
+            add_hidden_text(pdf, text.replace(lines=lines), page.warp, glyphless_font())
         pdf.save(target, deterministic_id=True)
     return is_scan
 

@@ -47,7 +47,7 @@ def with_values(
         document, chosen, fields.get("date"), record.label
     ):
         fields = fields | {"deadline": deadline}
-    result = result.model_copy(update={"record": record.model_copy(update={"fields": fields})})
+    result = result.replace(record=record.replace(fields=fields))
     if einvoice:
         result = _with_einvoice(result, einvoice)
     if items:
@@ -68,8 +68,8 @@ def _with_items(
     fields, stated = result.record.fields or {}, EInvoice(**einvoice).table if einvoice else ItemTable()
     table = stated if stated.items else read_items(document, fields)
     table = table._replace(taxes=stated.taxes or table.taxes)
-    record = result.record.model_copy(update=table._asdict() | {"fields": confirmed_by(table, fields)})
-    return result.model_copy(update={"record": record})
+    record = result.record.replace(**table._asdict(), fields=confirmed_by(table, fields))
+    return result.replace(record=record)
 
 
 def _with_einvoice(result: DocumentResult, attributes: dict[str, Any]) -> DocumentResult:
@@ -88,6 +88,4 @@ def _with_einvoice(result: DocumentResult, attributes: dict[str, Any]) -> Docume
     )
     if reason:
         facts |= {"outcome": Outcome.REVIEW, "reasons": (Reason.of("xml_disagrees", why=reason),)}
-    return result.model_copy(
-        update={"record": result.record.model_copy(update=facts), "held": result.held or bool(reason)}
-    )
+    return result.replace(record=result.record.replace(**facts), held=result.held or bool(reason))

@@ -70,7 +70,7 @@ class Document:
         if own and own.text.source == "text" and is_upright((text := turned_text(own.text, turns)).lines):
             return replace(upright, own_text=text, unread=turn(_without(own.covered, page.pixels), turns))
         # Whatever wrote the text layer of a scan that lies sideways may have read it that way.
-        layer = own.text.model_copy(update={"source": "ocr"}) if own and not turns else None
+        layer = own.text.replace(source="ocr") if own and not turns else None
         return replace(upright, warp=warp and warp.turned(turns), own_text=layer, unread=upright.pixels)
 
     def picture(self, number: int, long_side: int = 2000, *, level: bool = True) -> Image.Image:

@@ -52,7 +52,7 @@ def confirmed_by(table: ItemTable, fields: Fields) -> Fields:
         return fields
     sure = {"sure": True, "confidence": CONFIRMED, "alternatives": ()}
     doubtful = (name for name, field in found.items() if not field.sure and field.confidence > 0.5)
-    return fields | {name: fields[name].model_copy(update=sure) for name in doubtful}
+    return fields | {name: fields[name].replace(**sure) for name in doubtful}
 
 
 def _sum_of(rows: Iterable[LineItem]) -> Decimal:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.prediction import Region
-from pipelines.domain.record import Fact
 from pipelines.domain.text import Box
 from pipelines.formats.direction import runs_backwards
 
@@ -26,7 +26,7 @@ class Line(NamedTuple):
     box: Box | None = None  # of its ink; examples of version 1 have none
 
 
-class Reading(Fact):
+class Reading(Frozen):
     region: Region
     lines: tuple[Line, ...]
     last: bool = False  # no later region holds any line

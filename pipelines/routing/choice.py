@@ -79,7 +79,7 @@ def apply_routes(
     words = route.when.words_found(text) if "words" in route.include else ()
     forced = (Reason.of("always", rule=choice.name), *duplicate_reasons(record))
     taken = _taken(record, choice, RuleMatch(conditions=route.when.given, words=words))
-    return taken if sure else taken.model_copy(update={"reasons": forced}), route
+    return taken if sure else taken.replace(reasons=forced), route
 
 
 def route_by_hand(routes: Sequence[Route], name: str, record: Record) -> tuple[Record, Route]:
@@ -178,8 +178,7 @@ def _choices(
 def _choice(name: str, route: Route, record: Record, verdict: Verdict) -> Choice:
     rows = route.listed_rows(record)
     fields = record.fields and {
-        field: value.model_copy(update={"entry": rows.get(field, {})})
-        for field, value in record.fields.items()
+        field: value.replace(entry=rows.get(field, {})) for field, value in record.fields.items()
     }
     doubts = {
         placeholder.partition(".")[0]: doubt
@@ -199,17 +198,13 @@ def _doubt_about_path(placeholder: str, fields: Fields) -> str | None:
 
 def _taken(record: Record, choice: Choice, matched: RuleMatch) -> Record:
     values = {name: path_value(name, choice.fields or {}) for name in choice.route.placeholders}
-    matched = matched.model_copy(update={"path_values": values})
-    return record.model_copy(
-        update={"outcome": Outcome.ROUTED, "rule": choice.name, "matched": matched, "fields": choice.fields}
-    )
+    matched = matched.replace(path_values=values)
+    return record.replace(outcome=Outcome.ROUTED, rule=choice.name, matched=matched, fields=choice.fields)
 
 
 def _waiting(record: Record, *causes: Reason) -> Record:
     reasons = (*causes, *record.reasons)
-    return record.model_copy(
-        update={"outcome": Outcome.REVIEW, "reasons": reasons, "rule": None, "matched": None}
-    )
+    return record.replace(outcome=Outcome.REVIEW, reasons=reasons, rule=None, matched=None)
 
 
 def _doubts_of(choice: Choice) -> Reason:

@@ -32,7 +32,7 @@ def compared(record: Record, earlier: Mapping[str, str]) -> Record:
         return as_duplicate(record, same[0])
     # It may be a corrected invoice, a number that is used again each year, or a copy that was misread.
     reasons = (Reason.of("same_number", first=next(iter(earlier.values()))), *record.reasons)
-    return record.model_copy(update={"reasons": reasons})
+    return record.replace(reasons=reasons)
 
 
 def repeats_a_number(record: Record) -> bool:
@@ -44,12 +44,12 @@ def without_comparison(record: Record) -> Record:
     if not (added := duplicate_reasons(record)):
         return record
     reasons = tuple(reason for reason in record.reasons if reason not in added)
-    return record.model_copy(update={"duplicate_of": None, "reasons": reasons})
+    return record.replace(duplicate_of=None, reasons=reasons)
 
 
 def as_duplicate(record: Record, first_id: str) -> Record:
     reasons = (Reason.of("same_invoice", first=first_id), *record.reasons)
-    return record.model_copy(update={"duplicate_of": first_id, "reasons": reasons})
+    return record.replace(duplicate_of=first_id, reasons=reasons)
 
 
 def duplicate_reasons(record: Record) -> tuple[Reason, ...]:

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from pipelines.classifier.terms import TextSpec
 from pipelines.domain.errors import Unreadable
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.options import Options
-from pipelines.domain.record import Fact
 from pipelines.flow.sandbox import Sandbox
 from pipelines.ocr.regions import SPANS
 from pipelines.system.cache import cache_folder
@@ -30,7 +30,7 @@ ROUND = 256
 VERSION = version("scanroute"), 2
 
 
-class Examined(Fact):
+class Examined(Frozen):
     sha256: str = ""
     pages: tuple[SeenPage, ...] = ()
     problem: str | None = None  # why there are no pages

@@ -9,9 +9,9 @@ from pydantic import ConfigDict
 from pipelines.classifier.model import Model
 from pipelines.classifier.page_lines import OwnText
 from pipelines.domain.arrays import Floats
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.options import Options
 from pipelines.domain.prediction import Prediction
-from pipelines.domain.record import Fact
 from pipelines.ocr.regions import Reading
 
 # The label of a page that belongs to none of the classes.
@@ -19,7 +19,7 @@ NO_CLASS = ""
 SeenText = tuple[Reading, ...] | OwnText
 
 
-class SeenPage(Fact):
+class SeenPage(Frozen):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     packed_features: bytes  # empty for a generated page that is text alone
@@ -35,7 +35,7 @@ class SeenPage(Fact):
         return np.frombuffer(self.packed_features, "<f2").astype(np.float32)
 
 
-class Example(Fact):
+class Example(Frozen):
     version: Literal[1, 2] = 2
     label: str
     name: str = ""

@@ -66,7 +66,7 @@ def with_families(examples: Sequence[Example], vision: VisionSpec, text: TextSpe
         block = Block(every[first : first + BLOCK], labels, text)
         families = block.families(untaught(block, labels, vision, text))
         names |= {e.name: f"{first} {number}" for e, number in zip(block.tested, families, strict=True)}
-    return [e.model_copy(update={"family": e.family or names.get(e.name, "")}) for e in every]
+    return [e.replace(family=e.family or names.get(e.name, "")) for e in every]
 
 
 def _train(

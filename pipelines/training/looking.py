@@ -48,7 +48,7 @@ def look(
 
 def _text(page: Page, options: Options) -> tuple[Reading, ...] | PageText:
     if own := page.own_text:
-        return own.model_copy(update={"lines": tuple(line._replace(words=()) for line in own.lines)})
+        return own.replace(lines=tuple(line._replace(words=()) for line in own.lines))
     from pipelines.ocr.fast_reader import PageReader
 
     return tuple(map(PageReader(page.pixels, options.ocr_languages).region, REGIONS))

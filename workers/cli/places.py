@@ -79,7 +79,7 @@ def catch_up(config: ConfigOption = None) -> None:
     known = marks.notice() if marks.is_behind() else last_restore(state)
     start_logging("catch-up")
     watch = RestoreWatch(settings, state, job_queue)
-    restore = watch.catch_up((known or Restore()).model_copy(update={"is_caught_up": False}))
+    restore = watch.catch_up((known or Restore()).replace(is_caught_up=False))
     print(printable(restore.problem().cause), *restore.left_review, restore.problem().next_step, sep="\n")
     if restore.failures:
         raise ScanrouteError("Not everything was recovered.")

@@ -5,7 +5,7 @@ import hmac
 from typing import get_args
 
 from pipelines.domain.errors import ScanrouteError
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.config.console import Console, ReviewQueue, Role
 from workers.review.upload_folders import folder_of
 
@@ -20,7 +20,7 @@ class Forbidden(ScanrouteError):
     pass
 
 
-class Person(Fact):
+class Person(Frozen):
     name: str
     role: Role
     groups: tuple[str, ...] = ()

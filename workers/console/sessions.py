@@ -6,7 +6,7 @@ import secrets
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.config.console import Console
 from workers.console.access import Person
 from workers.storage.store import Store
@@ -16,7 +16,7 @@ COOKIE = "scanroute"
 LIFETIME = timedelta(hours=12)
 
 
-class StoredSession(Fact):
+class StoredSession(Frozen):
     format: Literal[1] = 1
     person: Person
     expires_at: datetime
@@ -41,7 +41,7 @@ class Sessions:
         session = StoredSession(
             person=person, expires_at=datetime.now(UTC) + LIFETIME, admission=self._admission(secret, person)
         )
-        self._store.put(_key(secret), session.model_dump_json().encode())
+        self._store.put(_key(secret), session.to_bytes())
         return secret
 
     def person(self, secret: str) -> Person | None:

@@ -30,9 +30,7 @@ def csv_of(
     fields = list(field_types(settings.fields))
 
     def cells(document: DocumentSummary) -> Iterator[object]:
-        local = document.model_copy(
-            update={"uploaded_at": document.uploaded_at.astimezone(settings.time_zone)}
-        )
+        local = document.replace(uploaded_at=document.uploaded_at.astimezone(settings.time_zone))
         yield from (getattr(local, name) for name in COLUMNS)
         yield "\n".join(document.destinations)
         yield from map((document.fields | document.unsure_fields).get, fields)

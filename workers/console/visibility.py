@@ -48,41 +48,34 @@ class Visibility:
 
         def step(earlier: Step) -> Step:
             secret = self.is_secret(earlier.label)
-            return earlier.model_copy(update={"label": None, "destinations": ()}) if secret else earlier
+            return earlier.replace(label=None, destinations=()) if secret else earlier
 
         def page(seen: PageExplanation) -> PageExplanation:
             title = None if self.is_secret(seen.title) else seen.title
-            return seen.model_copy(
-                update={"image": shown(seen.image), "text": shown(seen.text), "title": title}
-            )
+            return seen.replace(image=shown(seen.image), text=shown(seen.text), title=title)
 
         def reason(given: Reason) -> Reason:
             masked = {name: self.mask(value) for name, value in given.parameters.items()}
-            return given.model_copy(update={"parameters": masked})
+            return given.replace(parameters=masked)
 
         twin = record.duplicate_of
-        changes = {
-            "reasons": tuple(map(reason, record.reasons)),
-            "kept_in": tuple(name for name in record.kept_in if name not in self._closed),
-            "runners_up": tuple(filter(shown, record.runners_up)),
-            "explanation": tuple(map(page, record.explanation)),
-            "history": tuple(map(step, record.history)),
-            "duplicate_of": twin if twin and self.view.rows_of_upload(twin) else None,
-        }
-        return record.model_copy(update=changes)
+        return record.replace(
+            reasons=tuple(map(reason, record.reasons)),
+            kept_in=tuple(name for name in record.kept_in if name not in self._closed),
+            runners_up=tuple(filter(shown, record.runners_up)),
+            explanation=tuple(map(page, record.explanation)),
+            history=tuple(map(step, record.history)),
+            duplicate_of=twin if twin and self.view.rows_of_upload(twin) else None,
+        )
 
     def problems(self, problems: Iterable[Problem]) -> list[Problem]:
         """Only an admin is given the names of files, and an uploader learns only that mail is waiting."""
         if self._person.role == "admin":
             return list(problems)
         if self._person.role == "uploader":
-            plain = {
-                "cause": "Mail is not moving just now.",
-                "next_step": "Tell an administrator.",
-                "files": (),
-            }
-            return [problem.model_copy(update=plain) for problem in problems if problem.stops_mail][:1]
-        return [one.model_copy(update={"cause": self.mask(one.cause), "files": ()}) for one in problems]
+            words = {"cause": "Mail is not moving just now.", "next_step": "Tell an administrator."}
+            return [problem.replace(**words, files=()) for problem in problems if problem.stops_mail][:1]
+        return [one.replace(cause=self.mask(one.cause), files=()) for one in problems]
 
     def _visible(self) -> str:
         """An uploader sees their own uploads, also those that a closed queue has taken."""

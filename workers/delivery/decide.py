@@ -12,7 +12,7 @@ from pipelines.domain.stage import Stage
 from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.routing.choice import needs_text
 from workers.config.settings import Settings
-from workers.delivery.plan import RoutedResult, destinations, plan, route_result
+from workers.delivery.plan import RoutedResult, destinations, held, plan, route_result
 from workers.delivery.queues import ADMINS_ONLY, closed_among, keeping_in, plausible_labels, queues_within
 from workers.delivery.sidecars import SidecarPairing
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision, upload_id_of
@@ -59,9 +59,7 @@ class Decider:
                     else []
                 )
                 decision = plan(self._settings, job.upload, routed, earlier)
-                return decision.model_copy(
-                    update={"members": tuple(dict.fromkeys(decision.members + members))}
-                )
+                return decision.replace(members=tuple(dict.fromkeys(decision.members + members)))
             case SetAside(outcome=outcome, reason=reason):
                 routed = [_whole(document, outcome, reason)]
             case None:
@@ -98,7 +96,7 @@ def route_results(
     """Routes the results of one upload, whose path below the inbox is `key`."""
     records = mark_duplicates(state, (result.record for result in results), register=register)
     return [
-        route_result(settings.routes, result.model_copy(update={"record": record}), key)
+        route_result(settings.routes, result.replace(record=record), key)
         for result, record in zip(results, records, strict=True)
     ]
 
@@ -123,7 +121,7 @@ def plan_replay(
 
     def is_left_alone(record: Record) -> bool:
         result = now.get(record.id)
-        return _is_a_persons(record) or (
+        return _is_reviewed(record) or (
             result is not None
             and record.outcome is result.record.outcome is Outcome.ROUTED
             and record.label == result.record.label
@@ -134,7 +132,7 @@ def plan_replay(
     if _parts(earlier) == [result.record.part for result in routed]:
         keep = {record.id for record in earlier.records if is_left_alone(record)}
     else:  # a new way of cutting the stack cannot be laid over a person's decisions
-        by_person = any(map(_is_a_persons, earlier.records)) or _was_cut_by_a_person(state, earlier)
+        by_person = any(map(_is_reviewed, earlier.records)) or _was_cut_by_a_person(state, earlier)
         keep = {record.id for record in earlier.records if by_person}
     replaced = any(record.id not in keep for record in earlier.records)
     changes = [result for result in routed if replaced and result.record.id not in keep]
@@ -155,10 +153,9 @@ def _was_cut_by_a_person(state: State, decision: Decision) -> bool:
     )
 
 
-def _is_a_persons(record: Record) -> bool:
-    corrected = any(field.source == "person" for field in (record.fields or {}).values())
+def _is_reviewed(record: Record) -> bool:
     awaits = any(reason.code in AWAITING_SECOND_PERSON for reason in record.reasons)
-    return bool(record.decided_by) or corrected or awaits
+    return bool(record.decided_by or record.given_values) or awaits
 
 
 def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> RoutedResult:
@@ -170,9 +167,8 @@ def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> Route
     unread = not result.fully_read and needs_text(routes, record, key)
     if record.decided_by and not record.routed_by_hand and not unread:
         return route_result(routes, result, key)
-    why = (Reason.of("destination_retired"),)
-    waiting = {"outcome": Outcome.REVIEW, "reasons": why, "rule": None, "matched": None, "decided_by": None}
-    return RoutedResult(result).with_record(record.model_copy(update=waiting))
+    waiting = held(result, Reason.of("destination_retired"))
+    return RoutedResult(result).with_record(waiting.record)
 
 
 def _gains_values(earlier: Decision, result: RoutedResult) -> bool:

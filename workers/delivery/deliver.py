@@ -102,7 +102,7 @@ class DeliveryService:
         first = earlier.records[0]
         if first.part is None and first.outcome is not Outcome.ROUTED:
             return False
-        whole = DocumentResult(record=first.model_copy(update={"id": job.upload.id, "part": None}))
+        whole = DocumentResult(record=first.replace(id=job.upload.id, part=None))
         waiting = held(whole, Reason.of("files_not_made"), why)
         decision = plan(self.settings, earlier.upload, [waiting], earlier)
         revise(self.settings, self.state, self.job_queue, decision)

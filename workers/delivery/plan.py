@@ -34,7 +34,7 @@ class RoutedResult:
         return self.result.record
 
     def with_record(self, record: Record) -> "RoutedResult":
-        return RoutedResult(self.result.model_copy(update={"record": record}), self.route)
+        return RoutedResult(self.result.replace(record=record), self.route)
 
 
 def route_result(routes: Sequence[Route], result: DocumentResult, key: str) -> RoutedResult:
@@ -42,21 +42,20 @@ def route_result(routes: Sequence[Route], result: DocumentResult, key: str) -> R
     record, route = apply_routes(
         routes, result.record, key, result.text, held=result.held, doubtful_words=result.doubtful_words
     )
-    return RoutedResult(result.model_copy(update={"record": record}), route)
+    return RoutedResult(result.replace(record=record), route)
 
 
 def held(result: DocumentResult, *reasons: Reason) -> RoutedResult:
     """It waits for a person again, with the class and the values that it has been given."""
-    waiting = {
-        "outcome": Outcome.REVIEW,
-        "reasons": reasons,
-        "rule": None,
-        "matched": None,
-        "decided_by": None,
-        "routed_by_hand": False,
-    }
-    record = result.record.model_copy(update=waiting)
-    return RoutedResult(result.model_copy(update={"record": record, "held": True}))
+    record = result.record.replace(
+        outcome=Outcome.REVIEW,
+        reasons=reasons,
+        rule=None,
+        matched=None,
+        decided_by=None,
+        routed_by_hand=False,
+    )
+    return RoutedResult(result.replace(record=record, held=True))
 
 
 def plan(
@@ -82,7 +81,7 @@ def plan(
     for routed in changes:
         own = list(_deliveries(settings, upload, routed, number))
         deliveries += own
-        record = routed.record.model_copy(update={"config": settings.version})
+        record = routed.record.replace(config=settings.version)
         records.append(_stamped(record, upload, number, own, before.get(routed.record.id)))
     results = [earlier.result(record_id) for record_id in before if record_id in keep]
     results += [routed.result for routed in changes]
@@ -114,8 +113,7 @@ def plan(
 
 def carry_over(earlier: Decision, **changes: object) -> Decision:
     """The next decision, where no file is to be sent or withdrawn."""
-    fresh = {"number": earlier.number + 1, "made_by": None, "undoes": None}
-    return earlier.model_copy(update=fresh | changes)
+    return earlier.replace(number=earlier.number + 1, made_by=None, undoes=None).replace(**changes)
 
 
 def destinations(settings: Settings, upload: Upload, routed: RoutedResult) -> tuple[str, ...]:
@@ -126,14 +124,12 @@ def _stamped(
     record: Record, upload: Upload, number: int, deliveries: list[Delivery], before: Record | None
 ) -> Record:
     history = (*before.history, before.as_step()) if before else ()
-    return record.model_copy(
-        update={
-            "revision": number,
-            "destinations": _addresses(deliveries),
-            "uploaded_at": upload.uploaded_at,
-            "decided_at": datetime.now(UTC),
-            "history": history,
-        }
+    return record.replace(
+        revision=number,
+        destinations=_addresses(deliveries),
+        uploaded_at=upload.uploaded_at,
+        decided_at=datetime.now(UTC),
+        history=history,
     )
 
 

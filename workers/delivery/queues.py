@@ -81,11 +81,11 @@ def kept_closed(
         was = closed_among(settings, (before[old.id] | {*old.kept_in} for old in sources)) - {ADMINS_ONLY}
         return keeping_in(record, was - queues_of(settings, decision, record, unread=False))
 
-    return decision.model_copy(update={"records": tuple(map(kept, decision.records))})
+    return decision.replace(records=tuple(map(kept, decision.records)))
 
 
 def keeping_in(record: Record, queues: Iterable[str]) -> Record:
-    return record.model_copy(update={"kept_in": tuple(sorted({*record.kept_in, *queues}))})
+    return record.replace(kept_in=tuple(sorted({*record.kept_in, *queues})))
 
 
 def class_names(settings: Settings, queue: ReviewQueue) -> list[str]:
@@ -154,7 +154,7 @@ def _routes_of(
         labels, unread = labels - {record.label or ""}, False
     # A copy belongs where the first one would go. A route by hand overrules the conditions that were met.
     for label in () if record.routed_by_hand else labels:
-        guess = record.model_copy(update={"label": label} | ({"duplicate_of": None} if closed else {}))
+        guess = record.replace(label=label, duplicate_of=None if closed else record.duplicate_of)
         yield from possible_routes(settings.routes, guess, key, result.text, result.doubtful_words)
     if unread and record.pages and not result.fully_read:
         for name, route in named(settings.routes):

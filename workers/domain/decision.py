@@ -3,7 +3,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact, Outcome, Record
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.routing.mailto import MAILTO
 from workers.domain.upload import Upload
@@ -14,13 +15,13 @@ Content = Literal["document", "text", "searchable pdf", "index file", "record"]
 AWAITING_SECOND_PERSON = ("leaves_guarded_route", "passes_changed_account")
 
 
-class File(Fact):
+class File(Frozen):
     key: str
     content: Content
     upload_id: str | None = None  # of a sidecar
 
 
-class Delivery(Fact):
+class Delivery(Frozen):
     """The files that one destination gets for one document, in the order of writing: the record is last."""
 
     record_id: str
@@ -62,7 +63,7 @@ def shown_address(root: str, key: str) -> str:
     return root + (key.partition("/")[0] if root == MAILTO else key)
 
 
-class Decision(Fact):
+class Decision(Frozen):
     """Where every part of an upload goes, with the keys resolved. Written once, under its number."""
 
     format: Literal[1] = 1

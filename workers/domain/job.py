@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.domain.upload import Upload
 
 
@@ -17,7 +17,7 @@ class JobKind(StrEnum):
     REPAIR = "repair"  # a worker on this decision may have written after a later one was delivered
 
 
-class Job(Fact):
+class Job(Frozen):
     """The work of making and delivering one numbered decision on one upload."""
 
     format: Literal[1] = 1

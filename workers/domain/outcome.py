@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.reasons import Reason
-from pipelines.domain.record import Fact, Outcome
+from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
 
 
@@ -25,7 +26,7 @@ class Finished:
     """The job leaves the queue."""
 
 
-class SetAside(Fact):
+class SetAside(Frozen):
     """The upload cannot go through the pipeline, and is delivered whole to review or `rejected`."""
 
     kind: Literal["set aside"] = "set aside"
@@ -33,14 +34,14 @@ class SetAside(Fact):
     reason: Reason
 
 
-class PairWithScan(Fact):
+class PairWithScan(Frozen):
     """The upload is a scanner's sidecar, and is delivered beside its scan."""
 
     kind: Literal["sidecar"] = "sidecar"
     is_readable: bool = False  # so it is a document itself if no scan comes
 
 
-class Unpacked(Fact):
+class Unpacked(Frozen):
     """The upload is a container. Its members have jobs of their own, and with a refusal it is rejected."""
 
     kind: Literal["container"] = "container"

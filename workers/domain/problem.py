@@ -1,6 +1,6 @@
 from enum import StrEnum
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 
 
 class ProblemKind(StrEnum):
@@ -23,7 +23,7 @@ class ProblemKind(StrEnum):
     LIST_UNREADABLE = "list_unreadable"
 
 
-class Problem(Fact):
+class Problem(Frozen):
     """Why mail is not moving, or may soon stop."""
 
     kind: ProblemKind

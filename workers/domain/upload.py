@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from pydantic import Field
 
-from pipelines.domain.record import Container, Fact, Mail
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Container, Mail
 
 NAME_PREFIX_LENGTH = 6
 CLAIMED = ".scanroute-claimed"  # in a folder inbox, where the uploads lie that were taken
@@ -16,7 +17,7 @@ CLAIMED = ".scanroute-claimed"  # in a folder inbox, where the uploads lie that 
 SIDECAR_EXTENSIONS = (".xml", ".csv", ".txt")
 
 
-class Upload(Fact):
+class Upload(Frozen):
     """One upload, exactly: the same key uploaded again is another."""
 
     id: str

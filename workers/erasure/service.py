@@ -106,7 +106,7 @@ class _Erasure:
         # Last, since they say where everything else is. Their receipts stay, so nothing is sent again.
         for decision in decisions:
             key = decision_key(upload_id, decision.number)
-            state.store.put(key, self._tombstone(decision).model_dump_json().encode())
+            state.store.put(key, self._tombstone(decision).to_bytes())
             state.store.erase(key, keep_current=True)
 
     def erase_if_emptied(self, container_id: str) -> None:

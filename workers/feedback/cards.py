@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 
 
-class HeldOutScore(Fact):
+class HeldOutScore(Frozen):
     """One model on decisions that it was not trained on."""
 
     right: int
@@ -18,7 +18,7 @@ class HeldOutScore(Fact):
     errors_foreseen: float = Field(description="Among the routed, by its own confidence")
 
 
-class ClassChange(Fact):
+class ClassChange(Frozen):
     """What a candidate does differently with one class."""
 
     label: str
@@ -30,14 +30,14 @@ class ClassChange(Fact):
     misrouted_after: int
 
 
-class Objection(Fact):
+class Objection(Frozen):
     """A reason to refuse a candidate."""
 
     text: str
     labels: tuple[str, ...] = Field((), description="The classes that the text names")
 
 
-class CandidateEvaluation(Fact):
+class CandidateEvaluation(Frozen):
     held_out: int
     current: HeldOutScore
     candidate: HeldOutScore
@@ -47,7 +47,7 @@ class CandidateEvaluation(Fact):
     objections: tuple[Objection, ...] = ()
 
 
-class VersionCard(Fact):
+class VersionCard(Frozen):
     format: Literal[1, 2] = 2
     version: str
     parent: str  # the model that it replaced

@@ -71,7 +71,7 @@ def train_candidate(
     )
     if current.outlook(options).routed and not candidate.outlook(options).routed:
         idle = Objection(text="It cannot reach the target precision, so it would route nothing.")
-        evaluation = evaluation.model_copy(update={"objections": (idle, *evaluation.objections)})
+        evaluation = evaluation.replace(objections=(idle, *evaluation.objections))
     return candidate, evaluation
 
 

@@ -10,7 +10,8 @@ from pydantic import Field
 
 from pipelines.classifier.model import Model
 from pipelines.domain.errors import Unreadable
-from pipelines.domain.record import Fact, Outcome, Record
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Outcome, Record
 from pipelines.flow.finds import own_file
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.seams import features_by_page
@@ -31,7 +32,7 @@ from workers.state.originals import OriginalGone, Originals
 from workers.state.state import State, sharded
 
 
-class StoredExamples(Fact):
+class StoredExamples(Frozen):
     """The examples from one upload."""
 
     format: Literal[1, 2] = 2
@@ -85,8 +86,7 @@ class ExampleBuilder:
         self._sandbox.close()
 
     def _usable(self, upload_id: str) -> StoredExamples | None:
-        content = self._state.store.read(sharded(EXAMPLES, upload_id))
-        stored = StoredExamples.model_validate_json(content) if content else None
+        stored = StoredExamples.from_bytes(self._state.store.read(sharded(EXAMPLES, upload_id)))
         return stored if stored and stored.seen_as == self._seen_as else None
 
     def _build(self, upload_id: str) -> StoredExamples:
@@ -97,7 +97,7 @@ class ExampleBuilder:
         if decision:
             built = self._from_decision(decision, usable or nothing)
         if built.examples:
-            store.put(key, built.model_dump_json().encode())
+            store.put(key, built.to_bytes())
         latest = self._state.latest(upload_id)
         # Those that were seen in another way stay, since the config may go back to that model.
         if (latest and latest.erased) or (usable and not built.examples):

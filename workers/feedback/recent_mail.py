@@ -29,7 +29,7 @@ def recent_documents(state: State, version: str) -> list[RecentDocument]:
     newest = heapq.nlargest(MOST_UPLOADS, state.entries(ORIGINALS), key=lambda entry: entry.modified)
     with ThreadPoolExecutor(READERS) as readers:
         documents = [
-            (decision.model_copy(update={"texts": {}}), record)
+            (decision.replace(texts={}), record)
             for decision in filter(None, readers.map(state.latest, map(upload_id_in, newest)))
             for record in decision.records
             if record.label and record.pages and record.outcome is not Outcome.REJECTED

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.describe import describe
 from workers.feedback.cards import CandidateEvaluation
 from workers.feedback.versions import Versions
@@ -22,7 +22,7 @@ INTERRUPTED = "The last retraining was interrupted, and changed nothing. Retrain
 Mode = Literal["manual", "automatic", "forced", "dry run"]
 
 
-class RetrainingResult(Fact):
+class RetrainingResult(Frozen):
     promoted: bool = False
     version: str  # in use afterwards
     examples: int
@@ -30,7 +30,7 @@ class RetrainingResult(Fact):
     message: str  # names no class
 
 
-class RetrainingRun(Fact):
+class RetrainingRun(Frozen):
     format: Literal[1] = 1
     by: str
     alive_at: datetime = Field(default_factory=lambda: datetime.now(UTC))  # or when it ended
@@ -54,11 +54,10 @@ class RunLog:
         self._versions, self._store = versions, store
 
     def last(self) -> RetrainingRun | None:
-        content = self._store.read(self._key)
-        return RetrainingRun.model_validate_json(content) if content else None
+        return RetrainingRun.from_bytes(self._store.read(self._key))
 
     def write(self, run: RetrainingRun) -> None:
-        self._store.put(self._key, run.model_dump_json().encode())
+        self._store.put(self._key, run.to_bytes())
 
     def record(self, by: str, work: Callable[[], RetrainingResult]) -> RetrainingResult:
         self.write(RetrainingRun(by=by))

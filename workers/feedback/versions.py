@@ -110,7 +110,7 @@ class Versions:
         return saved.version
 
     def promote(self, card: VersionCard) -> None:
-        self._store.put(self.key(f"cards/{card.version}.json"), card.model_dump_json().encode())
+        self._store.put(self.key(f"cards/{card.version}.json"), card.to_bytes())
         self.use(card.version, card.made_by)
 
     def use(self, version: str, by: str) -> None:

@@ -107,7 +107,7 @@ def _upload_of(member: Member, parent: Upload, *, shares_note: bool) -> Upload:
 
 def _mail_of(upload: Upload, found: Mail | None) -> Mail | None:
     mail = found if found and (found.sender or not upload.mail) else upload.mail
-    return mail and mail.model_copy(update={"mailbox": mailbox_of(upload.key)})
+    return mail and mail.replace(mailbox=mailbox_of(upload.key))
 
 
 def with_members(state: State, decision: Decision) -> Iterator[Decision]:

@@ -14,7 +14,7 @@ from typing import Literal
 
 from imapclient.exceptions import IMAPClientAbortError
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.chunks import chunks
 from workers.config.mailboxes import PREFIX
 from workers.config.settings import Settings
@@ -31,7 +31,7 @@ MARKED_AT_ONCE = 50
 _IDENTIFYING_HEADERS = ("Message-ID", "Date", "From", "To", "Subject")
 
 
-class Position(Fact):
+class Position(Frozen):
     """Every message up to `last_uid` is taken, but for those that failed. It only saves looking."""
 
     format: Literal[1, 2] = 2  # under 1, no fingerprints were kept
@@ -62,7 +62,7 @@ class MailboxPoller:
             new, last_uid = self._new_uids(server, position, uids)
             # With `move_to`, the older ones are still here since a move failed or the server was restored.
             unmoved = sorted({last_uid, *uids} - {0, *failed}) if self._moves else []
-            self._save(position := position.model_copy(update={"format": 2, "last_uid": last_uid}))
+            self._save(position := position.replace(format=2, last_uid=last_uid))
             for some in chunks(unmoved, MARKED_AT_ONCE):
                 if self._moves and not should_stop():
                     position = self._take_all(server, some, position, should_stop)
@@ -109,10 +109,10 @@ class MailboxPoller:
             except (IMAPClientAbortError, TimeoutError) as error:
                 with suppress(OSError, IMAPClientAbortError):
                     self._put_away(server, taken)
-                self._save(position.model_copy(update={"last_uid": last_uid, "failed_uids": (*failed, uid)}))
+                self._save(position.replace(last_uid=last_uid, failed_uids=(*failed, uid)))
                 raise Refused(f"message {uid} stays on the server: {error}") from None
         self._put_away(server, taken)
-        self._save(position := position.model_copy(update={"last_uid": last_uid, "failed_uids": (*failed,)}))
+        self._save(position := position.replace(last_uid=last_uid, failed_uids=(*failed,)))
         return position
 
     def _take(self, server: MailServer, uid: int) -> None:
@@ -164,13 +164,12 @@ class MailboxPoller:
 
     def _read_position(self, server: MailServer) -> Position:
         folder = f"{self._mailbox.url} {server.uid_validity} {self._mailbox.since}"
-        content = self._state.store.read(f"{self._area}position.json")
-        self._saved = Position.model_validate_json(content) if content else None
+        self._saved = Position.from_bytes(self._state.store.read(f"{self._area}position.json"))
         return self._saved if self._saved and self._saved.folder == folder else Position(folder=folder)
 
     def _save(self, position: Position) -> None:
         if position != self._saved:
-            self._state.store.put(f"{self._area}position.json", position.model_dump_json().encode())
+            self._state.store.put(f"{self._area}position.json", position.to_bytes())
             self._saved = position
 
 

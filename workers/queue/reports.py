@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.domain.problem import Problem
 from workers.queue.job_queue import JobQueue
 
 TRUSTED_SECONDS = 15
 
 
-class MachineReport(Fact):
+class MachineReport(Frozen):
     problems: tuple[Problem, ...] = ()
     # Only a supervisor gives these: its roles, how long it has run, and a hash of each setting that decides.
     roles: tuple[str, ...] = ()

@@ -46,14 +46,13 @@ class _CatchUp:
         self._for_each(self._finish, self._unfinished())
         left_review = self._for_each(self._has_left_review, map(upload_id_in, self._state.entries(ORIGINALS)))
         erased = self._for_each(self._erase_again, self._erasures, threads=1)
-        outcome = {
-            "is_caught_up": True,
-            "recovered": self._restore.recovered + len(recovered),
-            "erased_again": self._restore.erased_again + len(erased),
-            "left_review": tuple(sorted(set(left_review) - set(self._erasures))),
-            "failures": self._delivered.failures | self._failures,
-        }
-        return self._restore.model_copy(update=outcome)
+        return self._restore.replace(
+            is_caught_up=True,
+            recovered=self._restore.recovered + len(recovered),
+            erased_again=self._restore.erased_again + len(erased),
+            left_review=tuple(sorted(set(left_review) - set(self._erasures))),
+            failures=self._delivered.failures | self._failures,
+        )
 
     def _for_each(
         self, step: Callable[[str], object], ids: Iterable[str], threads: int = READERS
@@ -107,7 +106,7 @@ class _CatchUp:
         }
         reason = Reason.of("left_review_before_restore")
         records = tuple(
-            record.model_copy(update={"reasons": (reason, *record.reasons)})
+            record.replace(reasons=(reason, *record.reasons))
             if record.id in gone and reason not in record.reasons
             else record
             for record in latest.records

@@ -48,7 +48,7 @@ class Recovery:
         members = tuple(self.members.get(found_id, ()))
         start = known[-1] if known else Decision(number=0, upload=upload, members=members)
         sidecars = self._sidecars(start, records)
-        start = start.model_copy(update={"sidecars": tuple(sidecars.values())})
+        start = start.replace(sidecars=tuple(sidecars.values()))
         *between, last = history.decisions_after(start, records, lambda one: self._deliveries(one, sidecars))
         # Old files are withdrawn last, so while some are left, the new ones may not all have been sent.
         is_unfinished = self.is_in_inbox(upload) or any(
@@ -131,9 +131,9 @@ class Recovery:
             return decision
         whole = history.replaced(decision, missing, ())
         if not to_review:
-            return whole.model_copy(update={"number": decision.number})
+            return whole.replace(number=decision.number)
         parts = [held(DocumentResult(record=r), Reason.of("not_found_after_restore")) for r in missing]
-        earlier = whole.model_copy(update={"number": decision.number - 1})
+        earlier = whole.replace(number=decision.number - 1)
         return plan(self._settings, whole.upload, parts, earlier, keep=[r.id for r in decision.records])
 
     def _register(self, decision: Decision) -> None:
@@ -150,17 +150,12 @@ class Recovery:
                 with temporary_path() as copy:
                     if not open_store(delivery.root, self._settings).download(file.key, copy):
                         continue
-                    own = {
-                        "id": upload_id(record.id, stack.key, record.revision),
-                        "size": copy.stat().st_size,
-                    }
-                    job = Job(upload=stack.model_copy(update=own), kind=JobKind.MEMBER)
+                    own_id = upload_id(record.id, stack.key, record.revision)
+                    job = Job(upload=stack.replace(id=own_id, size=copy.stat().st_size), kind=JobKind.MEMBER)
                     self._state.keep_original(job.upload.id, copy)
                 self._state.add_pending(job)
                 reasons = (Reason.of("taken_in_after_restore", upload=job.upload.id),)
-                yield record.model_copy(
-                    update={"outcome": Outcome.ROUTED, "reasons": reasons, "destinations": ()}
-                )
+                yield record.replace(outcome=Outcome.ROUTED, reasons=reasons, destinations=())
 
     def _keep_original(self, upload: Upload) -> bool:
         """From the inbox or a whole delivered copy. A member gets its own when it is unpacked again."""

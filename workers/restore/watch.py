@@ -66,7 +66,7 @@ class RestoreWatch:
             except Exception as error:
                 if self._is_behind:
                     problem = marks.notice().problem()
-                    self._report(problem.model_copy(update={"next_step": f"That fails: {describe(error)}"}))
+                    self._report(problem.replace(next_step=f"That fails: {describe(error)}"))
                 raise
             finally:
                 self._looked_at = time.monotonic()

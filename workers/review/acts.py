@@ -102,8 +102,8 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
         decision = _without_resending(latest, decision, old[0], new[0])
     if isinstance(act, Rename):
         decision = _marked_as_renaming(decision, act.record_id)
-    signed = {"made_by": context.person, "undoes": act.done.number if isinstance(act, Undo) else None}
-    return splitting.renumbered(decision).model_copy(update=signed)
+    undoes = act.done.number if isinstance(act, Undo) else None
+    return splitting.renumbered(decision).replace(made_by=context.person, undoes=undoes)
 
 
 def touched(decision: Decision, act: Change) -> list[Record]:
@@ -168,7 +168,7 @@ def _rerouted(document: rerouting.ReviewedDocument, act: Change) -> RoutedResult
         return document.with_same_class() if act.fields else document.unchanged()
     routed = document.by_hand(act.route, act.label) if act.route else document.as_class(act.label or "")
     # `plan` enters anew the queues that must keep it.
-    routed = routed.with_record(routed.record.model_copy(update={"kept_in": ()}))
+    routed = routed.with_record(routed.record.replace(kept_in=()))
     return routed if act.opens else _in_queues_of_class(routed, document.context)
 
 
@@ -191,7 +191,7 @@ def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record]
     for record in restored:
         routed = _document(latest, act.before.result(record.id), old, context).restored()
         if record.id in taken:  # a later cut has given its id to other pages
-            routed = routed.with_record(routed.record.model_copy(update={"id": next(free)}))
+            routed = routed.with_record(routed.record.replace(id=next(free)))
         is_own = act.done.made_by == context.person
         new.append(routed if is_own else awaiting_second_person(context, latest, routed, confirms=False))
     return old, new
@@ -201,9 +201,9 @@ def _marked_as_renaming(decision: Decision, record_id: str) -> Decision:
     """So that it is not taken for a correction of the class."""
     record = decision.record(record_id)
     *earlier, last = record.history
-    marked = record.model_copy(update={"history": (*earlier, last.model_copy(update={"renamed": True}))})
+    marked = record.replace(history=(*earlier, last.replace(renamed=True)))
     records = tuple(marked if one is record else one for one in decision.records)
-    return decision.model_copy(update={"records": records})
+    return decision.replace(records=records)
 
 
 def _without_resending(latest: Decision, decision: Decision, old: Record, routed: RoutedResult) -> Decision:
@@ -218,9 +218,9 @@ def _without_resending(latest: Decision, decision: Decision, old: Record, routed
     )
     if not stays:
         return decision
-    unsent = new.model_copy(update={"revision": old.revision, "config": old.config})
+    unsent = new.replace(revision=old.revision, config=old.config)
     records = tuple(unsent if record is new else record for record in decision.records)
-    return decision.model_copy(update={"records": records, "deliveries": latest.deliveries})
+    return decision.replace(records=records, deliveries=latest.deliveries)
 
 
 def _values(record: Record) -> dict[str, tuple[str, bool]]:

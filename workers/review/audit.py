@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from pipelines.domain.fields import FieldValue
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.record import Outcome, Record
 from workers.domain.decision import Decision
 from workers.review.history import holds
 
 
-class ValueChange(BaseModel):
+class ValueChange(Frozen):
     name: str
     was: str = Field(description="Empty if there was none. The same as `value` if that was only confirmed")
     value: str
@@ -23,7 +24,7 @@ class ValueChange(BaseModel):
         return f"changed {name} from {self.was or 'empty'} to {self.value or 'empty'}"
 
 
-class TimelineEntry(BaseModel):
+class TimelineEntry(Frozen):
     decision: int
     at: datetime | None
     by: str | None = Field(description="The person; null for the model")

@@ -21,9 +21,9 @@ def read_in_full(
     record, everything = result.record, pipeline.including(("text", "fields", "items"))
     read = everything.run_on_part(upload, record, keep_class=True, before_step=before_step)
     lacking = [*("fields", "accounts") * (record.fields is None), *ItemTable._fields * (record.items is None)]
-    record = record.model_copy(update={name: getattr(read.record, name) for name in lacking})
+    record = record.replace(**{name: getattr(read.record, name) for name in lacking})
     text = {} if result.fully_read else {"text": read.text, "doubtful_words": read.doubtful_words}
-    return result.model_copy(update=text | {"record": record, "fully_read": True})
+    return result.replace(**text, record=record, fully_read=True)
 
 
 def with_guesses(pipeline: "Pipeline", upload: Path, parts: Sequence[DocumentResult]) -> list[DocumentResult]:
@@ -34,6 +34,6 @@ def with_guesses(pipeline: "Pipeline", upload: Path, parts: Sequence[DocumentRes
         guess = {
             name: getattr(found.record, name) for name in ("label", "confidence", "runners_up", "explanation")
         }
-        record = part.record.model_copy(update=guess)
-        guessed.append(part.model_copy(update={"record": record, "simhash": found.simhash}))
+        record = part.record.replace(**guess)
+        guessed.append(part.replace(record=record, simhash=found.simhash))
     return guessed

@@ -28,11 +28,6 @@ def last_undoable(decisions: Sequence[Decision], record: Record) -> Decision | N
     return None
 
 
-def corrections(record: Record) -> dict[str, str]:
-    """The values that a person has given or confirmed."""
-    return {name: field.value for name, field in (record.fields or {}).items() if field.source == "person"}
-
-
 def _visible_state(record: Record) -> tuple[object, ...]:
     """Leaves out what later reading adds and how parts are numbered, which make no act stale."""
     return (
@@ -43,5 +38,5 @@ def _visible_state(record: Record) -> tuple[object, ...]:
         record.reasons,
         record.decided_by,
         record.kept_in,
-        corrections(record),
+        record.given_values,
     )

@@ -180,13 +180,12 @@ class ReviewedDocument:
     def _signed_value(self, value: FieldValue, old: FieldValue | None) -> FieldValue:
         person, was = self.context.person, old.value if old else ""
         if value.page not in self.record.page_numbers:
-            value = value.model_copy(update={"page": None, "box": None})
+            value = value.replace(page=None, box=None)
         if value.value != was:
-            change = {"was": was, "corrected_by": person, "corrected_at": datetime.now(UTC)}
-            return value.model_copy(update=change)
+            return value.replace(was=was, corrected_by=person, corrected_at=datetime.now(UTC))
         kept = ("names", "was", "corrected_by", "corrected_at", *(() if value.box else ("page", "box")))
         same = {name: getattr(old, name) for name in kept} if old else {}
-        return value.model_copy(update=same | {"confirmed_by": person})
+        return value.replace(**same, confirmed_by=person)
 
     def _signed(self, label: str | None, reason: Reason) -> Self:
         return self._held(False)._with(
@@ -237,10 +236,10 @@ class ReviewedDocument:
         return replace(self, result=self.context.read_in_full(self.upload, self.result))
 
     def _held(self, held: bool) -> Self:
-        return replace(self, result=self.result.model_copy(update={"held": held}))
+        return replace(self, result=self.result.replace(held=held))
 
     def _with(self, **changes: object) -> Self:
-        return self._with_record(self.record.model_copy(update=changes))
+        return self._with_record(self.record.replace(**changes))
 
     def _with_record(self, record: Record) -> Self:
-        return replace(self, result=self.result.model_copy(update={"record": record}))
+        return replace(self, result=self.result.replace(record=record))

@@ -44,7 +44,7 @@ def awaiting_second_person(
     first = {need: context.person if changes_values else asked.get(need, context.person) for need in needed}
     reasons = tuple(reason for reason in record.reasons if reason.code not in AWAITING_SECOND_PERSON)
     if not needed or (confirms and context.person not in first.values()):
-        return new.with_record(record.model_copy(update={"reasons": reasons}))
+        return new.with_record(record.replace(reasons=reasons))
     requests = (Reason.of(code, person=person, rule=name) for (code, name), person in first.items())
     # The second person must see the warning that the first has passed.
     warnings = [r for r in sources[0].record.reasons if r.code == "unlisted_account" and r not in reasons]
@@ -56,8 +56,8 @@ def _bound_for(settings: Settings, key: str, result: DocumentResult) -> str | No
     record = result.record
     if record.outcome is not Outcome.REVIEW:
         return record.rule if record.outcome is Outcome.ROUTED else None
-    sure = {name: value.model_copy(update={"sure": True}) for name, value in (record.fields or {}).items()}
-    as_read = record.model_copy(update={"fields": sure, "confidence": 1})
+    sure = {name: value.replace(sure=True) for name, value in (record.fields or {}).items()}
+    as_read = record.replace(fields=sure, confidence=1)
     choice = choose_route(settings.routes, as_read, key, result.text)
     return choice.name if choice and choice.is_certain else None
 

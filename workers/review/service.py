@@ -117,7 +117,7 @@ class ReviewService:
             if not base.has_each_page_once:
                 raise Changed.by(self.mend(base), self.reviewer)
             decision = next_decision(with_reading(self.state, base), act, self._context())
-            decision = decision.model_copy(update={"request": request})
+            decision = decision.replace(request=request)
             self.before_writing(decision)
             try:
                 revise(self.settings, self.state, self.job_queue, decision)

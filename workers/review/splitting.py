@@ -41,9 +41,9 @@ def with_cuts_confirmed(result: DocumentResult) -> DocumentResult:
     if record.outcome is not Outcome.REVIEW or not record.doubtful_seams:
         return result
     reasons = tuple(reason for reason in record.reasons if reason.code not in _ABOUT_SEAMS)
-    changes = {"doubtful_seams": (), "reasons": reasons or (Reason.of("cut_by_person"),)}
-    return result.model_copy(
-        update={"record": record.model_copy(update=changes), "held": result.held and bool(reasons)}
+    return result.replace(
+        record=record.replace(doubtful_seams=(), reasons=reasons or (Reason.of("cut_by_person"),)),
+        held=result.held and bool(reasons),
     )
 
 
@@ -52,9 +52,9 @@ def renumbered(decision: Decision) -> Decision:
     records = list(decision.records)
     for position, record in enumerate(records):
         if record.part and not record.part.find:
-            part = record.part.model_copy(update={"number": position + 1, "of": len(records)})
-            records[position] = record.model_copy(update={"part": part})
-    return decision.model_copy(update={"records": tuple(records)})
+            part = record.part.replace(number=position + 1, of=len(records))
+            records[position] = record.replace(part=part)
+    return decision.replace(records=tuple(records))
 
 
 def mended(damaged: Decision) -> tuple[list[Record], list[DocumentResult]]:
@@ -68,7 +68,7 @@ def mended(damaged: Decision) -> tuple[list[Record], list[DocumentResult]]:
     ends = {record.page_numbers.stop for record in damaged.records}
     spans = _spans(damaged, ends - {(damaged.records[0].pages or 0) + 1}, ())
     # Text is kept by id too.
-    known = damaged.model_copy(update={"texts": {}, "fully_read": ()})
+    known = damaged.replace(texts={}, fully_read=())
     old = [record for record in damaged.records if record not in kept]
     return old, _parts(known, spans, kept, Reason.of("mended"))
 
@@ -138,7 +138,7 @@ def _part(decision: Decision, span: range, given: dict[str, object]) -> Document
         "kept_in": (),
     }
     return DocumentResult(
-        record=first.model_copy(update=changes | dict.fromkeys(ItemTable._fields) | given),
+        record=first.replace(**changes | dict.fromkeys(ItemTable._fields) | given),
         text="\f".join(texts.get(page, "") for page in span),
         doubtful_words=tuple(
             word for source in sources for word in decision.result(source.id).doubtful_words

@@ -47,22 +47,22 @@ class DryRun:
         record = routed.quoting({"words", *self._include})
         asked = {"fields": record.fields or {}, "text": result.text}
         if "items" in self._include and record.items is None:
-            record = record.model_copy(update=ItemTable()._asdict())
-        return record.model_copy(update={name: asked[name] for name in asked if name in self._include})
+            record = record.replace(**ItemTable()._asdict())
+        return record.replace(**{name: asked[name] for name in asked if name in self._include})
 
     def _routed(self, result: DocumentResult, key: str) -> Record:
         settings = self._settings
-        marked = result.model_copy(update={"record": self._with_duplicate_marked(result.record)})
+        marked = result.replace(record=self._with_duplicate_marked(result.record))
         routed = route_result(settings.routes, marked, key)
         record = routed.record
         uploaded_at = record.uploaded_at or datetime.now(UTC)
         upload = Upload(id=record.id, inbox=settings.inbox, key=key, size=0, uploaded_at=uploaded_at)
         addresses = destinations(settings, upload, routed)
-        return record.model_copy(update={"destinations": addresses, "config": settings.version})
+        return record.replace(destinations=addresses, config=settings.version)
 
     def _with_duplicate_marked(self, record: Record) -> Record:
         same_bytes = self._first_with.setdefault(f"{record.sha256} {record.page_numbers}", record)
         if same_bytes.source != record.source and record.sha256:
-            return record.model_copy(update={"duplicate_of": same_bytes.id})
+            return record.replace(duplicate_of=same_bytes.id)
         firsts = {key: self._first_with.setdefault(key, record) for key in invoice_keys(record)}
         return compared(record, {key: first.id for key, first in firsts.items() if first is not record})

@@ -110,8 +110,7 @@ class SenderLearner:
     def _confirmed(
         self, decision: Decision, record: Record, known: ConfirmedDocument | None
     ) -> ConfirmedDocument | None:
-        fields = record.fields or {}
-        given = {name: field.value for name, field in fields.items() if field.source == "person"}
+        given = record.given_values
         label = record.label if record.decided_by and not record.routed_by_hand else None
         at = record.decided_at or datetime.now(UTC)
         is_known = known and given == {name: one.value for name, one in known.values.items() if one.given}
@@ -138,14 +137,14 @@ class SenderLearner:
         if not document.pages:
             return None
         guessed = next((one for one in first.records if one.page_numbers == record.page_numbers), record)
-        read = read_fields(pages, own=settings.fields, record=record.model_copy(update={"confidence": 1}))
+        read = read_fields(pages, own=settings.fields, record=record.replace(confidence=1))
         # Whoever gives a document its class has seen its values.
         seen = {
             name: one.value for name, one in (record.fields or {}).items() if one.sure and record.decided_by
         }
         return confirm(
             document,
-            guessed.model_copy(update={"fields": read}),
+            guessed.replace(fields=read),
             field_types(settings.fields),
             name=record.id,
             at=at,
@@ -173,7 +172,5 @@ class SenderLearner:
 
 
 def _teaches(record: Record) -> bool:
-    is_corrected = any(field.source == "person" for field in (record.fields or {}).values())
-    return record.outcome is not Outcome.REJECTED and bool(
-        record.pages and (record.decided_by or is_corrected)
-    )
+    is_reviewed = record.decided_by or record.given_values
+    return record.outcome is not Outcome.REJECTED and bool(record.pages and is_reviewed)

@@ -7,21 +7,21 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Literal
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.state.state import State
 
 CLASSES = "classes/"
 TRUSTED_SECONDS = 5
 
 
-class ClassRenaming(Fact):
+class ClassRenaming(Frozen):
     new: str
     merges: bool  # the new class existed before
     by: str
     at: datetime
 
 
-class ClassNote(Fact):
+class ClassNote(Frozen):
     format: Literal[1] = 1
     label: str
     queues: tuple[str, ...] = ()  # the closed queues that hold every document of this class
@@ -60,9 +60,9 @@ class ClassNotes:
         return self._read(time.monotonic() // TRUSTED_SECONDS)
 
     def _change(self, label: str, **changes: object) -> None:
-        note = self._read_all().get(label, ClassNote(label=label)).model_copy(update=changes)
+        note = self._read_all().get(label, ClassNote(label=label)).replace(**changes)
         key = f"{CLASSES}{hashlib.sha256(label.encode()).hexdigest()[:16]}.json"
-        self._state.store.put(key, note.model_dump_json().encode())
+        self._state.store.put(key, note.to_bytes())
         self._read.cache_clear()
 
     def _read_all(self) -> dict[str, ClassNote]:

@@ -4,8 +4,9 @@ import re
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.options import Options
 from pipelines.routing.route import NOT_DECIDING
 from workers.config.settings import Settings
@@ -17,7 +18,7 @@ VERSION = r"^[0-9a-f]{12}$"
 _kept: set[tuple[str, str]] = set()
 
 
-class KeptConfig(BaseModel):
+class KeptConfig(Frozen):
     format: Literal[1] = 1
     version: str
     first_used_at: datetime
@@ -40,10 +41,10 @@ def keep_config(settings: Settings, state: State) -> None:
         settings=settings.model_dump(mode="json", include=deciding, exclude_defaults=True, by_alias=True),
         lists={name: list(file.current.rows) for name, file in settings.lists.items()},
     )
-    state.store.create(f"{CONFIGS}{version}.json", config.model_dump_json().encode())
+    state.store.create(f"{CONFIGS}{version}.json", config.to_bytes())
     _kept.add((settings.state, version))
 
 
 def kept_config(state: State, version: str) -> KeptConfig | None:
-    content = re.match(VERSION, version) and state.store.read(f"{CONFIGS}{version}.json")
-    return KeptConfig.model_validate_json(content) if content else None
+    is_version = re.match(VERSION, version)
+    return KeptConfig.from_bytes(state.store.read(f"{CONFIGS}{version}.json")) if is_version else None

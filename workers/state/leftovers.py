@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Literal
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.state.state import State, sharded
@@ -13,7 +13,7 @@ from workers.state.state import State, sharded
 ERASURES = "erasures/"
 
 
-class Leftovers(Fact):
+class Leftovers(Frozen):
     format: Literal[1] = 1
     # Each destination's root, and a folder below it. The files there have the upload's id in their names.
     folders: tuple[tuple[str, str], ...] = ()
@@ -25,8 +25,7 @@ class Leftovers(Fact):
 
 def leftovers_of(state: State, upload_id: str) -> Leftovers | None:
     """None for an upload that was not erased, or by a version that kept no such note."""
-    content = state.store.read(_key(upload_id))
-    return Leftovers.model_validate_json(content) if content else None
+    return Leftovers.from_bytes(state.store.read(_key(upload_id)))
 
 
 def note_leftovers(state: State, upload: Upload, left: Leftovers, members: Iterable[str]) -> None:
@@ -36,8 +35,8 @@ def note_leftovers(state: State, upload: Upload, left: Leftovers, members: Itera
     earlier = leftovers_of(state, upload.id) or Leftovers()
     names = (upload.source, upload.key, PurePosixPath(upload.key).name) if upload.key else ()
     hashes = earlier.name_hashes or tuple(name_hash(upload.id, name) for name in names)
-    note = left.model_copy(update={"name_hashes": hashes if is_needed else ()})
-    state.store.put(_key(upload.id), note.model_dump_json().encode())
+    note = left.replace(name_hashes=hashes if is_needed else ())
+    state.store.put(_key(upload.id), note.to_bytes())
     state.store.erase(_key(upload.id), keep_current=True)
 
 

@@ -16,14 +16,13 @@ def is_archive(name: str) -> bool:
 
 
 def keep_origin(state: State, key: str, sha256: str, origin: Origin) -> None:
-    state.store.put(origin_key(key, sha256), origin.model_dump_json().encode())
+    state.store.put(origin_key(key, sha256), origin.to_bytes())
 
 
 def origin_of(state: State, key: str, sha256: str) -> Origin | None:
     # A harvested key has its archive for a folder, so ordinary mail costs no request.
     harvested = re.search(ARCHIVE_NAME + "/", key, re.IGNORECASE)
-    content = state.store.read(origin_key(key, sha256)) if harvested else None
-    return Origin.model_validate_json(content) if content else None
+    return Origin.from_bytes(state.store.read(origin_key(key, sha256)) if harvested else None)
 
 
 def origin_key(key: str, sha256: str) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.items import ItemTable
-from pipelines.domain.record import Fact, Record
+from pipelines.domain.record import Record
 from pipelines.domain.result import DocumentResult
 from workers.domain.decision import Decision
 from workers.state.state import State, sharded, upload_id_in
@@ -13,7 +14,7 @@ READINGS = "readings/"
 _READ_WITH_FIELDS = ("fields", "accounts", *ItemTable._fields)
 
 
-class IdleReading(Fact):
+class IdleReading(Frozen):
     """Of one upload. Each result counts for as long as a record has its pages."""
 
     format: Literal[1] = 1
@@ -35,15 +36,16 @@ def with_reading(state: State, decision: Decision) -> Decision:
         # Fields are read for a class.
         fits = result and record.fields is None and record.label == result.record.label
         found = {name: getattr(result.record, name) for name in _READ_WITH_FIELDS} if result and fits else {}
-        records.append(record.model_copy(update=found))
-    changes = {"records": tuple(records), "fully_read": tuple(fully_read)}
-    return decision.model_copy(update=changes | {"texts": texts, "doubtful_words": doubts})
+        records.append(record.replace(**found))
+    return decision.replace(
+        records=tuple(records), fully_read=tuple(fully_read), texts=texts, doubtful_words=doubts
+    )
 
 
 def add_reading(state: State, upload_id: str, results: Iterable[DocumentResult]) -> None:
     """It replaces what was read of the same pages before."""
     by_place = {_place(result.record): result for result in (*_stored(state, upload_id), *results)}
-    state.store.put(_key(upload_id), IdleReading(results=tuple(by_place.values())).model_dump_json().encode())
+    state.store.put(_key(upload_id), IdleReading(results=tuple(by_place.values())).to_bytes())
 
 
 def read_records(state: State, upload_id: str) -> list[Record]:

@@ -16,7 +16,7 @@ from typing import Literal
 from pydantic import Field
 
 from pipelines.domain.errors import ScanrouteError
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from pipelines.system.cache import cache_folder
 from workers.config.settings import Settings
 from workers.domain.problem import Problem, ProblemKind
@@ -35,7 +35,7 @@ SHOWN_FOR = timedelta(days=7)
 MOST_NAMED = 20
 
 
-class Restore(Fact):
+class Restore(Frozen):
     """The last restore that was noticed, and what came of catching up."""
 
     format: Literal[1] = 1
@@ -158,12 +158,11 @@ class Marks:
 
 
 def last_restore(state: State) -> Restore | None:
-    content = state.store.read(RESTORE)
-    return Restore.model_validate_json(content) if content else None
+    return Restore.from_bytes(state.store.read(RESTORE))
 
 
 def save_restore(state: State, restore: Restore) -> None:
-    state.store.put(RESTORE, restore.model_dump_json().encode())
+    state.store.put(RESTORE, restore.to_bytes())
 
 
 def restore_problem(settings: Settings, state: State) -> Problem | None:

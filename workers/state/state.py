@@ -79,11 +79,10 @@ class State:
     def add_decision(self, decision: Decision) -> bool:
         """False if that number is taken."""
         key = decision_key(decision.upload.id, decision.number)
-        return self.store.create(key, decision.model_dump_json().encode())
+        return self.store.create(key, decision.to_bytes())
 
     def decision(self, upload_id: str, number: int) -> Decision | None:
-        content = self.store.read(decision_key(upload_id, number))
-        return Decision.model_validate_json(content) if content else None
+        return Decision.from_bytes(self.store.read(decision_key(upload_id, number)))
 
     def decisions(self, upload_id: str, after: int = 0) -> Iterator[Decision]:
         for number in itertools.count(after + 1):
@@ -125,7 +124,7 @@ class State:
 
     def add_pending(self, job: Job) -> None:
         """Work that no inbox listing would bring back is written down, so that it survives Redis."""
-        self.store.put(PENDING + job.id, job.model_dump_json().encode())
+        self.store.put(PENDING + job.id, job.to_bytes())
 
     def remove_pending(self, job: Job) -> None:
         self.store.delete(PENDING + job.id)
@@ -134,8 +133,7 @@ class State:
         return (entry.key.removeprefix(PENDING) for entry in self.entries(PENDING + id_prefix))
 
     def pending(self, job_id: str) -> Job | None:
-        content = self.store.read(PENDING + job_id)
-        return Job.model_validate_json(content) if content else None
+        return Job.from_bytes(self.store.read(PENDING + job_id))
 
 
 def _receipt_key(upload_id: str, number: int, of: Delivery | str | None) -> str:

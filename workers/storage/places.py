@@ -16,7 +16,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from pipelines.domain.errors import ScanrouteError, UsageError
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from pipelines.system.cache import cache_folder
 from workers.domain.problem import Problem, ProblemKind
 from workers.storage.labels import HIDDEN, read_label, write_attribute, write_label
@@ -49,12 +49,12 @@ class InboxTaken(UsageError):
         super().__init__(str(self.problem))
 
 
-class InboxOwner(Fact):
+class InboxOwner(Frozen):
     state: str
     state_id: str
 
 
-class PlaceNote(Fact):
+class PlaceNote(Frozen):
     format: Literal[1] = 1
     location: str
     label: str
@@ -109,7 +109,7 @@ class StateGuard:
         owner = InboxOwner(state=self._location, state_id=self.identity() or "")
         if owner != self._owner():
             with contextlib.suppress(OSError):  # read-only, so no fleet can take anything from it
-                write_label(Path(self._inbox), OWNER, owner.model_dump_json().encode())
+                write_label(Path(self._inbox), OWNER, owner.to_bytes())
 
     def _owner(self) -> InboxOwner | None:
         with contextlib.suppress(OSError, ValidationError):
@@ -184,8 +184,7 @@ class FolderGuard:
         self._state.put(_note_key(self._location), self._new_note(datetime.now(UTC)))
 
     def note(self) -> PlaceNote | None:
-        content = self._state.read(_note_key(self._location))
-        return PlaceNote.model_validate_json(content) if content else None
+        return PlaceNote.from_bytes(self._state.read(_note_key(self._location)))
 
     def _is_labelled(self) -> bool:
         return self._label is not None and read_label(self._folder, self._label) is not None
@@ -193,7 +192,7 @@ class FolderGuard:
     def _new_note(self, replaced_at: datetime | None) -> bytes:
         note = PlaceNote(location=self._location, label=uuid.uuid4().hex[:16], replaced_at=replaced_at)
         write_label(self._folder, note.label)
-        return note.model_dump_json().encode()
+        return note.to_bytes()
 
     def _check_surroundings(self) -> None:
         """A new folder is not made inside a missing one, or under the mount point of a missing one."""

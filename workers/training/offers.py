@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from workers.queue.job_queue import JobQueue
 
 KEPT_SECONDS = 3600
 
 
-class Offer(Fact):
+class Offer(Frozen):
     id: str = Field(default_factory=lambda: uuid.uuid4().hex)
     addresses: tuple[str, ...]
     # Of a VisionSpec and a TextSpec, which a worker imports only once it has an offer.
@@ -36,8 +36,7 @@ class Offers:
         return bool(self._redis.lrem(self._key, 1, offer.model_dump_json()))
 
     def take(self) -> Offer | None:
-        content = self._redis.lpop(self._key)
-        return Offer.model_validate_json(content) if content else None
+        return Offer.from_bytes(self._redis.lpop(self._key))
 
     def answer(self, offer: Offer, lines: str) -> None:
         self._redis.set(f"{self._key}:{offer.id}", lines, ex=KEPT_SECONDS)

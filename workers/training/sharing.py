@@ -103,7 +103,7 @@ class _Fleet:
         if not addresses:
             return None
         self._names[offer_id] = list(addresses)
-        offer = blank.model_copy(update={"id": offer_id, "addresses": tuple(addresses.values())})
+        offer = blank.replace(id=offer_id, addresses=tuple(addresses.values()))
         with suppress(RedisError):
             self._offers.make(offer)
             return offer

@@ -158,9 +158,7 @@ class Unpacker:
         judged = [(file, left_out(file, html)) for file in message.attachments]
         if not text and all(why for _, why in judged):  # then any picture is what the sender meant to send
             judged = [(file, why if why and why.kind != "picture" else None) for file, why in judged]
-        mail = message.mail().model_copy(
-            update={"accounts": accounts_in(f"{message.subject}\n{text}")[:_MOST_LISTED]}
-        )
+        mail = message.mail().replace(accounts=accounts_in(f"{message.subject}\n{text}")[:_MOST_LISTED])
         files = [file for file, why in judged if not why]
         if not files and has_own_bytes:
             return Contents(mail=mail)
@@ -168,12 +166,12 @@ class Unpacker:
         # Where no attachment can be read, even "see attached" tells a clerk whom to ask.
         all_unknown = all(media_types.media_type(member.path) == media_types.UNKNOWN for member in members)
         has_own_picture = "data:image/" in html
-        mail = mail.model_copy(update={"left_out": tuple(why for _, why in judged if why)[:_MOST_LISTED]})
+        mail = mail.replace(left_out=tuple(why for _, why in judged if why)[:_MOST_LISTED])
         if not members or has_own_picture or (text and (all_unknown or not is_cover_note(text))):
             pictures = [file for file, why in judged if why and why.kind == "picture" and file.content_id]
             members.append(self._member(_stem(name) + MAIL_BODY_SUFFIX, message.body_as_eml(pictures), depth))
         elif text:
-            mail = mail.model_copy(update={"note": "\n".join(map(one_line, text.splitlines()))})
+            mail = mail.replace(note="\n".join(map(one_line, text.splitlines())))
         return Contents(members, mail, reasons.MAIL_CUT_SHORT if message.cut_short else None)
 
     def _of_attachment(self, attachment: Attachment, depth: int) -> list[Member]:
@@ -198,13 +196,11 @@ def _within(outer: Mail | None, inner: Mail | None) -> Mail | None:
         return outer or inner
     first, other = (inner, outer) if inner.sender else (outer, inner)
     said = " ".join(filter(None, (other.sender_name, other.sender, other.subject)))
-    return first.model_copy(
-        update={
-            "forwarded_as": (*filter(None, [said]), *inner.forwarded_as),
-            "note": "\n\n".join(filter(None, (outer.note, inner.note))) or None,
-            "accounts": tuple(dict.fromkeys(outer.accounts + inner.accounts)),
-            "left_out": outer.left_out + inner.left_out,
-        }
+    return first.replace(
+        forwarded_as=(*filter(None, [said]), *inner.forwarded_as),
+        note="\n\n".join(filter(None, (outer.note, inner.note))) or None,
+        accounts=tuple(dict.fromkeys(outer.accounts + inner.accounts)),
+        left_out=outer.left_out + inner.left_out,
     )
 
 

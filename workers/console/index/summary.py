@@ -3,12 +3,12 @@ from pathlib import PurePosixPath
 
 from pydantic import Field
 
-from pipelines.domain.record import Fact, Outcome, Record
+from pipelines.domain.frozen import Frozen
+from pipelines.domain.record import Outcome, Record
 from workers.domain.decision import Decision
-from workers.review.history import corrections
 
 
-class DocumentSummary(Fact):
+class DocumentSummary(Frozen):
     """One document, as lists show it."""
 
     id: str
@@ -47,7 +47,7 @@ class DocumentSummary(Fact):
             decided_by=record.decided_by,
             fields={name: field.value for name, field in fields if field.sure},
             unsure_fields={name: field.value for name, field in fields if not field.sure},
-            given_fields=tuple(corrections(record)),
+            given_fields=tuple(record.given_values),
         )
 
     @property

@@ -10,7 +10,6 @@ from workers.config.settings import Settings
 from workers.console.index.field_terms import field_tokens
 from workers.console.index.terms import Status, TagKind, token
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
-from workers.review.history import corrections
 
 
 def tags_of(settings: Settings, decision: Decision, record: Record) -> list[str]:
@@ -54,7 +53,7 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
         yield from (Status.TRADE, Status.TOUCHLESS) if is_touchless(record) else (Status.TRADE,)
     if (model := _answer_of_the_model(record)) and model.outcome is Outcome.ROUTED:
         # A confirmation delivers nothing, and keeps the revision.
-        if record.revision == model.revision and not corrections(record):
+        if record.revision == model.revision and not record.given_values:
             yield Status.AUTOMATIC
         # Drawn by lot, and the same lot every time that the index is built.
         if int(hashlib.sha256(record.id.encode()).hexdigest()[:8], 16) < spot_check * 2**32:
@@ -72,5 +71,5 @@ def _answer_of_the_model(record: Record) -> Step | Record | None:
             answer = step
         elif answer and before.renamed and before.label == answer.label:
             revision = step.revision if before.revision == answer.revision else answer.revision
-            answer = answer.model_copy(update={"label": step.label, "revision": revision})
+            answer = answer.replace(label=step.label, revision=revision)
     return answer

@@ -63,7 +63,7 @@ class IndexView:
     def by_row(self, rows: Sequence[int]) -> dict[int, DocumentSummary]:
         found = dict(self._select("n, summary", rows))
         summaries = {n: DocumentSummary.model_validate_json(found[n]) for n in rows if n in found}
-        return {n: s.model_copy(update={"reason": self._mask(s.reason)}) for n, s in summaries.items()}
+        return {n: s.replace(reason=self._mask(s.reason)) for n, s in summaries.items()}
 
     def ids(self, rows: Sequence[int]) -> list[str]:
         found = dict(self._select("n, id", rows))

@@ -19,7 +19,7 @@ from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
 from workers.review.acts import Change, WouldOpen
 from workers.review.bulk import may_be_a_stack
-from workers.review.history import changed_records, corrections
+from workers.review.history import changed_records
 from workers.review.labels import nearest_label, resolve_label
 from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
@@ -211,7 +211,7 @@ def undo(requester: Reviewer, id: DocumentId, act: Act) -> Decided:
 def retry(requester: Reviewer, id: DocumentId) -> None:
     """Runs the upload again, under today's model and rules."""
     decision = requester.whole_upload(id)
-    if decision.record(id).decided_by or corrections(decision.record(id)):
+    if decision.record(id).decided_by or decision.record(id).given_values:
         raise UsageError("A person decided on this document, so running it again would change nothing.")
     replay(requester.settings, requester.services.state, requester.services.job_queue(), decision)
     requester.note("retried", id=id)

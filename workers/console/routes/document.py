@@ -23,7 +23,7 @@ from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
 from workers.domain.decision import Decision, upload_id_of
 from workers.domain.job import JobKind
 from workers.review.audit import TimelineEntry, timeline
-from workers.review.history import corrections, last_undoable
+from workers.review.history import last_undoable
 from workers.review.service import NotFound
 
 MOST_NEIGHBOURS = 100
@@ -83,7 +83,7 @@ def document_page(request: Request, requester: Anyone, id: DocumentId) -> Respon
         can_be_cut=bool(first_pages(requester, decision)),
         sees_all=requester.sees_all_of(decision),
         accounts=accounts_in_doubt(requester, record),
-        can_run_again=requester.sees_all_of(decision) and not (record.decided_by or corrections(record)),
+        can_run_again=requester.sees_all_of(decision) and not (record.decided_by or record.given_values),
         to_confirm=awaiting_confirmation(record),
         members=len(decision.members),
     )
@@ -147,4 +147,4 @@ def _timeline(requester: Requester, decisions: Sequence[Decision], record: Recor
         return has_own_pages and (then.label == record.label or not visibility.is_secret(then.label))
 
     entries = timeline(decisions, record, is_shown)
-    return [entry.model_copy(update={"record": visibility.redacted(entry.record)}) for entry in entries]
+    return [entry.replace(record=visibility.redacted(entry.record)) for entry in entries]

@@ -45,7 +45,7 @@ def groups(requester: Reviewer, chosen: Chosen) -> list[ReviewGroup]:
         if plain and (summary := requester.view.summary(record.id)):
             members.append(GroupMember(document=summary, seen=decision.number))
             shown = requester.visibility.redacted(record)
-            results.append(decision.result(record.id).model_copy(update={"record": shown}))
+            results.append(decision.result(record.id).replace(record=shown))
     return [
         ReviewGroup(
             name="" if requester.visibility.is_secret(group.name) else group.name,
