@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.record import Record
-from workers.runtime.classifier import Source
+from workers.runtime.classifier import Source, checked_bytes
 
 POLL_SECONDS = 0.2
 PAGE_SIZE = 100
@@ -40,7 +40,7 @@ class Client:
         `name` is the file's own unless given. `queue` is a closed queue that you are a member of.
         """
         if not isinstance(source, str | os.PathLike):
-            return self._upload(bytes(source), name or "document", queue)
+            return self._upload(checked_bytes(source), name or "document", queue)
         try:
             file = Path(source).open("rb")  # noqa: SIM115 - closed below
         except OSError as error:

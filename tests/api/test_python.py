@@ -87,6 +87,14 @@ def test_a_mistake_in_the_call_is_named(site, classifier, tmp_path):
             call()
 
 
+@pytest.mark.parametrize("source", [None, 5, ["a.pdf"], io.BytesIO(b"%PDF")], ids=lambda s: type(s).__name__)
+def test_a_source_that_is_neither_path_nor_bytes_is_named(classifier, source):
+    with scanroute.Client("http://127.0.0.1:9") as client:
+        for call in (classifier.classify, client.submit):
+            with pytest.raises(scanroute.UsageError, match=f"and not {type(source).__name__}"):
+                call(source)
+
+
 def test_one_call_leaves_no_process_behind(site, tiny):
     before = set(psutil.Process().children())
     [record] = scanroute.classify(str(site.folder / "invoice.pdf"), model=tiny)

@@ -23,8 +23,8 @@ from workers.delivery.writer import outdated
 from workers.domain.upload import Upload
 from workers.erasure.service import erase
 from workers.review.acts import Change
+from workers.review.cuts import starts_of
 from workers.review.service import ReviewService
-from workers.review.splitting import starts_of
 from workers.state.state import open_state
 
 ID, PAGES = "0123456789abcdef01234567", range(1, 7)

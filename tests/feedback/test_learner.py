@@ -8,7 +8,7 @@ from workers.domain.job import Job
 from workers.feedback.versions import Versions
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import QueueMonitor
-from workers.runtime import learning
+from workers.runtime import retraining
 from workers.runtime.launch import Launch
 
 
@@ -20,10 +20,10 @@ def test_one_of_two_workers_retrains_although_the_fleet_is_never_idle(tmp_path, 
             site.act(scan, "label", label="budget")
     job_queue, versions = JobQueue(broker, site.settings), Versions(site.settings, site.state.store)
     job_queue.admit([Job(upload=site.state.latest(scan).upload)])  # which no worker ever takes
-    monkeypatch.setattr(learning, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(retraining, "CHECK_SECONDS", 0)
     config = ConfigFile.read(tmp_path / "scanroute.yaml")
     first, second = (
-        learning.Retrainer(Launch(config, broker, tmp_path / name), site.state, versions, job_queue)
+        retraining.Retrainer(Launch(config, broker, tmp_path / name), site.state, versions, job_queue)
         for name in "ab"
     )
 

@@ -19,7 +19,7 @@ def init(
 ) -> None:
     """Write a commented config if there is none, and create what it names."""
     from workers.config.file import DEFAULT_PATH
-    from workers.setup.plan import make_plan
+    from workers.setup.init_plan import make_plan
 
     path = config or DEFAULT_PATH
     plan = make_plan(path, s3, queue)

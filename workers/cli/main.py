@@ -17,7 +17,7 @@ from workers.cli.erase import erase
 from workers.cli.evaluate import evaluate
 from workers.cli.fleet import console, intake, up, worker
 from workers.cli.init import init
-from workers.cli.learning import models, retrain, rollback
+from workers.cli.models import models, retrain, rollback
 from workers.cli.places import adopt, catch_up, pause, resume, retire
 from workers.cli.replay import replay
 from workers.cli.report import report

@@ -15,8 +15,8 @@ from pydantic_core import ErrorDetails
 
 from pipelines.domain.errors import UsageError
 from pipelines.routing.route import field_problems, label_problems
+from workers.config.check_marks import mark_problems
 from workers.config.file import ConfigFile, KeyPath, parse_yaml, plain
-from workers.config.marks import mark_problems
 from workers.config.overlaps import overlaps
 from workers.config.settings import Settings
 from workers.config.smtp import mail_problems

@@ -15,7 +15,7 @@ from pipelines.flow.sandbox import Sandbox
 from pipelines.system.cores import usable_cores
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
-from workers.console import classifying
+from workers.console import classify_process
 from workers.console.fleet_status import FleetWatch
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
 from workers.console.index.terms import Status, all_of, tagged
@@ -64,7 +64,7 @@ class Services:
         # Pages are drawn in a sandbox of their own, and half of the cores are left to them.
         half_the_cores = max(1, usable_cores() // 2)
         self.sandbox = Sandbox(settings.limits, half_the_cores)
-        self.classifiers = Sandbox(classifying.LIMITS, half_the_cores)
+        self.classifiers = Sandbox(classify_process.LIMITS, half_the_cores)
         self.classify_threads = CapacityLimiter(half_the_cores)
         self._broker = broker
         self._job_queue_at = lru_cache(maxsize=1)(partial(JobQueue, settings=settings))

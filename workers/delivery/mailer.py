@@ -12,7 +12,7 @@ from workers.delivery.breaker import DestinationFailing
 from workers.delivery.contents import FileContents
 from workers.delivery.destinations import Destinations
 from workers.delivery.mail_message import MailFile, document_mail, withdrawal_notice
-from workers.delivery.smtp import MailRefused, smtp_session
+from workers.delivery.smtp_session import MailRefused, smtp_session
 from workers.domain.decision import Decision, Delivery
 from workers.queue.claim import Claim
 from workers.state.lookup import ID

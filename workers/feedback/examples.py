@@ -27,7 +27,7 @@ from workers.config.settings import Settings
 from workers.domain.decision import Decision
 from workers.feedback.cards import name_of_pages
 from workers.feedback.feedback_queue import EXAMPLES
-from workers.feedback.seams import labelled_seams, teaches_cuts
+from workers.feedback.learning_cuts import labelled_seams, teaches_cuts
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import State, sharded
 

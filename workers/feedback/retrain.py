@@ -15,9 +15,9 @@ from workers.feedback.evaluation import UndecidedExample, train_candidate
 from workers.feedback.evidence import NewEvidence, shortfall
 from workers.feedback.examples import ExampleBuilder, example_name
 from workers.feedback.feedback_queue import EXAMPLES, pending_feedback
+from workers.feedback.learning_cuts import learn_seams
 from workers.feedback.recent_mail import recent_documents
 from workers.feedback.runs import Mode, RetrainingResult, RunLog
-from workers.feedback.seams import learn_seams
 from workers.feedback.sentences import summary
 from workers.feedback.versions import Versions
 from workers.state.state import State, open_state, upload_id_in

@@ -29,7 +29,7 @@ from workers.queue.claim import Claim
 from workers.queue.job_queue import JobQueue
 from workers.state.lookup import UploadQuery, find_decisions
 from workers.state.state import State
-from workers.storage.disk import check_room
+from workers.storage.free_space import check_room
 
 if TYPE_CHECKING:
     from pipelines.flow.pipeline import Pipeline

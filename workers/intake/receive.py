@@ -16,7 +16,7 @@ from workers.queue.claim import Wait
 from workers.state.originals import Originals
 from workers.state.origins import origin_of
 from workers.state.state import State
-from workers.storage.disk import check_room
+from workers.storage.free_space import check_room
 from workers.storage.spool import Spool
 
 

@@ -9,7 +9,7 @@ from pipelines.domain.stage import Stage
 from pipelines.system.disk import DiskFull, check_working_disks
 from workers.config.settings import Settings
 from workers.domain.problem import Problem, ProblemKind
-from workers.storage.disk import check_room
+from workers.storage.free_space import check_room
 from workers.storage.places import InboxTaken, PlaceMissing
 from workers.storage.stores import destination_folders, folder_guard, is_folder, state_guard
 

@@ -11,9 +11,9 @@ from workers.delivery.plan import carry_over
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.erasure.service import erase
-from workers.restore.delivered import Delivered, cause_of
+from workers.restore.destination_search import Delivered, cause_of
 from workers.restore.recovery import Recovery, add_finished
-from workers.setup.places import known_labels
+from workers.setup.locations import known_labels
 from workers.state.pauses import retired_destinations
 from workers.state.restores import Marks, Restore
 from workers.state.state import ORIGINALS, READERS, RECEIPTS, State, sharded, upload_id_in

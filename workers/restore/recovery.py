@@ -14,8 +14,8 @@ from workers.delivery.writer import outdated
 from workers.domain.decision import Decision, Delivery, File, upload_id_of
 from workers.domain.job import Job, JobKind
 from workers.domain.upload import CLAIMED, Upload, upload_id
-from workers.restore import history
-from workers.restore.delivered import Delivered
+from workers.restore import rebuilding
+from workers.restore.destination_search import Delivered
 from workers.state.invoices import register_invoices
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import ORIGINALS, State, sharded
@@ -41,7 +41,7 @@ class Recovery:
     def recover(self, found_id: str) -> bool:
         """False if `state` knows all that was found of this upload."""
         state, known = self._state, list(self._state.decisions(found_id))
-        records = history.unknown_records(known, self._found.records[found_id])
+        records = rebuilding.unknown_records(known, self._found.records[found_id])
         if not records or (known and known[-1].erased):
             return False
         upload = known[-1].upload if known else self._upload(found_id, records[0])
@@ -49,7 +49,9 @@ class Recovery:
         start = known[-1] if known else Decision(number=0, upload=upload, members=members)
         sidecars = self._sidecars(start, records)
         start = start.replace(sidecars=tuple(sidecars.values()))
-        *between, last = history.decisions_after(start, records, lambda one: self._deliveries(one, sidecars))
+        *between, last = rebuilding.decisions_after(
+            start, records, lambda one: self._deliveries(one, sidecars)
+        )
         # Old files are withdrawn last, so while some are left, the new ones may not all have been sent.
         is_unfinished = self.is_in_inbox(upload) or any(
             self._found.may_have(root, file.key) for root, file in outdated((*known, *between), last)
@@ -84,7 +86,7 @@ class Recovery:
             for delivery in decision.deliveries:
                 self._state.add_receipt(upload.id, delivery.since, delivery)
             if parts := list(self._take_in_parts(decision)):
-                self._state.add_decision(decision := history.replaced(decision, parts, ()))
+                self._state.add_decision(decision := rebuilding.replaced(decision, parts, ()))
         self._state.add_pending(Job(upload=upload, kind=JobKind.REVISION, number=decision.number))
 
     def is_in_inbox(self, upload: Upload) -> bool:
@@ -126,10 +128,10 @@ class Recovery:
 
     def _with_every_page(self, decision: Decision, *, to_review: bool) -> Decision:
         """A part that is nowhere was taken by a consumer, or if the delivery was unfinished, never sent."""
-        missing = list(history.missing_parts(decision, self._settings.console.closed_queues))
+        missing = list(rebuilding.missing_parts(decision, self._settings.console.closed_queues))
         if not missing:
             return decision
-        whole = history.replaced(decision, missing, ())
+        whole = rebuilding.replaced(decision, missing, ())
         if not to_review:
             return whole.replace(number=decision.number)
         parts = [held(DocumentResult(record=r), Reason.of("not_found_after_restore")) for r in missing]

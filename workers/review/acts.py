@@ -12,7 +12,7 @@ from pipelines.routing.payee import account_warning
 from workers.delivery.plan import RoutedResult, held, plan
 from workers.delivery.queues import keeping_in, plausible_labels
 from workers.domain.decision import Decision
-from workers.review import rerouting, splitting
+from workers.review import cuts, rerouting
 from workers.review.history import changed_records
 from workers.review.rerouting import Context
 from workers.review.second_person import awaiting_second_person
@@ -88,7 +88,7 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
             # Whoever takes back their own act saw the document as it was before.
             opened = [routed.record.id for routed in new if act.done.made_by == context.person]
         case Mend():
-            old, parts = splitting.mended(latest)
+            old, parts = cuts.mended(latest)
             new = list(map(RoutedResult, parts))
     keep = {record.id for record in latest.records} - {record.id for record in old}
     decision = plan(context.settings, latest.upload, new, latest, keep=keep, opened=opened)
@@ -103,12 +103,12 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
     if isinstance(act, Rename):
         decision = _marked_as_renaming(decision, act.record_id)
     undoes = act.done.number if isinstance(act, Undo) else None
-    return splitting.renumbered(decision).replace(made_by=context.person, undoes=undoes)
+    return cuts.renumbered(decision).replace(made_by=context.person, undoes=undoes)
 
 
 def touched(decision: Decision, act: Change) -> list[Record]:
     """The records that the act replaces."""
-    recut = splitting.recut_records(decision, act.cuts, act.joins)
+    recut = cuts.recut_records(decision, act.cuts, act.joins)
     is_about_it = act.decides or act.fields or act.queue or not recut
     return [r for r in decision.records if r in recut or (is_about_it and r.id == act.record_id)]
 
@@ -116,8 +116,8 @@ def touched(decision: Decision, act: Change) -> list[Record]:
 def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Record], list[RoutedResult]]:
     """The act's own document comes first among the new ones."""
     old = touched(latest, act)
-    recut = splitting.recut_records(latest, act.cuts, act.joins)
-    parts = _with_guesses(latest, splitting.cut_anew(latest, act.cuts, act.joins), context)
+    recut = cuts.recut_records(latest, act.cuts, act.joins)
+    parts = _with_guesses(latest, cuts.cut_anew(latest, act.cuts, act.joins), context)
     new = []
     if own := next((record for record in old if record.id == act.record_id), None):
         result = latest.result(own.id)
@@ -125,7 +125,7 @@ def _changed(latest: Decision, act: Change, context: Context) -> tuple[list[Reco
             result = next(part for part in parts if own.page_numbers.start in part.record.page_numbers)
             parts.remove(result)
         elif act.confirms_cuts:
-            result = splitting.with_cuts_confirmed(result)
+            result = cuts.with_cuts_confirmed(result)
         document = _document(latest, result, old, context)
         routed = _rerouted(document.keeping_values_of(own) if own in recut else document, act)
         new.append(_with_account_checked(context, own, routed))
@@ -143,7 +143,7 @@ def _document(
 
 def _with_guesses(latest: Decision, parts: list[DocumentResult], context: Context) -> list[DocumentResult]:
     """The model has seen only the first page of most documents, so a new part may have no class yet."""
-    new = [part for part in parts if part.record.page_numbers.start not in splitting.starts_of(latest)]
+    new = [part for part in parts if part.record.page_numbers.start not in cuts.starts_of(latest)]
     guessed = {part.record.id: part for part in (context.guess_classes(latest.upload, new) if new else ())}
     return [guessed.get(part.record.id, part) for part in parts]
 
@@ -186,7 +186,7 @@ def _undone(latest: Decision, act: Undo, context: Context) -> tuple[list[Record]
     old = [latest.record(record.id) for record in changed_records(act.done, act.before)]
     restored = changed_records(act.before, act.done)
     taken = {record.id for record in latest.records if record not in old}
-    free = splitting.free_ids(latest.upload.id, taken | {record.id for record in restored})
+    free = cuts.free_ids(latest.upload.id, taken | {record.id for record in restored})
     new = []
     for record in restored:
         routed = _document(latest, act.before.result(record.id), old, context).restored()

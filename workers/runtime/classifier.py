@@ -1,8 +1,6 @@
 """`scanroute.Classifier`, which the `classify` command calls too. It loads its libraries when it is made."""
 
-import hashlib
 import os
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -11,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, Self, get_args
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.record import Record
-from pipelines.system.files import find_files
+from pipelines.system.files import find_files, sha256_of, temporary_path
 
 if TYPE_CHECKING:
     from workers.runtime.dry_run import DryRun
@@ -27,6 +25,12 @@ def checked_extras(include: str | Iterable[str]) -> frozenset[str]:
     if unknown := extras - set(get_args(Extra)):
         raise UsageError(f"include: there is no {min(unknown)!r}; there are {', '.join(get_args(Extra))}.")
     return extras
+
+
+def checked_bytes(source: object) -> bytes:
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise UsageError(f"source: give a path or a file's bytes, and not {type(source).__name__}.")
+    return bytes(source)
 
 
 class Classifier:
@@ -69,10 +73,9 @@ class Classifier:
         A file that cannot be read gives a rejected record, and a path that does not exist raises UsageError.
         """
         if not isinstance(source, str | os.PathLike):
-            with tempfile.NamedTemporaryFile() as file:
-                Path(file.name).write_bytes(source)
-                name = name or hashlib.sha256(source).hexdigest()[:16]
-                return self._run(include).of_upload(Path(file.name), name)
+            with temporary_path() as path:
+                path.write_bytes(checked_bytes(source))
+                return self._run(include).of_upload(path, name or sha256_of(path)[:16])
         files = self.find_files([source])
         if not name:
             return list(chain.from_iterable(self.classify_files(files, [source], include)))

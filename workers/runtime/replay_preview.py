@@ -13,7 +13,7 @@ from workers.config.settings import Settings
 from workers.delivery.decide import plan_replay, route_results
 from workers.domain.decision import Decision
 from workers.intake.receive import is_sidecar
-from workers.runtime.failures import fault_of_document
+from workers.runtime.blame import fault_of_document
 from workers.runtime.pipelines import Pipelines
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import HASHES, State, sharded

@@ -16,7 +16,7 @@ from workers.logs import log
 from workers.metrics import series
 from workers.queue.claim import Blocked, Claim, LeaseLost, Wait
 from workers.queue.job_queue import JobQueue, RetryCause
-from workers.runtime.failures import KILLS_ITS_WORKER, MOST_FAILURES, fault_of_document
+from workers.runtime.blame import KILLS_ITS_WORKER, MOST_FAILURES, fault_of_document
 from workers.runtime.held_claims import HeldClaims
 from workers.runtime.stages import Stages
 

@@ -33,8 +33,8 @@ from workers.runtime.chores import keep_repeating
 from workers.runtime.idle_reading import FullTextReader
 from workers.runtime.idle_tasks import build_examples, help_training, when_idle
 from workers.runtime.launch import Launch
-from workers.runtime.learning import Retrainer
 from workers.runtime.pipelines import Pipelines
+from workers.runtime.retraining import Retrainer
 from workers.runtime.sender_learning import SenderLearner
 from workers.runtime.stage_runner import StageRunner
 from workers.runtime.stages import Stages

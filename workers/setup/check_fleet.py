@@ -14,7 +14,7 @@ from workers.domain.upload import Upload
 from workers.metrics.problems import find_problems
 from workers.queue.run_folder import find_job_queue
 from workers.setup.finding import Finding
-from workers.setup.places import known_labels
+from workers.setup.locations import known_labels
 from workers.state.pauses import retired_destinations
 from workers.state.state import open_state
 from workers.storage.inbox import open_inbox

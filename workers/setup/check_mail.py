@@ -9,7 +9,7 @@ from pipelines.formats.confinement import can_confine
 from pipelines.formats.office_converter import INSTALL_COMMAND, find_converter, works
 from pipelines.routing.mailto import ADDRESS, MAILTO, is_mail
 from workers.config.settings import Settings
-from workers.delivery.smtp import MailRefused, smtp_session
+from workers.delivery.smtp_session import MailRefused, smtp_session
 from workers.intake.mail_server import connected
 from workers.setup.finding import Finding
 from workers.storage.stores import open_store

@@ -12,7 +12,7 @@ from botocore.exceptions import ClientError
 from workers.config.settings import Settings
 from workers.setup.event_queue import notifications, queue_attributes, reaches
 from workers.setup.finding import Finding
-from workers.setup.places import DENIED, verify_folder
+from workers.setup.locations import DENIED, verify_folder
 from workers.storage.aws import error_code
 from workers.storage.folder import PARTIAL
 from workers.storage.inbox import open_inbox

@@ -16,7 +16,7 @@ from workers.setup.check_machine import check_backbone, check_port, check_redis,
 from workers.setup.check_mail import check_libreoffice, check_mailbox, check_smtp
 from workers.setup.check_places import check_event_queue, check_notify_queue, check_place, name_of
 from workers.setup.finding import Finding, examine, failure
-from workers.setup.places import known_labels, model_in_use, places
+from workers.setup.locations import known_labels, model_in_use, places
 
 ALLOW = "Allow these credentials, or the role in `access`, what docs/deployment.md lists for it."
 PLACES_AT_ONCE = 8

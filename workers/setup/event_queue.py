@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 
 from pipelines.domain.errors import ScanrouteError
 from workers.describe import describe
-from workers.setup.places import SetupStep
+from workers.setup.locations import SetupStep
 from workers.storage.aws import error_code, sqs_client, sqs_client_in
 from workers.storage.s3 import S3Store
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pipelines.domain.errors import UsageError
 from workers.config.settings import Settings
-from workers.setup.places import known_labels
+from workers.setup.locations import known_labels
 from workers.state.pauses import retired_destinations
 from workers.state.restores import RESTORE, last_restore
 from workers.state.state import State

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pipelines.system.disk import writing_to_cache
-from workers.storage.disk import has_room
+from workers.storage.free_space import has_room
 
 IDLE_SECONDS = 60
 MOST_BYTES = 2**30

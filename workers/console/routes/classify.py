@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pipelines.domain.record import Record
 from pipelines.system.cores import usable_cores
-from workers.console.classifying import records_of
+from workers.console.classify_process import records_of
 from workers.console.requester import Anyone, Requester
 from workers.console.routes.uploads import FILE_BODY, receive_body
 from workers.runtime.classifier import checked_extras

@@ -19,11 +19,11 @@ from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
 from workers.review.acts import Change, WouldOpen
 from workers.review.bulk import may_be_a_stack
+from workers.review.cuts import recut_records, starts_of
 from workers.review.history import changed_records
 from workers.review.labels import nearest_label, resolve_label
 from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
-from workers.review.splitting import recut_records, starts_of
 from workers.state.classes import ClassNotes
 
 router = APIRouter(tags=["Decide"])

@@ -17,7 +17,7 @@ from workers.console.routes.classes import renamed_classes, reviewers_classes
 from workers.feedback import sentences
 from workers.feedback.cards import CandidateEvaluation, name_of_pages
 from workers.feedback.runs import RunLog
-from workers.runtime.learning import LearningRequests
+from workers.runtime.retraining import LearningRequests
 from workers.state.classes import ClassNotes
 
 router = APIRouter(tags=["Model"])

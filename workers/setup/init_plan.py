@@ -9,7 +9,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import check_labels, settings_from
 from workers.config.settings import Settings
 from workers.setup.event_queue import EventQueue, queue_attributes
-from workers.setup.places import SetupStep, known_labels, missing_places
+from workers.setup.locations import SetupStep, known_labels, missing_places
 from workers.setup.starter_config import starter_config
 from workers.storage.s3 import S3Store
 from workers.storage.stores import open_store
