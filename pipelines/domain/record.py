@@ -244,6 +244,11 @@ class Record(Frozen):
         """Those that a person has changed or confirmed."""
         return {name: field.value for name, field in (self.fields or {}).items() if field.source == "person"}
 
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether a person has decided on it, or has given one of its values."""
+        return bool(self.decided_by or self.given_values)
+
     def overlaps(self, other: "Record") -> bool:
         """Whether two records of one upload share a page. The documents in one photo do not."""
         if self.part and self.part.find and other.part and other.part.find:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from pipelines.domain.record import Outcome
 from workers.console.index.terms import Status, all_of, tagged
-from workers.console.index.view import IndexView, RowRange
+from workers.console.index.view import ALWAYS, IndexView, RowRange
 from workers.feedback.spot_checks import wilson_interval
 
 Period = Literal["day", "week", "month"]
@@ -71,11 +71,16 @@ def class_mix(view: IndexView, since: datetime) -> dict[str, int]:
     return dict((+counts).most_common())
 
 
-def precision(view: IndexView) -> MeasuredPrecision:
+def checks_made(view: IndexView, rows: RowRange = ALWAYS) -> tuple[int, int]:
+    """How many spot checks found the model right, and how many there were."""
     right, wrong = (
-        view.count(tagged("is", standing)) for standing in (Status.CHECKED_RIGHT, Status.CHECKED_WRONG)
+        view.count(tagged("is", one), rows) for one in (Status.CHECKED_RIGHT, Status.CHECKED_WRONG)
     )
-    checked = right + wrong
+    return right, right + wrong
+
+
+def precision(view: IndexView) -> MeasuredPrecision:
+    right, checked = checks_made(view)
     low, high = wilson_interval(right, checked)
     return MeasuredPrecision(
         checked=checked, right=right, low=low, high=high, verified=checked >= ENOUGH_CHECKS

@@ -16,6 +16,7 @@ from pipelines.system.cores import usable_cores
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.console import classify_process
+from workers.console.figures import checks_made
 from workers.console.fleet_status import FleetWatch
 from workers.console.index.store import SearchIndex, discard_if_stale, index_path
 from workers.console.index.terms import Status, all_of, tagged
@@ -93,12 +94,8 @@ class Services:
 
     def poor_spot_checks(self) -> tuple[int, int] | None:
         """If the recent ones are clearly below the target: how many were right, and how many in all."""
-        view, recent = IndexView(self.index), RowRange.between(datetime.now(UTC) - spot_checks.WINDOW)
-        right, wrong = (
-            view.count(tagged("is", one), recent) for one in (Status.CHECKED_RIGHT, Status.CHECKED_WRONG)
-        )
-        is_poor = spot_checks.is_below_target(right, right + wrong, self.settings.target_precision)
-        return (right, right + wrong) if is_poor else None
+        checks = checks_made(IndexView(self.index), RowRange.between(datetime.now(UTC) - spot_checks.WINDOW))
+        return checks if spot_checks.is_below_target(*checks, self.settings.target_precision) else None
 
     def tidy_and_rest(self) -> None:
         time.sleep(3)

@@ -121,7 +121,7 @@ def plan_replay(
 
     def is_left_alone(record: Record) -> bool:
         result = now.get(record.id)
-        return _is_reviewed(record) or (
+        return _is_up_to_people(record) or (
             result is not None
             and record.outcome is result.record.outcome is Outcome.ROUTED
             and record.label == result.record.label
@@ -132,7 +132,7 @@ def plan_replay(
     if _parts(earlier) == [result.record.part for result in routed]:
         keep = {record.id for record in earlier.records if is_left_alone(record)}
     else:  # a new way of cutting the stack cannot be laid over a person's decisions
-        by_person = any(map(_is_reviewed, earlier.records)) or _was_cut_by_a_person(state, earlier)
+        by_person = any(map(_is_up_to_people, earlier.records)) or _was_cut_by_a_person(state, earlier)
         keep = {record.id for record in earlier.records if by_person}
     replaced = any(record.id not in keep for record in earlier.records)
     changes = [result for result in routed if replaced and result.record.id not in keep]
@@ -153,9 +153,9 @@ def _was_cut_by_a_person(state: State, decision: Decision) -> bool:
     )
 
 
-def _is_reviewed(record: Record) -> bool:
+def _is_up_to_people(record: Record) -> bool:
     awaits = any(reason.code in AWAITING_SECOND_PERSON for reason in record.reasons)
-    return bool(record.decided_by or record.given_values) or awaits
+    return record.is_reviewed or awaits
 
 
 def _routed_anew(settings: Settings, earlier: Decision, record_id: str) -> RoutedResult:

@@ -1,4 +1,4 @@
-"""The e-mail that carries a document, and the notice that stands in for withdrawing it."""
+"""The e-mail that carries a document, and the notice that withdraws it."""
 
 import hashlib
 from collections.abc import Iterator, Sequence

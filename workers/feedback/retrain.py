@@ -110,7 +110,7 @@ def _stored_examples(
     pool.map(builder.take, pending_feedback(state), "Reading new decisions")
     entries = sorted(state.entries(EXAMPLES), key=lambda entry: entry.modified)[-MOST_UPLOADS:]
     found = pool.map(builder.examples_of, list(map(upload_id_in, entries)), "Loading examples")
-    # Of two decisions on the same pages, the later stands.
+    # Of two decisions on the same pages, the later counts.
     examples = {example.name: example for stored in found for example in stored.examples}
     return list(examples.values()), [stored.seams for stored in found if stored.seams]
 

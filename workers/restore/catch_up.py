@@ -93,7 +93,7 @@ class _CatchUp:
             self._recovery.finish(latest)
 
     def _has_left_review(self, upload_id: str) -> bool:
-        """Somebody decided or erased it. It stays, since `state` may have its only copy, but says so."""
+        """If its copy has left `review`, it waits on with that reason: `state` may have the only one."""
         latest = self._state.latest(upload_id)
         if not (latest and latest.needs_review and self._state.is_delivered(latest)):
             return False

@@ -173,7 +173,7 @@ class ReviewedDocument:
         return RoutedResult(self._with(outcome=Outcome.REVIEW, decided_by=None, reasons=reasons).result)
 
     def restored(self) -> RoutedResult:
-        """Writing it again gives it today's `config`, and it must still not be accepted in bulk."""
+        """For an undo. It gets today's `config`, so `held` must now keep it from being accepted in bulk."""
         unchecked = self.record.outcome is not Outcome.ROUTED and is_unchecked(self.record)
         return self._held(self.result.held or unchecked).unchanged()
 

@@ -1,4 +1,4 @@
-"""A supervisor's word to the rest of the fleet: its roles, its settings, and what is wrong on its machine."""
+"""What a supervisor tells the fleet: its roles, its settings, and what is wrong on its machine."""
 
 import contextlib
 import hashlib

@@ -172,5 +172,4 @@ class SenderLearner:
 
 
 def _teaches(record: Record) -> bool:
-    is_reviewed = record.decided_by or record.given_values
-    return record.outcome is not Outcome.REJECTED and bool(record.pages and is_reviewed)
+    return record.outcome is not Outcome.REJECTED and bool(record.pages) and record.is_reviewed

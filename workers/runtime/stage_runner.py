@@ -48,7 +48,7 @@ class StageRunner:
     def work_once(self) -> bool:
         """False if there was nothing to claim."""
         claims = [] if self.held.is_reserved else self._claim()
-        # The last worker of a suspect died. The likeliest cause of that goes last.
+        # A suspect's last worker died. Each runs alone, and the one with the most failures goes last.
         suspects = sorted((claim for claim in claims if claim.crashes), key=lambda claim: claim.failures)
         others = [claim for claim in claims if not claim.crashes]
         self.held.wait_for_turn(suspects)

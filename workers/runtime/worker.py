@@ -111,7 +111,7 @@ class Worker:
             spare = HANGING_DESTINATIONS * self._threads if self._stage is Stage.DELIVER else 0
             self._wake_ups.consume(self._stage, self._threads + spare, self._work, self._stopping.set)
             if self._stage is Stage.DELIVER:
-                self._restores.may_deliver(look_now=True)  # for a mark after the last delivery
+                self._restores.may_deliver(look_now=True)  # so that `state` is marked after the last delivery
 
     def _wait_for_room(self) -> None:
         """Celery cannot start on a full Redis. The timer thread works off the backlog meanwhile."""

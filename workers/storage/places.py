@@ -118,7 +118,7 @@ class StateGuard:
         return None
 
     def _expected(self) -> str | None:
-        """The inbox's word comes first, since all machines share it."""
+        """The inbox's note comes first, since all machines share it."""
         if (owner := self._owner()) and owner.state == self._location:
             return owner.state_id
         for note in (self._note, self._spare_note()):

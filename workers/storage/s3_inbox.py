@@ -54,7 +54,7 @@ class S3Inbox:
         return (self._describe(item) for item in items if old_versions or item.get("IsLatest", True))
 
     def look_up(self, key: str, version: str | None) -> Upload | SkippedUpload | None:
-        """What lies at a key now. An event is a hint, and only the store's own word is believed."""
+        """What lies at a key now. An event is a hint, and only the store's own answer counts."""
         try:
             head = self._store.ask(self._client.head_object, key, version)
         except ClientError as error:

@@ -33,7 +33,7 @@ def plain(name: str) -> str:
 
 
 class Tree:
-    """Where vocabularies conflict, the earlier one stands and the conflict is noted."""
+    """Where vocabularies conflict, the earlier one wins and the conflict is noted."""
 
     def __init__(self, vocabularies: Iterable[tuple[str, Sequence[Entry]]]) -> None:
         self.concepts: list[Concept] = []

@@ -211,7 +211,7 @@ def undo(requester: Reviewer, id: DocumentId, act: Act) -> Decided:
 def retry(requester: Reviewer, id: DocumentId) -> None:
     """Runs the upload again, under today's model and rules."""
     decision = requester.whole_upload(id)
-    if decision.record(id).decided_by or decision.record(id).given_values:
+    if decision.record(id).is_reviewed:
         raise UsageError("A person decided on this document, so running it again would change nothing.")
     replay(requester.settings, requester.services.state, requester.services.job_queue(), decision)
     requester.note("retried", id=id)

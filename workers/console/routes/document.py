@@ -34,7 +34,9 @@ class DocumentDetails(BaseModel):
     record: Record
     key: str
     decision: int = Field(description="To be given as `seen` with a decision on this document")
-    undoable: int | None = Field(description="To be given as `seen` to undo the last decision that stands")
+    undoable: int | None = Field(
+        description="To be given as `seen` to undo the last decision that is in force"
+    )
     delivered: bool
     running_again: bool
     text: str
@@ -83,7 +85,7 @@ def document_page(request: Request, requester: Anyone, id: DocumentId) -> Respon
         can_be_cut=bool(first_pages(requester, decision)),
         sees_all=requester.sees_all_of(decision),
         accounts=accounts_in_doubt(requester, record),
-        can_run_again=requester.sees_all_of(decision) and not (record.decided_by or record.given_values),
+        can_run_again=requester.sees_all_of(decision) and not record.is_reviewed,
         to_confirm=awaiting_confirmation(record),
         members=len(decision.members),
     )
