@@ -95,6 +95,9 @@ def _combined(pages: Neighbourhood, found: Features) -> Features:
         "starts_with_other_number": starts * found["other_number"],
         "salutation_again": after["salutation"] * max(before["salutation"], closed),
         "total_again": after["total"] * before["total"] * starts,
+        "whole_with_other_number": (after["total"] * before["total"] * starts > 0)
+        * found["same_title"]
+        * found["other_number"],
         "total_arrives": after["total"] * (1 - before["total"]) * max(opened - opens, 0),
         "annex_alone": annex,
         "cover_letter": announced,

@@ -1,4 +1,7 @@
-"""The seam model: a logistic regression that says how likely a new document is to start on a page."""
+"""The seam model: a logistic regression that says how likely a new document is to start on a page.
+
+Boosted trees were tried on the same cues. They cut real stacks no better, and were more often sure and wrong.
+"""
 
 import hashlib
 import math
@@ -13,9 +16,10 @@ from pipelines.domain.record import Fact
 
 SHIPPED = Path(__file__).with_name("seam_model.json")
 # Between these probabilities, a person confirms the cut or the lack of one.
-SURE_JOIN, SURE_CUT = 0.08, 0.88
-# A file is one document this many times as often as the seams alone would suggest.
-ONE_DOCUMENT = 5
+SURE_JOIN, SURE_CUT = 0.1, 0.84
+# A file is one document this many times as often as the seams alone would suggest. Blank backs show that
+# it came through a sheet feeder, as stacks do.
+ONE_DOCUMENT, ONE_DOCUMENT_WITH_BACKS = 12, 3
 # Beyond so many pages, the odds that a document ends fall with its length, by at most this factor.
 USUAL_LENGTH, MOST_FOR_LENGTH = 4, 4
 # A document is so many times less likely to start on the back of a sheet.
@@ -65,7 +69,8 @@ def in_file(probabilities: Mapping[int, float], backs: Collection[int] = ()) -> 
         odds[page] = probability / max(1 - probability, 1e-6) / length / (ON_A_BACK if page in backs else 1)
         last_cut = page if odds[page] >= 1 else last_cut
     no_cut = math.prod(1 / (1 + value) for value in odds.values())
+    one_document = ONE_DOCUMENT_WITH_BACKS if backs else ONE_DOCUMENT
     return {
-        page: round(value / (1 + value) / (1 + (ONE_DOCUMENT - 1) * no_cut), 4)
+        page: round(value / (1 + value) / (1 + (one_document - 1) * no_cut), 4)
         for page, value in odds.items()
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from statistics import median
 
+from pipelines.analysis.dates import find_dates
 from pipelines.domain.folding import plain
 from pipelines.domain.record import Fact
 from pipelines.domain.text import PageText, TextLine
@@ -69,9 +70,9 @@ def summarise(
     whole, head = _text_of(rows), _text_of(head_rows)
     words = _WORD.findall(whole)
     votes = [sum(word in common for word in words) for common in wording.FUNCTION_WORDS]
-    codes = {code for code in _CODE.findall(wording.DATE.sub(" ", whole)) if not _YEAR.fullmatch(code)}
+    codes = {code for code in _CODE.findall(_without_dates(whole)) if not _YEAR.fullmatch(code)}
     sections = (_SECTION.match(row) for row in whole.splitlines())
-    number = _DOCUMENT_NUMBER.search(wording.DATE.sub(";;;;;", head))
+    number = _DOCUMENT_NUMBER.search(_without_dates(head))
     return PageSummary(
         aspect=text.aspect,
         scanned=text.source == "ocr",
@@ -84,7 +85,7 @@ def summarise(
         margin_figures=margin_figures(rows),
         sections=tuple(int(found[1] or found[2]) for found in sections if found),
         document_number=number and re.sub(r"\W", "", number[1]),
-        dates=tuple(re.sub(r"\W", "", date) for date in wording.DATE.findall(head)),
+        dates=_dates(head),
         codes=frozenset(re.sub(r"\W", "", code) for code in codes.union(_CONTACT.findall(whole))),
         words=frozenset(word for word in words if len(word) > 3),
         language=votes.index(max(votes)) if max(votes) >= max(3, 2 * sorted(votes)[-2]) else None,
@@ -105,6 +106,20 @@ def _rows(lines: Sequence[TextLine]) -> list[list[TextLine]]:
 
 def _text_of(rows: Rows) -> str:
     return "\n".join(" ".join(line.text for line in row) for row in rows)
+
+
+def _dates(text: str) -> tuple[str, ...]:
+    found = (printed for line in text.splitlines() for printed in find_dates(line))
+    return tuple(str(printed.day_first or printed.month_first) for printed in found)
+
+
+def _without_dates(text: str) -> str:
+    """Each is overwritten with marks, so that no label takes what follows it for its value."""
+    lines = text.splitlines()
+    for number, line in enumerate(lines):
+        for start, end, *_ in find_dates(line):
+            lines[number] = lines[number][:start] + ";" * (end - start) + lines[number][end:]
+    return "\n".join(lines)
 
 
 def _edge_lines(rows: Rows) -> tuple[EdgeLine, ...]:
@@ -132,7 +147,7 @@ def _opening_cues(lines: Sequence[TextLine], head_rows: Rows) -> dict[str, float
         "addressing": min(len(wording.ADDRESSING.findall(short_cells)) / 3, 1),
         "address": min(len(wording.ADDRESS.findall(short_cells)) / 3, 1),
         "contact": bool(_CONTACT.search(head)),
-        "dated": 0 < len(wording.DATE.findall(short_cells)) <= 4,
+        "dated": 0 < len(_dates(short_cells)) <= 4,
         "front_matter": bool(wording.FRONT_MATTER.search(head)),
         "terms": bool(wording.TERMS.search(long_headings)) and sum(map(_is_prose, lines)) > 2,
         "annex": bool(wording.ANNEX.search(headings)),

@@ -117,11 +117,6 @@ ADDRESS = _any(
     r"(?:\w*(?:stra\w{1,2}e|str\.|weg|platz|allee|straat|laan|plein)|postfach|postbus) \d{1,4}",
     r"(?:via|viale|piazza|corso|calle|avenida|avda|plaza|paseo)\b[a-z .]{3,25},? \d{1,4}",
 )
-DATE = re.compile(
-    r"\b(?:\d{1,2}[./-]\d{1,2}[./-](?:\d{4}|\d{2})|\d{4}-\d\d-\d\d"
-    r"|\d{1,2}\w{0,2}\.?[ -](?:de )?[a-z]{3,10}\.?,?[ -](?:de )?(?:19|20)\d\d"
-    r"|[a-z]{3,9}\.? \d{1,2}\w{0,2}, ?(?:19|20)\d\d)\b"
-)
 # The commonest words of each language that the others seldom use.
 FUNCTION_WORDS = tuple(
     frozenset(words.split())

@@ -1,6 +1,8 @@
 """Stacks and long documents, with the shipped seam model."""
 
+import pypdfium2
 import pytest
+from PIL import ImageOps
 
 from pipelines.domain.options import Options
 from pipelines.flow.local import classify_files
@@ -10,6 +12,7 @@ from pipelines.flow.seams import features_by_page
 from pipelines.splitting.fitting import LabelledSeam, refit
 from pipelines.splitting.model import SeamModel, in_file
 from tests.splitting.mail import WORDS, as_pdf, as_scan, invoice, prose, sick_note, sign
+from tests.support.pages import encoded
 
 SENDERS = ("Elektro Nord KG", "Rheinpack GmbH", "Stahl und Sohn AG", "Papier Sud SARL", "Oakridge Tools plc")
 THREE_INVOICES = [page for n in range(3) for page in invoice(SENDERS[n], 40711 + 1234 * n, "en")]
@@ -65,6 +68,19 @@ def test_terms_on_the_back_stay_with_their_invoice(classify, tmp_path, language)
     pages = invoice(SENDERS[0], 62749, language) + prose(WORDS[language][-1])
     [result] = classify(as_pdf(tmp_path / "scan", pages))
     assert (result.record.part, result.held) == (None, False)
+
+
+def test_like_invoices_whose_backs_show_through_are_cut_without_doubt(classify, tmp_path):
+    # The two have one template, one day and the same lines.
+    fronts = [invoice(sender, 4000 + 27 * 89 * 700 * n, "en")[0] for n, sender in enumerate(SENDERS[:2])]
+    sides = []
+    for page in pypdfium2.PdfDocument(as_pdf(tmp_path / "fronts", fronts)):
+        front = page.render(scale=2, grayscale=True).to_pil()
+        sides += [front, ImageOps.mirror(front).point(lambda level: 205 + level * 45 // 255)]
+    (tmp_path / "scan").write_bytes(encoded(sides, "TIFF"))
+    results = classify(tmp_path / "scan")
+    assert cuts(results) == [1, 3]
+    assert [list(result.record.blank_pages) for result in results] == [[2], [4]]
 
 
 def test_a_contract_keeps_its_schedule_and_a_stray_page_behind_it_is_found(classify, tmp_path):

@@ -34,12 +34,14 @@ STRONG = (
     "annex_alone",
     "clear_other_title",
     "starts_with_other_number",
+    "whole_with_other_number",
 )
-PRIOR_WEIGHT, PRIOR_PRECISION = 0.7, 9.0
+PRIOR_WEIGHT, PRIOR_PRECISION = 0.7, 3.0
 
 
 def fitted(files: Sequence[LabelledFile]) -> SeamModel:
-    seams = [seam for file in files for seam in file.seams]
+    # Most files are single documents, and each occurs here far less often than in the stacks.
+    seams = [seam for file in files for seam in file.seams * (2 if file.group.startswith("single") else 1)]
     signs = {
         name: 0 if name in EITHER_WAY else -1 if name in AGAINST_A_CUT else 1 for name in seams[0].features
     }

@@ -1,6 +1,5 @@
 """Real documents, and scans of them. The seam model's training and its benchmark share the split."""
 
-import csv
 import hashlib
 import io
 from collections import Counter
@@ -15,6 +14,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from pipelines.domain.options import Limits
 from pipelines.formats.document import open_document
+from tools.corpus import read_manifest
 
 A4_RATIO = 297 / 210
 
@@ -23,27 +23,29 @@ class RealDocument(NamedTuple):
     files: tuple[Path, ...]  # one file, or one for each page
     kind: str
     family: str  # one sender or template
-
-    @property
-    def held_out(self) -> bool:
-        """A third of the families are for measuring, and nothing is fitted or chosen on them."""
-        return hashlib.sha256(self.family.encode()).digest()[0] % 3 == 0
+    held_out: bool  # for measuring; nothing is fitted or chosen on it
 
 
 def present_day(data: Path) -> list[RealDocument]:
-    folder = data / "present-day"
-    with (folder / "manifest.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["file"].startswith(("kinds/", "invoices/"))]
-    # A file that lies in both folders counts once.
-    by_name = {Path(row["file"]).name: row for row in rows}
-    return [RealDocument((folder / row["file"],), row["kind"], row["family"]) for row in by_name.values()]
+    files = (
+        file
+        for name, file in read_manifest(data).items()
+        if name.startswith(("kinds/", "invoices/", "other/"))
+    )
+    # A file that lies in two folders counts once.
+    by_name = {file.path.name: file for file in files}
+    return [RealDocument((file.path,), file.kind, file.family, file.held_out) for file in by_name.values()]
+
+
+def _old(files: tuple[Path, ...], kind: str, family: str) -> RealDocument:
+    return RealDocument(files, kind, family, hashlib.sha256(family.encode()).digest()[0] % 3 == 0)
 
 
 def old_scans(data: Path, each: int) -> list[RealDocument]:
     """So many pages of each class. Each counts as a document, though some are later pages of one."""
     folders = sorted((data / "scans").iterdir())
     files = (file for folder in folders for file in sorted(folder.iterdir())[:each])
-    return [RealDocument((file,), file.parent.name, file.stem) for file in files]
+    return [_old((file,), file.parent.name, file.stem) for file in files]
 
 
 def old_letters(data: Path) -> list[RealDocument]:
@@ -52,7 +54,7 @@ def old_letters(data: Path) -> list[RealDocument]:
     for family, group in groupby(sorted((data / "full-resolution").iterdir()), lambda file: file.name[:8]):
         files = tuple(group)
         if [file.stem.partition("_")[2] or "1" for file in files] == [str(n + 1) for n in range(len(files))]:
-            letters.append(RealDocument(files, "letter", family))
+            letters.append(_old(files, "letter", family))
     return letters
 
 

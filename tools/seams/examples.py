@@ -22,7 +22,7 @@ from tools.seams.generated import generated_stack
 
 FOLDS = 4
 # Of one document: a long one would outweigh the others.
-MOST_PAGES = 10
+MOST_PAGES, MOST_SCANNED = 10, 3
 OPTIONS = Options()
 
 Pages = list[PageSummary]
@@ -39,21 +39,21 @@ def labelled_files(data: Path, cache: Path) -> Iterator[LabelledFile]:
     new = [document for document in present_day(data) if not document.held_out]
     old = [document for document in old_letters(data) + old_scans(data, 18) if not document.held_out]
     forms = {(document, "as it is"): _pages(document, "as it is", cache) for document in new + old}
-    forms |= {(document, form): _pages(document, form, cache) for document in new for form in ("scan", "A4")}
+    forms |= {(document, "scanned"): _pages(document, "scanned", cache) for document in new}
     for fold in range(FOLDS):
         own_new, own_old = ([d for d in documents if _fold(d) == fold] for documents in (new, old))
         for pile in piles(own_new, 220, random):
-            form = random.choice(["as it is"] * 3 + ["scan", "A4", "A4", "mixed"])
-            chosen = [random.choice(["as it is", "scan"]) if form == "mixed" else form for _ in pile]
+            form = random.choice(["as it is"] * 3 + ["scanned"] * 3 + ["mixed"])
+            chosen = [random.choice(["as it is", "scanned"]) if form == "mixed" else form for _ in pile]
             pages = [
                 forms[key][: random.choice([4, 6, MOST_PAGES])] for key in zip(pile, chosen, strict=True)
             ]
             yield _joined(f"stacks, {form}", fold, pages)
         for pile in piles(own_old, 25, random):
             yield _joined("stacks of old scans", fold, [forms[document, "as it is"] for document in pile])
-    for (document, _), summaries in forms.items():
+    for (document, form), summaries in forms.items():
         if len(summaries) > 1:
-            yield _joined("single documents", _fold(document), [summaries])
+            yield _joined(f"single documents, {form}", _fold(document), [summaries])
     for number in range(1400):
         errors = random.choice([0, 0.005, 0.02, 0.04])
         pages = [
@@ -90,8 +90,8 @@ def _pages(document: RealDocument, form: str, cache: Path) -> Pages:
 
 def _scans(document: RealDocument, form: str, folder: Path) -> Iterator[Path]:
     random = Random(document.files[0].name + form)
-    for picture in pictures(document, MOST_PAGES):
-        (folder / "scan.jpg").write_bytes(scanned(picture, random, on_a4=form == "A4"))
+    for picture in pictures(document, MOST_SCANNED):
+        (folder / "scan.jpg").write_bytes(scanned(picture, random, on_a4=True))
         yield folder / "scan.jpg"
 
 
