@@ -1,5 +1,7 @@
 """Acts that carry several things, the second person, and renaming. No fleet runs."""
 
+import html
+
 import pytest
 
 from pipelines.classifier.renaming import renamed
@@ -79,6 +81,8 @@ def test_a_value_says_who_changed_it_from_what_or_who_confirmed_it(site):
     total, number = (record_of(site, scan)["fields"][name] for name in ("total", "number"))
     assert (total["was"], total["corrected_by"], total["confirmed_by"]) == ("5.00", "ann", "ben")
     assert number["confirmed_by"] == "ann" and "was" not in number
+    offered = html.unescape(site.http.get(f"/documents/{scan}").text)
+    assert '{"detail": "before the change", "value": "5.00"}' in offered
 
 
 def test_ones_own_saved_value_is_no_conflict_and_renews_the_reason(site):
@@ -154,6 +158,7 @@ def test_a_changed_account_needs_a_second_person(site):
     site.act(scan, "fields", name="iban", value=OTHER_IBAN)
     site.act(scan, "route", route="approver", label="invoice")
     assert record_of(site, scan)["reason_code"] == "passes_changed_account"
+    assert site.document(scan)["timeline"][-1]["what"] == "Passed to a second person"
 
     by("ben", site).act(scan, "label", label="invoice")
     assert record_of(site, scan)["rule"] == "approver"

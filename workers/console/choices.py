@@ -66,6 +66,8 @@ def field_rows(requester: Requester, decision: Decision, record: Record) -> list
         field, suggestions = (record.fields or {}).get(name), []
         if field and not field.entry:
             suggestions = list_entries(requester, name, field.value)
+        if field and field.was:
+            suggestions.insert(0, {"value": field.was, "detail": "before the change"})
         suggestions += ({"value": other} for other in (field.alternatives if field else ()))
         sources = filter(None, map(requester.view.summary, field.learnt_from[:3] if field else ()))
         is_listed = bool(_lists_of(requester, name))

@@ -8,7 +8,7 @@ from pydantic import Field
 from pipelines.domain.fields import FieldValue
 from pipelines.domain.frozen import Frozen
 from pipelines.domain.record import Outcome, Record
-from workers.domain.decision import Decision
+from workers.domain.decision import AWAITING_SECOND_PERSON, Decision
 from workers.review.history import holds
 
 
@@ -112,6 +112,8 @@ def _place(record: Record) -> tuple[object, ...]:
 
 
 def _outcome(before: Record | None, now: Record) -> str:
+    if now.reason_code in AWAITING_SECOND_PERSON:
+        return "passed to a second person"
     if now.outcome is not Outcome.ROUTED:
         given = f"classed as {now.label}, and " if now.decided_by and now.outcome is Outcome.REVIEW else ""
         return "rejected" if now.outcome is Outcome.REJECTED else f"{given}in review"
