@@ -32,6 +32,8 @@ class ConfirmedValue(BaseModel):
     value: str  # empty if the document has none
     given: bool  # by a person or a table; otherwise it was read surely, and a person let it stand
     read: str = ""  # by the general model
+    read_surely: bool = False
+    read_as: tuple[str, ...] = ()  # the fields in which the general model had this value
     # Where the value is printed or, if there is none, what was mistaken for it.
     slots: tuple[Slot, ...] = ()
 
@@ -43,6 +45,10 @@ class ConfirmedValue(BaseModel):
     def overrules(self, kind: FieldType) -> bool:
         """Whether the general model read another value: it erred, or the site has a convention of its own."""
         return bool(self.read) and not self.was_read(kind)
+
+    def is_convention(self, kind: FieldType) -> bool:
+        """The model was sure of another value, so it will be again."""
+        return self.read_surely and self.overrules(kind)
 
     def was_read(self, kind: FieldType) -> bool:
         spellings = (self.value, *(slot.text for slot in self.slots if kind == "name"))
@@ -123,7 +129,7 @@ def confirm(
         packed_terms=terms[kept].tobytes(),
         first_page_terms=sum(at < on_first_page for at in kept),
         values={
-            name: _confirmed(finder, name, types[name], value, fields, given)
+            name: _confirmed(finder, name, types, value, fields, given)
             for name, value in values.items()
             if name in types
         },
@@ -131,14 +137,22 @@ def confirm(
 
 
 def _confirmed(
-    finder: SlotFinder, name: str, kind: FieldType, value: str, fields: Fields, given: Collection[str]
+    finder: SlotFinder,
+    name: str,
+    types: Mapping[str, FieldType],
+    value: str,
+    fields: Fields,
+    given: Collection[str],
 ) -> ConfirmedValue:
-    read = fields.get(name)
+    read, kind = fields.get(name), types[name]
+    alike = {other: one.value for other, one in fields.items() if types.get(other) == kind}
     slots = list(_slots_of(finder, kind, value or (read.value if read else "")))
     return ConfirmedValue(
         value=value,
         given=name in given,
         read=read.value if read else "",
+        read_surely=bool(read and read.sure),
+        read_as=tuple(other for other in alike if comparable(alike[other], kind) == comparable(value, kind)),
         slots=tuple(slots[at] for at in _ends(len(slots), MOST_SLOTS)),
     )
 

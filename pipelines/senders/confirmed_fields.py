@@ -72,7 +72,7 @@ class SenderReader:
         value = found_at(found.span, found.value, found.probability)
         if read is None or read.source in ("qr", "xml"):
             return value if read is None or not read.sure else None
-        is_trusted = read.sure and not precedents[0].confirmed.overrules(kind)
+        is_trusted = read.sure and not _misleads(kind, precedents)
         names = [one.confirmed for one in precedents if kind == "name" and one.confirmed.value == found.value]
         is_same = comparable(read.value, kind) == comparable(found.value, kind)
         if is_same or any(names_it(read.value, name) for name in names):
@@ -105,8 +105,7 @@ class SenderReader:
         is_constant = not latest.slots and kind in ("text", "name") and name not in ("number", "order_number")
         if name == "issuer" or (is_constant and len({one.confirmed.value for one in precedents}) == 1):
             return self._copied(latest.value, *([read.value] if read else []))
-        # In this layout the model has been wrong before.
-        doubted = precedents[0].shared >= SAME_LAYOUT and latest.overrules(kind)
+        doubted = _misleads(kind, precedents)
         return read.model_copy(update={"sure": False, "confidence": COPIED}) if read and doubted else None
 
     def _constant(
@@ -148,3 +147,11 @@ class SenderReader:
     @property
     def _source(self) -> FieldSource:
         return self._document.pages[0].source
+
+
+def _misleads(kind: FieldType, precedents: list[Precedent]) -> bool:
+    """Whether the general model was last wrong in this layout, or the site means another value."""
+    latest = precedents[0]
+    return (latest.shared >= SAME_LAYOUT and latest.confirmed.overrules(kind)) or any(
+        one.confirmed.is_convention(kind) for one in precedents
+    )

@@ -24,7 +24,7 @@ def continues(first: PageText, later: PageText, memory: SenderMemory) -> bool:
         if one and one.value
     ]
     own, next_one = (
-        Follower(DocumentLayout({1: page})).follow("text", precedents, None) for page in (first, later)
+        Follower(DocumentLayout({1: page}), {}).follow("text", precedents, None) for page in (first, later)
     )
     if own and next_one and min(own.probability, next_one.probability) >= 0.5:
         is_same = comparable(own.value, "text") == comparable(next_one.value, "text")

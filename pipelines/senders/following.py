@@ -1,6 +1,7 @@
 """Reads one field of a page where a sender's confirmed documents had it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,8 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine, TextSpan
-from pipelines.domain.fields import FieldType, FieldValue, comparable
+from pipelines.domain.arrays import Floats
+from pipelines.domain.fields import Fields, FieldType, FieldValue, comparable
 from pipelines.domain.names import mend_legal_form, parse_name
 from pipelines.domain.text import SURE_WORD
 from pipelines.senders import readings
@@ -47,10 +49,10 @@ class Choices(NamedTuple):
 
 
 class Follower:
-    """For one document."""
+    """For one document, whose `fields` are the general model's."""
 
-    def __init__(self, document: DocumentLayout) -> None:
-        self.document, self._finder = document, SlotFinder(document)
+    def __init__(self, document: DocumentLayout, fields: Fields) -> None:
+        self.document, self._fields, self._finder = document, fields, SlotFinder(document)
 
     def follow(
         self, kind: FieldType, precedents: Sequence[Precedent], read: FieldValue | None
@@ -103,13 +105,18 @@ class Follower:
         legible = np.zeros(len(values))
         for row in by_reading.values():
             np.maximum.at(legible, row, [self._confidence(one.span) for one in printed])
-        agrees = np.zeros(len(values))
-        if read and (agreed := self._number_of(read, kind, numbers, precedents)) is not None:
-            agrees[agreed] = read.confidence
+
+        def agreement(field: FieldValue | None) -> Floats:
+            agreed = self._number_of(field, kind, numbers, precedents) if field else None
+            return (np.arange(len(values)) == agreed) * np.float32(field.confidence if field else 0)
+
+        agrees, (meant, how_often) = agreement(read), _field_meant(kind, precedents)
+        in_another_field = agreement(self._fields.get(meant)) * how_often
         trust = float(np.mean([precedent.confirmed.was_read(kind) for precedent in precedents]))
+        is_convention = any(precedent.confirmed.is_convention(kind) for precedent in precedents)
         of_values = {
-            "model agrees": agrees * trust,
-            "model agrees, but was wrong": agrees * (1 - trust),
+            "model agrees": np.maximum(agrees * trust * (not is_convention), in_another_field),
+            "model agrees, but was wrong": agrees * (1 - trust) * (not is_convention),
             "illegible": np.minimum((1 - legible) * 5, 1),
         }
         of_none = {
@@ -117,7 +124,7 @@ class Follower:
             "none, one precedent": len(precedents) == 1,
             "none, terms shared": max(precedent.shared for precedent in precedents),
             "none, model was right": trust
-            * bool(read and not agrees.any())
+            * bool(read and not agrees.any() and not is_convention)
             * (read.confidence if read else 0),
             f"none, {kind if kind in ('name', 'amount', 'date') else 'text'}": 1,
         }
@@ -174,6 +181,18 @@ class Follower:
             if kind == "name" and names_it(read.value, one.confirmed)
         )
         return numbers.get(_key(next(spelt, read.value), kind))
+
+
+def _field_meant(kind: FieldType, precedents: Sequence[Precedent]) -> tuple[str, float]:
+    """What the general model called the value where it missed it, and in what share of all precedents.
+
+    A site's total may be the model's net.
+    """
+    missed = (one.confirmed for one in precedents if not one.confirmed.was_read(kind))
+    names = [name for confirmed in missed for name in confirmed.read_as]
+    counts = Counter(name for one in precedents for name in one.confirmed.read_as if name in names)
+    name, count = (*counts.most_common(1), ("", 0))[0]
+    return name, count / len(precedents)
 
 
 def _names(lines: Sequence[LayoutLine], known: Collection[str]) -> list[Printed]:

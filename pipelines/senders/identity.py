@@ -21,7 +21,7 @@ class Sender:
     """Of one document. `read` has the general model's values."""
 
     def __init__(self, document: DocumentLayout, read: Fields, alike: Sequence[Resemblance]) -> None:
-        self.document, self.read, self.follower = document, read, Follower(document)
+        self.document, self.read, self.follower = document, read, Follower(document, read)
         own = self._own_among(alike)
         self.is_known = bool(own)
         # Its own documents, or else those of other senders with the same invoicing program.

@@ -14,7 +14,7 @@ import numpy as np
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.accounts import account_key
-from pipelines.domain.fields import Fields, FieldValue
+from pipelines.domain.fields import Fields, FieldValue, comparable
 from pipelines.domain.folding import plain
 from pipelines.domain.lists import NameList, vat_key
 from pipelines.domain.names import CONJUNCTIONS, LONGEST_FORM, name_word, parse_name
@@ -101,7 +101,9 @@ def listed_parties(
     vat_id = fields.get("vat_id")
     for span, rows in _vat_ids_in(document.lines, names):
         for row in rows:
-            of(row).note(span, vat_id=1)
+            # A long list has the digits of many a telephone or order number, so those only confirm a name.
+            if id(row) in found or _has_its_letters(span.text, row):
+                of(row).note(span, vat_id=1)
     for row in names.by_vat_id.get(vat_key(vat_id.value), ()) if vat_id else ():
         of(row).note(None, vat_id=1, issuers_vat_id=vat_id.confidence if vat_id else 0)
     for row in (row for account in accounts for row in names.by_account.get(account_key(account), ())):
@@ -121,10 +123,14 @@ def listed_parties(
 def _rows_of(read: FieldValue | None, names: NameList, *, slips: bool) -> list[Row]:
     if read is None:
         return []
-    name = parse_name(read.value)
-    if rows := rows_called(name, names.by_key.get(name.key, ())):
+    if rows := _rows_called(read.value, names):
         return rows
     return list(filter(None, [look_up(read, names).row])) if slips else []
+
+
+def _rows_called(text: str, names: NameList) -> list[Row]:
+    name = parse_name(text)
+    return rows_called(name, names.by_key.get(name.key, ()))
 
 
 def _names_in(lines: Sequence[LayoutLine], names: NameList) -> Iterator[tuple[TextSpan, list[Row]]]:
@@ -147,8 +153,8 @@ def _names_in(lines: Sequence[LayoutLine], names: NameList) -> Iterator[tuple[Te
             end = next(
                 (end for end in ends if parse_name(text[start:end]).key == name.key), words[last].end()
             )
-            name, covered = parse_name(text[start:end]), last + 1
-            if rows := rows_called(name, names.by_key.get(name.key, ())):
+            covered = last + 1
+            if rows := _rows_called(text[start:end], names):
                 yield TextSpan(line, start, min(end, len(line.text))), rows
 
 
@@ -191,6 +197,11 @@ def _cues_of_name(span: TextSpan, document: DocumentLayout) -> dict[str, float]:
         "bank": bool(BANK.search(plain(line.text))),
         "web_address": bool(re.search(r"(@|www\.)$", span.before)),
     }
+
+
+def _has_its_letters(printed: str, row: Row) -> bool:
+    own, listed = (comparable(text, "vat_id") for text in (printed, row["vat_id"]))
+    return not own.isdigit() and own in listed
 
 
 def _vat_ids_in(lines: Sequence[LayoutLine], names: NameList) -> Iterator[tuple[TextSpan, list[Row]]]:

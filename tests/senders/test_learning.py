@@ -105,8 +105,7 @@ def test_corrections_that_disagree_make_nothing_sure(known):
     assert read(invoice(5), [*known, wrong])["total"].endswith("?")
 
 
-def test_a_new_layout_falls_back_to_the_general_model(known):
-    typed = f"""
+NEW_LAYOUT = f"""
         Invoice                                  {HAULIER[0]}
         Invoice number: INV-7731                 {HAULIER[1]}
         Invoice date: 2 February 2027            VAT {HAULIER[2]}
@@ -114,9 +113,17 @@ def test_a_new_layout_falls_back_to_the_general_model(known):
         Freight, Lyon to Kassel                  500.00
         VAT 20%                                  100.00
         Total due EUR                            600.00
-    """
-    found = read([typed], known)
+"""
+
+
+def test_a_new_layout_falls_back_to_the_general_model():
+    found = read([NEW_LAYOUT], [confirmed(invoice(0), truth(0) | {"total": "1000.00"})])
     assert found.items() >= {"number": "INV-7731", "date": "2027-02-02", "total": "600.00"}.items()
+
+
+def test_the_general_model_is_not_sure_where_the_site_has_meant_another_value():
+    known = [confirmed([NEW_LAYOUT], {"issuer": HAULIER[0], "total": "100.00"})]
+    assert read(invoice(5), known)["total"].endswith("?")
 
 
 def test_a_value_that_people_removed_stays_away():

@@ -67,6 +67,12 @@ def test_the_issuer_is_found_by_name_alias_vat_id_and_iban(options, head, foot, 
     assert not vendor or (issuer.sure and issuer.value == issuer.entry["name"])
 
 
+@pytest.mark.parametrize("foot", ["Telefon 0277104583", "Auftrag PO 277104583"])
+def test_another_number_with_the_digits_of_a_vat_id_does_not_make_a_supplier_sure(options, foot):
+    issuer = result_of(invoice("", foot), options=options).record.fields.get("issuer")
+    assert not (issuer and issuer.sure and issuer.entry)
+
+
 @pytest.mark.parametrize(
     ("to", "code"), [("Halvern Antriebe GmbH", "de"), ("Terhorst Bau AG", None), ("", None)]
 )

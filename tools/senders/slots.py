@@ -68,7 +68,7 @@ def _shared(confirmed: ConfirmedDocument, document: LabelledDocument) -> float:
 def _cases(
     earlier: list[ConfirmedDocument], later: LabelledDocument, random: Random, *, same_layout: bool = True
 ) -> Iterator[SlotCase]:
-    follower, shared = Follower(later.layout), [_shared(one, later) for one in earlier]
+    follower, shared = Follower(later.layout, later.read), [_shared(one, later) for one in earlier]
     for name in (name for name in FIELDS if name in later.truth):
         asked = CONVENTIONS.get(name, name) if random.random() < 0.5 else name
         # The series at hand have tables of much the same length, but a site's do not.
@@ -92,9 +92,9 @@ def _cases(
 
 
 def _as_precedent(confirmed: ConfirmedDocument, name: str, asked: str, drop: float) -> ConfirmedValue:
-    value, read = confirmed.values[name], confirmed.values[asked].read if asked in confirmed.values else ""
+    value, read = confirmed.values[name], confirmed.values.get(asked, ConfirmedValue(value="", given=False))
     slots = tuple(slot._replace(middle=slot.middle + drop) for slot in value.slots)
-    return value.model_copy(update={"read": read, "slots": slots})
+    return value.model_copy(update={"read": read.read, "read_surely": read.read_surely, "slots": slots})
 
 
 def _as_if_unseen(document: LabelledDocument, name: str, random: Random) -> FieldValue | None:
