@@ -61,7 +61,9 @@ def _is_sure(selection: RowSelection, factors: Mapping[Row, Factors]) -> bool:
     is_lone = sum(bool(addend.value) and addend.is_item for addend in selection.addends) < 2
     # A bare amount also closes a table if it is the total itself, or the tax.
     closes_anyhow = any(is_lone or "tax" in row.groups for row in bare)
-    quantities_are_sure = all(found.confidence >= SURE_QUANTITY for found in factors.values())
+    # The sum vouches for amounts alone. A gap in a column of quantities may be a digit that was not read.
+    has_gap = 0 < len(bare) < len(factors) / 2
+    quantities_are_sure = not has_gap and all(found.confidence >= SURE_QUANTITY for found in factors.values())
     return selection.closes and selection.cost < SURE_COST and quantities_are_sure and not closes_anyhow
 
 

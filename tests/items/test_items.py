@@ -75,6 +75,13 @@ def test_a_table_that_does_not_add_up_is_given_but_is_not_sure(values):
     assert (len(table.items), table.items_sure) == (2, False)
 
 
+@pytest.mark.parametrize(("quantity", "is_sure"), [("1", True), ("", False)])
+def test_a_gap_in_the_quantities_is_a_doubt_that_the_sum_cannot_settle(quantity, is_sure):
+    items = ("Cartons|400|2.00|800.00", f"Pallet|{quantity}|50.00|50.00", "Stretch film|15|10.00|150.00")
+    table = read(page(HEAD, *items, "", "||Total|1,000.00"), total="1000.00")
+    assert (len(table.items), table.items_sure) == (3, is_sure)
+
+
 def test_sums_that_are_carried_over_are_no_items():
     head = "Bezeichnung|Menge|Einzelpreis|Gesamt"
     first = page(head, "Winkel|10|4,50|45,00", "Pumpe|2|1.250,00|2.500,00", "||Übertrag|2.545,00")
