@@ -151,8 +151,8 @@ def _look_up(field: FieldValue, kind: FieldType, names: NameList) -> Lookup:
         return only_row(rows)
     if kind == "vat_id" and (rows := names.by_vat_id.get(vat_key(field.value))):
         return only_row(rows)
-    if kind != "name" and (same := names.by_value.get(_unspaced(field.value))):
-        return Lookup(same)
+    if kind != "name" and (listed := names.by_value.get(_unspaced(field.value))):
+        return Lookup(listed)
     printed = [_unspaced(text) for text in (field.value, *field.names)]
     patterns = (row for row in names.wildcards if kind != "name" or "*" in row["name"])
     row = next(
