@@ -12,7 +12,7 @@ from typing import Literal
 
 from pydantic import FiniteFloat
 
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 
 SHIPPED = Path(__file__).with_name("seam_model.json")
 # Between these probabilities, a person confirms the cut or the lack of one.
@@ -30,7 +30,7 @@ LEAST_AT_A_BREAK = 0.7
 Features = Mapping[str, float]
 
 
-class SeamModel(Fact):
+class SeamModel(Frozen):
     """Stored as its JSON. A feature without a weight counts for nothing."""
 
     version: Literal[1] = 1

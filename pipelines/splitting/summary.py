@@ -6,7 +6,7 @@ from statistics import median
 
 from pipelines.analysis.dates import find_dates
 from pipelines.domain.folding import plain
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 from pipelines.domain.text import PageText, TextLine
 from pipelines.splitting import wording
 from pipelines.splitting.page_numbers import PageNumber, margin_figures, printed_number
@@ -37,7 +37,7 @@ Rows = Sequence[Sequence[TextLine]]
 EdgeLine = tuple[str, float, float]  # its text, left edge and middle
 
 
-class PageSummary(Fact):
+class PageSummary(Frozen):
     aspect: float
     scanned: bool
     fonts: frozenset[str]

@@ -19,7 +19,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.delivery.breaker import Breaker, DestinationFailing
 from workers.delivery.destinations import Destinations
-from workers.delivery.mail_message import Attachment, document_mail
+from workers.delivery.mail_message import MailFile, document_mail
 from workers.delivery.mailer import Undeliverable
 from workers.delivery.plan import plan, route_result
 from workers.delivery.writer import DeliveryWriter
@@ -254,7 +254,7 @@ def test_a_file_name_or_a_value_stays_text_in_every_header(text):
     )
     decision = decided(config, "letter", key=f"{text}.pdf", issuer=text)
     raw = document_mail(
-        config.smtp, decision, decision.deliveries[0], [Attachment(text, PDF, "application/pdf")], None
+        config.smtp, decision, decision.deliveries[0], [MailFile(text, PDF, "application/pdf")], None
     )
     message = email.message_from_bytes(raw, policy=email.policy.default)
     assert raw.isascii() and max(map(len, raw.split(b"\r\n"))) < 999
