@@ -16,6 +16,7 @@ from pipelines.senders.confirmed import IDENTIFIERS
 from pipelines.senders.following import Precedent, names_it
 from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_of_the_likest
 from pipelines.senders.matching import SURE, found_at
+from pipelines.senders.memory import Resemblance
 from pipelines.senders.readings import occurrences
 
 # The confidence in a value that is copied from an earlier document, and that this one does not print.
@@ -35,8 +36,16 @@ class SenderReader:
 
     def _field(self, name: str, kind: FieldType, label: str | None) -> FieldValue | None:
         """None where the general model's value stands."""
-        precedents, read = self._precedents(name, kind, label), self._read.get(name)
-        if not precedents or (read and read.sure and not self._sender.is_known):
+        read = self._read.get(name)
+        having = [one for one in self._sender.alike if name in one.document.values]
+        if not self._sender.is_known:
+            # Other senders' documents show where values stand. Only a common convention overrules the model.
+            usual = [one for one in having if not one.document.values[name].overrules(kind)]
+            other = [one for one in having if one.document.values[name].is_convention(kind)]
+            if kind in ("amount", "date", "text") and other and _senders_of(other) >= _senders_of(usual):
+                return self._by_common_convention(name, kind, label, other, usual)
+            having = [] if read and read.sure else usual
+        if not (precedents := _precedents(having, name, label)):
             return None
         if not precedents[0].confirmed.value:
             found = None if name in KEY_FIELDS else self._absent(kind, precedents, read)
@@ -50,18 +59,22 @@ class SenderReader:
             found = found or self._not_found(name, kind, precedents, read)
         return found and found.model_copy(update={"learnt_from": tuple(one.id for one in precedents)})
 
-    def _precedents(self, name: str, kind: FieldType, label: str | None) -> list[Precedent]:
-        having = [one for one in self._sender.alike if name in one.document.values]
-        # Another sender's documents show where values stand, but set no convention.
-        if not self._sender.is_known:
-            having = [one for one in having if not one.document.values[name].overrules(kind)]
-        having = [one for one in having if one.document.label == label] or having
-        # A correction outweighs any number of values that were only left standing.
-        having = [one for one in having if one.document.values[name].given] or having
-        return [
-            Precedent(document.values[name], shared, document.id)
-            for document, shared in newest_of_the_likest(having)
-        ]
+    def _by_common_convention(
+        self,
+        name: str,
+        kind: FieldType,
+        label: str | None,
+        having: list[Resemblance],
+        usual: list[Resemblance],
+    ) -> FieldValue | None:
+        """It takes two senders, and none of the `usual` ones may point to another value on this page."""
+        precedents, read = _precedents(having, name, label), self._read.get(name)
+        is_common = _senders_of(having) > 1 and all(one.confirmed.value for one in precedents)
+        found = self._followed(kind, precedents, read) if is_common else None
+        rival = found and self._sender.follower.follow(kind, _precedents(usual, name, label), None)
+        if not found or (rival and rival.probability >= 0.5 and rival.value != found.value):
+            found = _doubted(read)
+        return found and found.replace(learnt_from=tuple(one.id for one in precedents))
 
     def _followed(
         self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
@@ -105,8 +118,7 @@ class SenderReader:
         is_constant = not latest.slots and kind in ("text", "name") and name not in ("number", "order_number")
         if name == "issuer" or (is_constant and len({one.confirmed.value for one in precedents}) == 1):
             return self._copied(latest.value, *([read.value] if read else []))
-        doubted = _misleads(kind, precedents)
-        return read.model_copy(update={"sure": False, "confidence": COPIED}) if read and doubted else None
+        return _doubted(read) if _misleads(kind, precedents) else None
 
     def _constant(
         self, kind: FieldType, precedents: list[Precedent], read: FieldValue | None
@@ -147,6 +159,25 @@ class SenderReader:
     @property
     def _source(self) -> FieldSource:
         return self._document.pages[0].source
+
+
+def _precedents(having: list[Resemblance], name: str, label: str | None) -> list[Precedent]:
+    having = [one for one in having if one.document.label == label] or having
+    # A correction outweighs any number of values that were only left standing.
+    having = [one for one in having if one.document.values[name].given] or having
+    return [
+        Precedent(document.values[name], shared, document.id)
+        for document, shared in newest_of_the_likest(having)
+    ]
+
+
+def _senders_of(some: list[Resemblance]) -> int:
+    return len({comparable(one.document.issuer or one.document.read_issuer, "name") for one in some})
+
+
+def _doubted(read: FieldValue | None) -> FieldValue | None:
+    is_printed_text = read and read.source not in ("qr", "xml")
+    return read.replace(sure=False, confidence=COPIED) if read and is_printed_text else None
 
 
 def _misleads(kind: FieldType, precedents: list[Precedent]) -> bool:

@@ -48,9 +48,29 @@ def test_a_head_that_every_page_repeats_is_as_sure_as_on_one_page(known):
 
 
 def test_another_sender_with_the_same_program_gets_neither_name_nor_convention(known):
-    alone, found = (read(invoice(5, CARRIER), some) for some in ((), known))
+    found = read(invoice(5, CARRIER), known)
     assert found["issuer"].rstrip("?") == CARRIER[0]
-    assert found["total"] != truth(5)["total"] or alone["total"] == found["total"]
+    assert found["total"].rstrip("?") != truth(5)["total"]
+
+
+@pytest.mark.parametrize(
+    ("totals", "expected"),
+    [
+        (["850.00"], "1500.00?"),
+        (["850.00", "850.00"], "1275.00"),
+        (["850.00", "850.00", "1000.00"], "1500.00?"),
+        (["850.00", "1000.00", "1000.00"], "1500.00"),
+    ],
+)
+def test_a_convention_passes_to_a_new_sender_only_if_all_others_with_its_program_have_it(totals, expected):
+    third = ("Routiers Amblard SAS", "7 rue du Port, 69002 Lyon", "FR93512847369")
+    fourth = ("Fret Delorme SARL", "2 cours Vitton, 38000 Grenoble", "FR23334175221")
+    known = [
+        confirmed(invoice(0, sender), truth(0, sender) | {"total": total})
+        for sender, total in zip((HAULIER, third, fourth), totals, strict=False)
+    ]
+    assert read(invoice(5, CARRIER), [])["total"] == "1500.00"
+    assert read(invoice(5, CARRIER), known)["total"] == expected
 
 
 def test_each_of_two_senders_keeps_its_own_convention(known):
