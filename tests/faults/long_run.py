@@ -5,6 +5,7 @@ import time
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from multiprocessing import get_context
 
@@ -42,6 +43,8 @@ def run_share(folder, models, options, kind):
         except Exception:  # the audit still says what became of the uploads so far
             traceback.print_exc()
             result["broke_off"] = 1
+            with suppress(AssertionError):  # or what still waits in the inbox would count as lost
+                eventually(storm.rig.is_quiet, 600)
         result.update(audited(storm))
     show(kind, result)
     return result

@@ -27,7 +27,7 @@ class Fleet:
 
     def role(self, name):
         """Waits for it, if it is just being started."""
-        return eventually(lambda: self._find(name), what=f"the {name} role")
+        return eventually(lambda: self._find(name), 600, what=f"the {name} role")
 
     def stop(self):
         self.process.terminate()
