@@ -37,9 +37,11 @@ def audit(inbox, sent, present, taken, *, restored=False):
         if address.endswith(".json")
     }
     mail = {(inbox + item.key, item.sha256): item for item in sent}
-    stacks = {source: item for (source, _), item in mail.items() if item.readable and source.endswith(".pdf")}
+    # After a restore, the parts of a stack may have different upload ids, so they go by their source.
+    readable = {source: item for (source, _), item in mail.items() if item.readable}
+    stacks = {source: item for source, item in readable.items() if restored and source.endswith(".pdf")}
     for address, record in records.items():
-        if restored and record["source"] in stacks and address in files:
+        if record["source"] in stacks and address in files:
             record = _as_part_of(stacks[record["source"]], record, files[address])
         _check_copy(found, address, record, records, files.get(address), mail)
     uploads = defaultdict(list)

@@ -87,8 +87,7 @@ class TestOnFolders:
 
     def test_the_audit_fails_when_the_receipt_is_written_before_the_copy(self, rig):
         with rig.switches.on("wrong order"):
-            rig.switches.trap("deliver", "doomed", 3)
-            crash(rig, all_held(rig, rig.upload(mail.page("doomed.jpg")), kinds=0))
+            rig.upload(mail.page("doomed.jpg"))
             eventually(rig.is_quiet, what=rig.describe)
         assert rig.audit().problems == [f"lost: {rig.settings.inbox}doomed.jpg"]
         rig.sent.pop()

@@ -270,6 +270,7 @@ def test_folders_are_named_with_slashes_whatever_the_servers_prefix_and_separato
             "ca_file": server.ca_file,
         }
         site = Site(tmp_path, mailboxes={"post": mailbox | {"move_to": "Done/2026"}})
+        (site.data / "inbox").mkdir(parents=True)
         settings = load_settings(site.folder / "scanroute.yaml")
         assert next(check_mailbox("post", settings)).detail.endswith("moved to INBOX.Done.2026")
         MailboxPoller("post", settings, open_state(settings), nullcontext).poll()

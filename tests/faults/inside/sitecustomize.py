@@ -53,7 +53,8 @@ def on_write(store, key, *_):
     if getattr(attempt, "upload", None) is None or key.startswith(".scanroute-probe"):
         return
     address = f"{store.location}{key}"
-    pass_point(address)
+    if not key.startswith("configs/"):  # a process writes it only once, which would shift the traps
+        pass_point(address)
     if attempt.had_receipt and "/taken/" in address:
         (SWITCHES / f"offence.{attempt.upload.id} was copied again after its receipt").touch()
     if (part := switch("denied")) and part in address:
@@ -95,9 +96,10 @@ def watched(work):
 
 
 def write_receipt_too_early(writer):
-    """The wrong order, on purpose: it shows that the audit can fail."""
+    """The wrong order and a crash, on purpose: it shows that the audit can fail."""
     if switch("wrong order"):
         writer._state.add_receipt(writer._decision.upload.id, writer._decision.number)
+        die()
 
 
 def hook_writes():
