@@ -18,7 +18,8 @@ from pipelines.fields.reader import read_fields
 from tools.corpus import draw_as_scan, read_manifest, texts_of
 
 
-def main(data: Path, cache: Path) -> None:
+def main(data: Path, cache: Path, model: Path | None = None) -> None:
+    """The starter has learnt these files' classes, so give a `model` that has not."""
     manifest, groups, texts = read_manifest(data), defaultdict(list), []
     with tempfile.TemporaryDirectory() as name:
         for row in map(json.loads, (data / "present-day/fields.jsonl").read_text().splitlines()):
@@ -36,9 +37,8 @@ def main(data: Path, cache: Path) -> None:
         for group, rows in groups.items():
             (table := Path(name, "truth.jsonl")).write_text("\n".join(map(json.dumps, rows)))
             print(f"\n{group}", flush=True)
-            subprocess.run(
-                [Path(sys.executable).with_name("scanroute"), "evaluate", "--fields", table], check=True
-            )
+            command = [Path(sys.executable).with_name("scanroute"), "evaluate", "--fields", table]
+            subprocess.run([*command, *(("--model", model) if model else ())], check=True)
     read_fields(texts[0])
     started = time.process_time()
     for pages in texts:

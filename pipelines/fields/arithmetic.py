@@ -15,6 +15,7 @@ import numpy as np
 from pipelines.analysis.amounts import PrintedAmount, as_text
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import TextSpan
+from pipelines.domain.fields import FieldValue
 from pipelines.fields.candidates import Candidate, bucket, cues
 
 RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
@@ -22,6 +23,7 @@ USUAL_RATES = np.array(
     [4, 5, 5.5, 6, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 15, 16, 17, 18, 19, 19.6, 20, 21, 22, 23, 24, 25]
 )
 HIGHEST_RATE = 30
+CASH_ROUNDING = Decimal("0.05")
 # These bound the time that a page full of numbers takes.
 MOST_SIZES, MOST_SUMS, MOST_ROWS, MOST_RATES = 120, 200, 40, 8
 
@@ -61,6 +63,14 @@ def amount_candidates(document: DocumentLayout) -> Amounts:
             share = bucket(size / sizes[-1], (1e-9, 0.01, 0.04, 0.1, 0.21, 0.5, 0.78, 0.96, 1, 1.001))
             candidate.cues.extend(cues(larger=bucket(larger), share_of_largest=share))
     return Amounts(found, [(a, b) for part, whole in sums for a in values[part] for b in values[whole]])
+
+
+def adds_up(document: DocumentLayout, *total_net_tax: FieldValue) -> bool:
+    """What net and tax leave of the total must be rounding, or be printed, as shipping or a discount is."""
+    total, net, tax = (abs(Decimal(field.value)) for field in total_net_tax)
+    rest = abs(total - net - tax)
+    printed = (abs(amount.value) for line in document.lines for amount in document.amounts_in(line))
+    return rest <= CASH_ROUNDING or rest in printed
 
 
 def _readings(span: TextSpan, printed: PrintedAmount) -> Iterator[Candidate]:

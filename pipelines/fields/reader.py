@@ -6,6 +6,7 @@ from pipelines.analysis.document import DocumentLayout
 from pipelines.domain.fields import BUILT_IN, Fields, FieldValue, OwnField, comparable, field_types
 from pipelines.domain.record import Record
 from pipelines.domain.text import Box, PageText
+from pipelines.fields.arithmetic import adds_up
 from pipelines.fields.own_fields import after_own_label, own_field
 from pipelines.fields.payment_codes import payment_values
 from pipelines.fields.ranking import FieldModel, PlattScaling, Ranking, load_field_model
@@ -45,18 +46,14 @@ def fields_of(
     rankings = model.rank(document, record.label if record and is_likely else None)
     found = {name: _best(name, ranking, model.calibration) for name, ranking in rankings.items()}
     if recipient := found.get("recipient"):
-        others = (found[name] for name in ("contact", "department"))
-        names = (
-            other.value
-            for other in others
-            if other and other.value != recipient.value and _in_one_address(recipient, other)
-        )
-        found["recipient"] = recipient.model_copy(update={"names": tuple(names)})
+        found["recipient"] = recipient.replace(names=_other_names(recipient, rankings))
+    total, net, tax = (found.get(name) for name in ("total", "net", "tax"))
+    if total and net and tax and net.sure and tax.sure and not adds_up(document, total, net, tax):
+        found["total"] = _doubted(total)
     for name, field in own.items():
         if name in BUILT_IN:
-            found[name] = after_own_label(document, field, BUILT_IN[name], rankings.get(name)) or found.get(
-                name
-            )
+            labelled = after_own_label(document, field, BUILT_IN[name], rankings.get(name))
+            found[name] = labelled or found.get(name)
         else:
             found[name] = own_field(document, field)
     fields = {name: value for name, value in found.items() if value}
@@ -81,13 +78,23 @@ def _best(name: str, ranking: Ranking, calibration: PlattScaling) -> FieldValue 
     )
 
 
-def _in_one_address(first: FieldValue, second: FieldValue) -> bool:
-    assert first.box and second.box
-    one, other = Box(*first.box), Box(*second.box)
-    return (
-        first.page == second.page
-        and abs(one.middle - other.middle) < ADDRESS_LINES * one.height
-        and abs(one.left - other.left) < ADDRESS_WIDTH
+def _doubted(field: FieldValue) -> FieldValue:
+    return field.replace(sure=False, confidence=min(field.confidence, 0.5))
+
+
+def _other_names(recipient: FieldValue, rankings: Mapping[str, Ranking]) -> tuple[str, ...]:
+    """They are only looked up in lists, so one that is merely possible does no harm."""
+    assert recipient.box
+    box = Box(*recipient.box)
+    return tuple(
+        other.value
+        for role in ("contact", "department")
+        for other in rankings[role].values[:1]
+        if other.probability >= LEAST_ALTERNATIVE
+        and other.value != recipient.value
+        and (span := other.spans[0]).line.page.number == recipient.page
+        and abs(box.middle - span.box.middle) < ADDRESS_LINES * box.height
+        and abs(box.left - span.box.left) < ADDRESS_WIDTH
     )
 
 
@@ -100,11 +107,11 @@ def _from_payment_codes(barcodes: Mapping[int, Sequence[str]], printed: Fields) 
             on_page = printed.get(name)
             agreed = len({other[name] for _, other in codes if name in other}) == 1
             if on_page and comparable(on_page.value, BUILT_IN[name]) == comparable(value, BUILT_IN[name]):
-                fields[name] = on_page.model_copy(update={"sure": True, "confidence": 0.99} if agreed else {})
+                fields[name] = on_page.replace(sure=True, confidence=0.99) if agreed else on_page
             elif on_page and on_page.sure:
                 # The payee may be a factor or a parent company, so another name casts no doubt.
                 if name not in ("issuer", "recipient") and (agreed or name == "iban"):
-                    fields[name] = on_page.model_copy(update={"sure": False, "confidence": 0.5})
+                    fields[name] = _doubted(on_page)
             elif name not in fields:
                 confidence = 0.97 if agreed else 0.5
                 fields[name] = FieldValue(

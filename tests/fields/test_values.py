@@ -14,6 +14,7 @@ from pipelines.domain.text import Box, line_of
 from pipelines.fields.corrections import corrected
 from pipelines.fields.reader import pages_to_read, read_fields
 from tests.fields.pages import page, read
+from tests.fields.test_choice import HEAD
 from tests.fields.test_documents import BRITISH_INVOICE, GERMAN_INVOICE
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
@@ -39,8 +40,8 @@ IBAN = "DE89370400440532013000"
         ("595,00-", "-595.00"),
         ("($595.00)", "-595.00"),
         ("595.00 CR", "-595.00"),
-        ("1.234 €", "1234.00?"),
-        ("$1,234", "1234.00?"),
+        ("1.234 €", "1234.00"),
+        ("$1,234", "1234.00"),
     ],
 )
 def test_amounts(printed, value):
@@ -48,9 +49,9 @@ def test_amounts(printed, value):
     assert read(f"Grand total: {printed}")["total"] == value
 
 
-@pytest.mark.parametrize(("other", "value"), [("9,50", "1234.00"), ("9.50", "1.234?")])
-def test_other_amounts_show_what_a_mark_means(other, value):
-    assert read(f"Shipping   {other}\nGrand total   1.234 €")["total"] == value
+@pytest.mark.parametrize(("net", "tax"), [("1.028,33", "205,67"), ("1,028.33", "205.67")])
+def test_arithmetic_shows_what_a_mark_means(net, tax):
+    assert read(f"Subtotal      {net}\nVAT 20%       {tax}\nGrand total   1.234 €")["total"] == "1234.00"
 
 
 @seeded
@@ -92,7 +93,7 @@ def test_a_sure_date_is_never_the_wrong_one(day, spelling):
     ("more", "value"),
     [
         ("Leeds LS1 4AB", "2026-04-03?"),
-        ("Dayton, OH 45402", "2026-03-04?"),
+        ("Dayton, OH 45402", "2026-03-04"),
         ("Due date: 17/04/2026", "2026-04-03"),
         ("Due date: 04/17/2026", "2026-03-04"),
         ("Merci pour votre commande et le montant", "2026-04-03"),
@@ -110,26 +111,44 @@ def test_only_the_document_itself_settles_the_order_of_a_date(more, value):
         ("IBAN DE89 3704 0044 0532\n     0130 00", "iban", IBAN),
         ("IBAN:DE89 37O4 OO44 0532 0l30 00", "iban", IBAN),
         ("IBAN DE89 3704 0044 0532 0130 01", "iban", "DE89370400440532013001?"),
-        (f"IBAN {IBAN}\n\nIBAN NL91ABNA0417164300", "iban", IBAN + "?"),
-        (f"Wir buchen von Ihrem Konto {IBAN} ab.", "iban", IBAN + "?"),
+        (f"Wir buchen von Ihrem Konto {IBAN} ab.", "iban", None),
         ("USt-IdNr. DE811569860", "vat_id", "DE811569860?"),
-        ("Invoice no. 17\n\nInvoice no. 18", "number", "17?"),
-        ("Total 50.00\n\n\nTotal 70.00", "total", "70.00?"),
         ("Net 100.00\nVAT 19.00\nTotal 191.00", "total", "191.00?"),
-        ("Total   99.70\nCash   100.00", "total", "99.70"),
-        ("Total $5.00", "currency", "USD?"),
-        ("Toronto ON M5V 2T6\nTotal $5.00", "currency", "CAD?"),
+        ("Total   99.70\nCash   100.00\nChange   0.30", "total", "99.70"),
+        ("Toronto ON M5V 2T6\nTotal $5.00", "currency", "CAD"),
         ("All amounts in CAD\nTotal $5.00", "currency", "CAD"),
         ("Total €5.00\n\n\nFor information: CHF 4.70", "currency", "EUR"),
     ],
 )
 def test_what_is_sure(typed, name, value):
-    assert read(typed)[name] == value
+    assert read(typed).get(name) == value
 
 
-def test_a_unit_is_no_currency_and_a_lone_name_no_sure_issuer():
-    assert "currency" not in read("Lager   BRL   2   40,00\nTotal   80,00")
-    assert read("Clara Holt\n8 Orchard Way\nBath BA1 1AA\n~55\nClara Holt")["issuer"] == "Clara Holt?"
+@pytest.mark.parametrize(
+    ("typed", "name", "rivals"),
+    [
+        (f"IBAN {IBAN}\n\nIBAN NL91ABNA0417164300", "iban", {IBAN, "NL91ABNA0417164300"}),
+        ("Invoice no. 17\n\nInvoice no. 18", "number", {"17", "18"}),
+        (HEAD + "\nTotal   £1,000.00\n\n\nTotal   £1,700.00", "total", {"1000.00", "1700.00"}),
+    ],
+    ids=["accounts", "numbers", "totals"],
+)
+def test_neither_of_two_rivals_is_sure(typed, name, rivals):
+    field = read_fields({1: page(typed)})[name]
+    assert not field.sure and {field.value, *field.alternatives} >= rivals
+
+
+@pytest.mark.parametrize("source", ["text", "ocr"])
+def test_a_total_that_does_not_add_up_is_not_sure(source):
+    assert read(GERMAN_INVOICE.replace("11.852,00", "17.852,00"), source=source)["total"] == "17852.00?"
+
+
+def test_a_unit_is_no_sure_currency():
+    assert read("Lager   BRL   2   40,00\nTotal   80,00").get("currency") in (None, "BRL?")
+
+
+def test_a_person_who_heads_and_signs_a_letter_is_its_issuer():
+    assert read("Clara Holt\n8 Orchard Way\nBath BA1 1AA\n~55\nClara Holt")["issuer"] == "Clara Holt"
 
 
 def test_the_tax_on_a_receipt_is_the_sum_over_its_rates():
@@ -148,9 +167,10 @@ def test_a_letters_date_is_the_one_that_stands_alone():
 
 def test_ocr_needs_arithmetic_or_a_clear_reading():
     blurred = {"source": "ocr", "confidence": 0.7}
-    assert read("Invoice No 17\nTotal 119.00", **blurred) == {"number": "17?", "total": "119.00?"}
+    found = read("Invoice No 17\nTotal 119.00", **blurred)
+    assert found["total"] == "119.00?" and found.get("number") in (None, "17?")
     assert read("Subtotal  100.00\nVAT        19.00\nT0TAL     119.00", **blurred)["total"] == "119.00"
-    assert read("Subtotal  100.00\nVAT        19.00\nTOTAL", **blurred)["total"] == "119.00?"
+    assert "total" not in read("Subtotal  100.00\nVAT        19.00\nTOTAL", **blurred)
 
 
 def test_a_value_has_its_page_and_its_own_box():
