@@ -1,8 +1,8 @@
 """The default engine for a page's full text: PaddlePaddle's PP-OCR.
 
 It reads every line, at full size, with int8 scales set for each input. Each cheaper way cost accuracy: lower
-or narrower lines, static int8, and trusting the fast reader's dictionary words. A wavering word is read again
-and not its whole line, since blurred pages have one in many lines.
+or narrower lines, static int8, a small distilled detector, and trusting the fast reader's dictionary words. A
+wavering word is read again and not its whole line, since blurred pages have one in many lines.
 """
 
 import math

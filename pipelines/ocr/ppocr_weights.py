@@ -1,29 +1,16 @@
-"""Finds PP-OCR's two networks, and rewrites their graphs for our use and for the device.
+"""Finds PP-OCR's networks, and fits them to our use and to the device."""
 
-As they come, they cost more than the Tesseract program. OpenVINO is not used: even in bf16 its recogniser was
-slower than this int8 one, and it installs a telemetry package.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import onnx
 import yaml
 from google.protobuf.message import DecodeError
-from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from pipelines.domain.errors import UsageError
-from pipelines.system.onnx_session import in_seven_bits
-
-# Two convolutions of one pixel with a GELU between them, each with its bias. Most of the time goes here.
-_MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
-# With fewer channels, integers save less than the change of layout costs.
-_FEWEST_CHANNELS = 96
-_CONTRIB = "com.microsoft"
+from pipelines.ocr.ppocr_graph import rebuilt, simplified, with_integer_mixers
 
 
 def find_weights(kind: str, folder: Path | None) -> Path:
@@ -95,69 +82,5 @@ def _pool_any_height(graph: onnx.GraphProto) -> None:
 
 
 def _finished(model: onnx.ModelProto, *, gpu: bool) -> bytes:
-    graph = model.graph
-    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    nodes = _without_identities(graph)
-    # A CPU runs these about three times faster. ONNX Runtime has no such operator for a GPU.
-    nodes = nodes if gpu else list(_with_integer_mixers(nodes, weights))
-    used = {name for node in nodes for name in node.input}
-    tensors = [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used]
-    graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors))
-    model.opset_import.append(helper.make_opsetid(_CONTRIB, 1))
-    return bytes(model.SerializeToString())
-
-
-def _without_identities(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
-    results = {output.name for output in graph.output}
-    same: dict[str, str] = {}
-    nodes = []
-    for node in graph.node:
-        node.input[:] = [same.get(name, name) for name in node.input]
-        if node.op_type == "Identity" and node.output[0] not in results:
-            same[node.output[0]] = node.input[0]
-        else:
-            nodes.append(node)
-    return nodes
-
-
-def _with_integer_mixers(
-    nodes: list[onnx.NodeProto], weights: dict[str, NDArray[Any]]
-) -> Iterator[onnx.NodeProto]:
-    index = 0
-    while index < len(nodes):
-        run = nodes[index : index + len(_MIXER)]
-        if not _is_mixer(run, weights):
-            yield nodes[index]
-            index += 1
-            continue
-        result = run[-1].output[0]
-        last, wide, gated, narrow = (f"{result}.{step}" for step in range(4))
-        yield helper.make_node("Transpose", [run[0].input[0]], [last], perm=[0, 2, 3, 1])
-        yield _integer_product(run[0], run[1], last, wide, weights)
-        yield helper.make_node("Gelu", [wide], [gated], domain=_CONTRIB)
-        yield _integer_product(run[-2], run[-1], gated, narrow, weights)
-        yield helper.make_node("Transpose", [narrow], [result], perm=[0, 3, 1, 2])
-        index += len(run)
-
-
-def _is_mixer(run: list[onnx.NodeProto], weights: dict[str, NDArray[Any]]) -> bool:
-    if [node.op_type for node in run] != _MIXER:
-        return False
-    if not all(run[n].input[1] in weights for n in (0, 1, -2, -1)):
-        return False
-    shapes = [weights[run[n].input[1]].shape for n in (0, -2)]
-    return all(shape[1] >= _FEWEST_CHANNELS and shape[2:] == (1, 1) for shape in shapes)
-
-
-def _integer_product(
-    convolution: onnx.NodeProto,
-    bias: onnx.NodeProto,
-    given: str,
-    result: str,
-    weights: dict[str, NDArray[Any]],
-) -> onnx.NodeProto:
-    matrix, steps, offsets = (f"{result}.{part}" for part in ("matrix", "steps", "bias"))
-    weights[matrix], weights[steps] = in_seven_bits(weights[convolution.input[1]][:, :, 0, 0])
-    weights[offsets] = np.ravel(weights[bias.input[1]])
-    inputs = [given, matrix, steps, "", offsets]
-    return helper.make_node("DynamicQuantizeMatMul", inputs, [result], domain=_CONTRIB)
+    nodes, weights = simplified(model.graph)
+    return rebuilt(model, nodes if gpu else with_integer_mixers(nodes, weights), weights)

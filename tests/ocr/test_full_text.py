@@ -69,6 +69,14 @@ def test_print_in_any_direction_is_read_after_the_rest(degrees):
     ]
 
 
+def test_lines_keep_their_places_across_blank_paper_that_is_not_searched():
+    tops = (40, 420, 450, 1300)
+    page = printed([(40, top, f"Row {top}") for top in tops], (800, 1400))
+    lines = recognise(page).lines
+    assert [line.text for line in lines] == [f"Row {top}" for top in tops]
+    assert [line.box.top * page.height for line in lines] == pytest.approx(tops, abs=10)
+
+
 def test_light_print_on_a_band_is_read():
     band = printed([(40, 40, "Overdue notice")], (800, 110)).point(lambda grey: 305 - 0.98 * grey)
     page = printed([(40, 200, "Customer number")])
