@@ -32,9 +32,9 @@ USUAL = np.array(
 # The standard deviation of the prior on each feature's shared weight, and the others as shares of it.
 SPREAD = np.array([3.0, 6.0, 10.0, 1.5, 1.0, 1.0, 0.5, 1.0, 1.0, 2.0, 2.0])
 GROUP_SPREAD, OWN_SPREAD = 0.7, 0.6
-# The pages whose class was left out count as much as so many others in all. The fewer examples a model has,
-# the more mail it meets that is like none of them.
-LEFT_OUT = 90
+# The pages whose class was left out count as much as so many others in all, but each as this much at most.
+# The fewer examples a model has, the more mail it meets that is like none of them.
+LEFT_OUT, MOST_FOR_LEFT_OUT = 70, 0.2
 SATURATION = 6
 
 
@@ -67,8 +67,8 @@ def fit_weights(known: OutOfFold, unknown: OutOfFold, groups: Indices) -> Floats
     both, count = known + unknown, len(known.truth)
     truth, without = both.truth.copy(), both.truth.copy()
     truth[count:], without[:count] = NONE, NONE
-    left_out = LEFT_OUT / max(unknown.weights.sum(), 1e-9)
-    importance = np.concatenate([known.weights, unknown.weights * min(left_out, 0.5)], dtype=np.float32)
+    left_out = min(LEFT_OUT / max(unknown.weights.sum(), 1e-9), MOST_FOR_LEFT_OUT)
+    importance = np.concatenate([known.weights, unknown.weights * left_out], dtype=np.float32)
     by_stage = (features_of(both.scores[:, stage], groups) for stage in STAGES)
     return np.array([_fit(features, truth, without, importance, groups) for features in by_stage])
 

@@ -128,21 +128,24 @@ class Model:
 
     def probabilities(self, scores: Floats, stage: int) -> Floats:
         """Of each class and then of none, from one page's scores."""
-        return probabilities(self.weights[stage], features_of(scores[None], self.kinds.groups))[0]
+        return probabilities(self.weights[stage], features_of(scores[None], self.kinds.groups)).ravel()
 
     def thresholds(self, options: Options, own_text: bool = False) -> Thresholds:
         stages = self._stages(options, own_text)
-        key = stages, (targets := tuple(_target(label, options) for label in self.trained_labels))
+        targets = tuple(_target(label, options) for label in self.trained_labels)
+        key = stages, targets, own_text
         if key not in self._found:
             may_stop = self.kinds.may_stop.copy()
             if self.descriptions:
                 # A title is among the headings, but words may be anywhere.
                 may_stop[: 1 if all(own.titles for own in self.descriptions.values()) else None] = False
-            self._found[key] = self._calibration.thresholds(stages, np.array(targets), may_stop)
+            self._found[key] = self._calibration.thresholds(
+                stages, np.array(targets), may_stop, own_text=own_text
+            )
         return self._found[key]
 
     def outlook(self, options: Options) -> Outlook:
-        return self._calibration.outlook(self.thresholds(options))
+        return self._calibration.outlook(self.thresholds(options), self.thresholds(options, own_text=True))
 
     def warnings(self, options: Options) -> list[str]:
         """The settings that this model cannot meet, to be said at start-up."""

@@ -105,7 +105,9 @@ class ClassKinds:
         if title.probability(["invoice", "credit_note"]) > 0.1 and total_is_negative(page):
             scores[NEGATIVE_TOTAL, :NONE] = credits = self.named_by(["credit_note"])
             scores[CONTRADICTION, :NONE] *= ~credits
-            denied |= self.named_by(["invoice"]) & ~credits
+            denied |= (
+                self.named_by(["invoice"]) & ~credits & ["credit_note" not in own for own in self._allowed]
+            )
         scores[CONTRADICTION, :NONE] = np.maximum(scores[CONTRADICTION, :NONE], denied)
         return scores
 

@@ -61,5 +61,4 @@ def without_own_class(held_out: OutOfFold) -> OutOfFold:
     for source in (HINTS, TITLE):
         own = scores[pages, :, source, held_out.truth]
         scores[:, :, source, NONE] = np.maximum(scores[:, :, source, NONE], own)
-    scores[pages, :, :, held_out.truth] = 0
     return OutOfFold(scores, held_out.truth, held_out.family_sizes)

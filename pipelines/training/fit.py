@@ -136,6 +136,8 @@ def _calibrated(start: Model, block: Block, scores: Floats, family_sizes: Indice
 
 def _suspects(model: Model, examples: Sequence[Example], scores: Floats) -> Iterator[Suspect]:
     for example, own in zip(examples, scores[:, LAST_STAGE], strict=True):
+        # An example is of one of the classes, so "none of these" is no answer here.
         likely = model.probabilities(own, LAST_STAGE)[:NONE]
+        likely /= max(likely.sum(), 1e-9)
         if likely.max() >= SUSPICIOUS and (seems := model.trained_labels[likely.argmax()]) != example.label:
             yield Suspect(example.name, example.label, seems, float(likely.max()))

@@ -31,8 +31,8 @@ def test_each_precision_target_holds_on_unseen_pages_without_retraining(model, u
     assert 1 > shares[0] > shares[1] > shares[2] > 0
 
 
-def test_confidence_is_calibrated(model, unseen):
-    right, _, confidence = judged(model, unseen, DEFAULTS)
+def test_confidence_is_calibrated_for_mail_with_some_unknown_kinds(model, unseen):
+    right, _, confidence = judged(model, unseen + examples(("pine", "yew", "larch"), count=25), DEFAULTS)
     tenths = np.minimum(confidence * 10, 9).astype(int)
     assert np.abs(np.bincount(tenths, confidence - right)).sum() / len(right) < 0.05
 
@@ -97,7 +97,7 @@ def test_a_title_of_a_kind_that_the_model_lacks_keeps_a_page_from_its_lookalike(
 
 
 def test_the_reason_names_only_the_evidence_that_agrees(model):
-    prediction = model.predict(look_of("dust"), " ".join(words_of("fir")), DEFAULTS)
+    prediction = model.predict(look_of("a"), " ".join(words_of("fir")), DEFAULTS)
     assert prediction.explanation.image.label != prediction.label == "fir"
     assert prediction.explanation.evidence == ("text",)
     assert str(prediction.reason).startswith("By its text, this is")
@@ -108,6 +108,11 @@ def test_an_unknown_kind_goes_to_review_while_known_kinds_are_routed(known):
     clear = trained(examples(known, count=30, clarity=0.6))
     assert judged(clear, examples(known, count=30, seed=1, clarity=0.6), DEFAULTS)[1].mean() > 0.85
     assert judged(clear, examples(("pine", "yew"), count=50, clarity=0.6), DEFAULTS)[1].mean() <= 0.08
+
+
+def test_the_promise_for_unknown_kinds_holds_for_real_ones(model):
+    routed = judged(model, examples(("pine", "yew", "larch"), count=60), DEFAULTS)[1].mean()
+    assert routed < model.outlook(DEFAULTS).unknown_routed + 0.04
 
 
 def test_a_clear_image_needs_no_ocr():

@@ -126,7 +126,9 @@ def test_a_new_class_is_learnt_and_the_old_ones_are_not_forgotten(count):
 def test_a_model_judges_the_same_after_saving_and_holds_no_word(tmp_path):
     model, unseen = trained(examples()), examples(count=10, seed=1)
     saved = save_model(model, tmp_path)
-    assert np.allclose(judged(saved, unseen, DEFAULTS)[2], judged(model, unseen, DEFAULTS)[2], atol=0.05)
+    # Or a page just at a threshold would be judged at two different stages.
+    whole = Options(text_check="always")
+    assert np.allclose(judged(saved, unseen, whole)[2], judged(model, unseen, whole)[2], atol=0.05)
     assert (
         load_model(tmp_path).version
         == saved.version

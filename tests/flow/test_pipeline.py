@@ -148,7 +148,7 @@ def test_auto_finds_two_letters_in_a_row_and_keeps_each_whole(pipeline_with, pdf
 
 def test_a_doubtful_cut_is_remembered_from_one_part_to_the_next(pipeline_with, pdf):
     pipeline = pipeline_with()
-    pipeline = pipeline.with_model(pipeline.model, SeamModel(bias=1.5, weights={}))
+    pipeline = pipeline.changed(seam_model=SeamModel(bias=1.5, weights={}))
     results = Run(pipeline, pdf(sample_pdf("letter", pages=WINDOW + 2))).results()
     assert all(result.held for result in results)
     assert [seam.page for seam in results[WINDOW].record.doubtful_seams] == [WINDOW + 1, WINDOW + 2]
