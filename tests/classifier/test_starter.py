@@ -65,7 +65,7 @@ def test_what_only_resembles_an_invoice_is_not_routed_as_one(tmp_path):
     assert routed == {"cancellation": "credit_note", "negative": "credit_note"}
 
 
-# By the class that each must be routed as. The first line is set large.
+# By the class that each must be routed as, but for the last two. The first line is set large.
 PAGES = {
     "invoice": """INVOICE
         Bill to: Nordlicht UK Ltd | Invoice number: 7731 | Invoice date: 12 March 2026
@@ -83,13 +83,17 @@ PAGES = {
         4 rue des Lilas, Lyon | Le 3 mai 2026 | Madame, Monsieur,
         Le four que vous m'avez livré est défectueux. Malgré mes relances, personne n'est venu.
         C'est inacceptable, et j'exige un remboursement intégral. | Veuillez agréer mes salutations.""",
-    None: """Angebot
+    "menu": """Angebot
         Pizza Margherita CHF 15 | Pomodoro, Mozzarella, Origano | Pizza Prosciutto CHF 17
         Pomodoro, Schinken, Basilico | Pizza Funghi CHF 17 | Champignons, Zwiebeln, Knoblauch""",
+    "leaflet": """Hand hygiene information leaflet
+        Why clean hands matter in a hospital | Germs pass from patient to patient on the hands of staff.
+        Clean your hands before and after each treatment. | Gloves do not replace washing.
+        1. Wet your hands and apply soap. | 2. Rub them for twenty seconds. | 3. Dry them well.""",
 }
 
 
-def test_letters_with_no_title_get_their_classes_and_a_menu_gets_none(tmp_path):
+def test_letters_with_no_title_get_their_classes_and_a_menu_or_leaflet_gets_none(tmp_path):
     for label, text in PAGES.items():
         sheet, (first, *lines) = Sheet("sans", 10.5, 60), re.split(r"\n +| \| ", text)
         sheet.line(first, bold=True, scale=1.5)
@@ -98,7 +102,7 @@ def test_letters_with_no_title_get_their_classes_and_a_menu_gets_none(tmp_path):
             sheet.skip(len(line) < 50)
         (tmp_path / f"{label}.pdf").write_bytes(to_pdf([sheet]))
     routed = {name: r.label for name, r in records_of(tmp_path).items() if r.outcome == "routed"}
-    assert routed == {label: label for label in PAGES if label}
+    assert routed == {label: label for label in PAGES.keys() - {"menu", "leaflet"}}
 
 
 @pytest.mark.parametrize("settings", [{}, {"class_precision": {"invoice": 0.99}}])

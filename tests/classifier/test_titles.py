@@ -78,6 +78,7 @@ def test_a_page_that_calls_itself_two_things_has_no_clear_title():
         (["Total £1,000.00 (£1,200.00 incl. VAT)"], False),
         ([["Total", "EUR 100.00", "(USD 110.00)"]], False),
         ([["Summe Belastungen", "903,63"], ["Summe Zahlungen", "-903,63"]], False),
+        ([["** Total", "1030.53", "-1030.53"]], False),
     ],
 )
 def test_a_total_is_negative_only_if_the_main_one_is(rows, negative):
