@@ -26,13 +26,12 @@ from tools.starter.examples import OLD_SCANS, Source, fit_starter, real_examples
 FOLDS = 5
 SETTINGS = {
     "default": Options(),
-    "target 0.9": Options(target_precision=0.9),
     "target 0.98": Options(target_precision=0.98),
     "text_check: never": Options(text_check="never"),
 }
 
 
-def fold_of(source: Source, folds: int = FOLDS) -> int:
+def fold_of(source: Source, folds: int) -> int:
     return zlib.crc32((source.family or source.path.name).encode()) % folds
 
 
@@ -56,17 +55,13 @@ def part_of(data: Path, *parts: str) -> dict[Source, Example]:
 
 
 def starter(data: Path) -> None:
-    """Each build lacks all held-out families of today, and a fifth of the old scans."""
     real, results = real_examples(data), defaultdict(list)
-    for fold in range(FOLDS):
-        model = fit_starter(
-            [e for s, e in real.items() if (fold_of(s) != fold if s.part in OLD_SCANS else not s.held_out)]
-        )
-        for source, example in real.items():
-            if source.held_out and fold_of(source) == fold:
-                for name, options in SETTINGS.items():
-                    for row in _rows(source, detailed=name == "default"):
-                        results[name, row].append(result_of(model, example, options))
+    model = fit_starter([example for source, example in real.items() if not source.held_out])
+    for source, example in real.items():
+        for name, options in SETTINGS.items() if source.held_out else ():
+            result = result_of(model, example, options)
+            for row in _rows(source, detailed=name == "default"):
+                results[name, row].append(result)
     for (name, row), own in sorted(results.items()):
         show(f"Starter, {name}: {row}", own)
     letters = Counter((r.truth, r.label, r.routed) for r in results["default", "today, letters"])

@@ -10,7 +10,7 @@ import csv
 import io
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 from random import Random
@@ -35,7 +35,7 @@ def as_pdf(document: RealDocument, form: str) -> pikepdf.Pdf:
         return pikepdf.open(document.files[0])
     random, pages = Random(document.files[0].name), list(pictures(document, MOST_PAGES))
     if form != "own":
-        pages = [Image.open(io.BytesIO(scanned(page, random, on_a4=form == "a4"))) for page in pages]
+        pages = [Image.open(io.BytesIO(scanned(page, random, on_a4=True))) for page in pages]
     file = io.BytesIO()
     pages[0].save(file, "PDF", save_all=True, append_images=pages[1:], resolution=190)
     return pikepdf.open(file)
@@ -58,22 +58,32 @@ def joined(folder: Path, stacks: Sequence[Sequence[RealDocument]], form: str) ->
     return truth
 
 
-def sets(data: Path, work: Path) -> Iterator[tuple[str, Truth]]:
-    random = Random(0)
+def sets(data: Path, work: Path) -> dict[str, Callable[[], Truth]]:
+    """A set's files are made only when it is asked for."""
     new = [document for document in present_day(data) if document.held_out]
-    for form, count in (("own", 60), ("scan", 30), ("a4", 30)):
-        yield f"stacks-{form}", joined(work / f"stacks-{form}", list(piles(new, count, random)), form)
+    old = [document for document in old_scans(data, 18) + old_letters(data) if document.held_out]
     lengths = {d: len(as_pdf(d, "own").pages) for d in new if d.files[0].suffix == ".pdf"}
     long = [document for document, pages in lengths.items() if pages > 1]
-    yield "single-own", {document.files[0]: [(1, lengths[document])] for document in long}
-    yield "single-scan", joined(work / "single-scan", [[document] for document in long], "a4")
-    packets = defaultdict(list)
+
+    def stacks(name: str, documents: Sequence[RealDocument], count: int, form: str) -> Truth:
+        return joined(work / name, list(piles(documents, count, Random(name))), form)
+
+    return {
+        "single-own": lambda: {document.files[0]: [(1, lengths[document])] for document in long},
+        "stacks-own": lambda: stacks("stacks-own", new, 60, "own"),
+        "packets": lambda: packets(data),
+        "stacks-scan": lambda: stacks("stacks-scan", new, 30, "scan"),
+        "single-scan": lambda: joined(work / "single-scan", [[document] for document in long], "scan"),
+        "stacks-old": lambda: stacks("stacks-old", old, 30, "own"),
+    }
+
+
+def packets(data: Path) -> Truth:
+    truth = defaultdict(list)
     with (data / "present-day/packets.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            packets[data / "present-day" / row["file"]].append((int(row["first"]), int(row["last"])))
-    yield "packets", packets
-    old = [document for document in old_scans(data, 18) + old_letters(data) if document.held_out]
-    yield "stacks-old", joined(work / "stacks-old", list(piles(old, 30, random)), "own")
+            truth[data / "present-day" / row["file"]].append((int(row["first"]), int(row["last"])))
+    return truth
 
 
 def measure(pipeline: Pipeline, truth: Truth) -> Counter[str]:
@@ -99,9 +109,9 @@ def main() -> None:
         "| Set | Files | Documents | Exact | Exact, sure | Exact, routed | Wrong of sure | Wrong of routed |"
     )
     with Pipeline(Options(split="auto"), load_model(arguments.model), processes=1) as pipeline:
-        for name, truth in sets(arguments.data, arguments.work):
+        for name, truth in sets(arguments.data, arguments.work).items():
             if name in (arguments.only or [name]):
-                count = measure(pipeline, truth)
+                count = measure(pipeline, truth())
                 shares = [f"{count[key] / count['documents']:.1%}" for key in ("exact", "sure", "routed")]
                 wrong = [
                     f"{count[f'{key}_wrong']} of {count[key] + count[f'{key}_wrong']}"
