@@ -149,8 +149,9 @@ class Model:
 
     def warnings(self, options: Options) -> list[str]:
         """The settings that this model cannot meet, to be said at start-up."""
-        never_routed = [self.trained_labels[number] for number in self.outlook(options).never_routed]
-        found = reasons.targets_missed(never_routed, options)
+        shut, for_own_text = self.outlook(options).never_routed, self.thresholds(options, own_text=True)
+        only_scans = all(for_own_text[max(for_own_text)][number] <= 1 for number in shut)
+        found = reasons.targets_missed([self.trained_labels[n] for n in shut], options, only_scans=only_scans)
         if self.descriptions and self._stages(options) == (0,):
             found.append(
                 "`classes` are recognised by their text, but this model or `text_check: never` runs no OCR."

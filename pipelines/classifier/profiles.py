@@ -25,7 +25,7 @@ from pipelines.classifier.scores import (
 )
 from pipelines.classifier.totals import total_is_negative
 from pipelines.domain.arrays import Floats
-from pipelines.domain.record import Fact
+from pipelines.domain.frozen import Frozen
 
 # A class holds a kind if this share of its examples, and at least two, were of it.
 HELD_SHARE = 0.1
@@ -34,7 +34,7 @@ FEWEST_EXAMPLES = 5
 CONFIDENTIAL = frozenset({"medical", "payslip"})
 
 
-class Profile(Fact):
+class Profile(Frozen):
     """What the examples of one class were like."""
 
     examples: int = 0

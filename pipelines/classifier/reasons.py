@@ -70,7 +70,7 @@ def disagreement(best: Guess, seen: PageExplanation) -> Reason | None:
     return Reason.of("image_and_text_disagree", image=image.label, text=text.label) if both_sure else None
 
 
-def targets_missed(never_routed: Sequence[str], options: Options) -> list[str]:
+def targets_missed(never_routed: Sequence[str], options: Options, *, only_scans: bool) -> list[str]:
     own = options.class_precision
     missed = [
         (f"class_precision.{label}", own[label], f"every {label}") for label in never_routed if label in own
@@ -79,7 +79,7 @@ def targets_missed(never_routed: Sequence[str], options: Options) -> list[str]:
         missed = [("target_precision", options.target_precision, "all documents")]
     return [
         f"`{setting}` is {_percent(target)}, which the model's held-out pages cannot support, "
-        f"so {what} will go to review. Lower it, or train on more examples."
+        f"so {what} will go to review{' if scanned' * only_scans}. Lower it, or train on more examples."
         for setting, target, what in missed
     ]
 

@@ -21,9 +21,6 @@ class Outcome(StrEnum):
     REJECTED = "rejected"
 
 
-Fact = Frozen  # its former name
-
-
 class Guess(Frozen):
     label: str
     confidence: float

@@ -105,6 +105,11 @@ def test_letters_with_no_title_get_their_classes_and_a_menu_or_leaflet_gets_none
     assert routed == {label: label for label in PAGES.keys() - {"menu", "leaflet"}}
 
 
-@pytest.mark.parametrize("settings", [{}, {"class_precision": {"invoice": 0.99}}])
+@pytest.mark.parametrize("settings", [{}, {"class_precision": {"invoice": 0.98}}, {"target_precision": 0.98}])
 def test_the_starter_supports_the_targets_of_the_manual(settings):
     assert load_model(None).warnings(Options(**settings)) == []
+
+
+def test_a_target_that_only_scans_miss_is_said_to_hold_only_scans():
+    (warning,) = load_model(None).warnings(Options(class_precision={"invoice": 0.99}))
+    assert "every invoice will go to review if scanned" in warning
