@@ -108,7 +108,10 @@ class Follower:
 
         def agreement(field: FieldValue | None) -> Floats:
             agreed = self._number_of(field, kind, numbers, precedents) if field else None
-            return (np.arange(len(values)) == agreed) * np.float32(field.confidence if field else 0)
+            confidences = np.zeros(len(values), np.float32)
+            if field and agreed is not None:
+                confidences[agreed] = field.confidence
+            return confidences
 
         agrees, (meant, how_often) = agreement(read), _field_meant(kind, precedents)
         in_another_field = agreement(self._fields.get(meant)) * how_often

@@ -92,7 +92,8 @@ def likenesses(known: Sequence[Slot], found: Sequence[Slot]) -> Cues:
 
     def apart(name: str, start: str) -> Floats:
         """On the sheet, or from where the print starts."""
-        return np.minimum(np.abs(moved(name)), np.abs(moved(name) - moved(start)))
+        nearer: Floats = np.minimum(np.abs(moved(name)), np.abs(moved(name) - moved(start)))
+        return nearer
 
     def alike(name: str, form: Callable[[str], str] = str) -> Floats:
         return _alike([*map(form, one[name])], [*map(form, other[name])])

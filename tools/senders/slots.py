@@ -124,7 +124,9 @@ def fit_slots(cases: Sequence[SlotCase]) -> dict[str, float]:
     first = cases[0].evidence
     of_none = sorted({name for case in cases for name in case.evidence.of_none})
     names = [*first.pairs, *first.of_values, *of_none]
-    pairs, cells, value_of_cell, documents, values, case_of_value, is_right = ([] for _ in range(7))
+    pairs, cells, documents, case_of_value, is_right = ([] for _ in range(5))
+    value_of_cell: list[int] = []
+    values: list[list[float]] = []
     for number, (_, evidence, right, _) in enumerate(cases):
         present, choices = np.unique(evidence.choices, return_inverse=True)
         count = evidence.owners.max() + 1
@@ -148,7 +150,9 @@ def fit_slots(cases: Sequence[SlotCase]) -> dict[str, float]:
         return torch.zeros(size).scatter_reduce(0, groups, scores, how, include_self=False)
 
     def loss() -> torch.Tensor:
-        of_pairs, of_values, for_none = weights.split([len(first.pairs), len(first.of_values), len(of_none)])
+        of_pairs, of_values, for_none = torch.split(
+            weights, [len(first.pairs), len(first.of_values), len(of_none)]
+        )
         scores = reduced(pair_cues @ of_pairs, cell, len(value), "amax")
         means = reduced(scores, value, len(counts), "sum") / counts
         logits = torch.cat([means + value_cues @ of_values, none @ for_none])
@@ -163,7 +167,7 @@ def fit_slots(cases: Sequence[SlotCase]) -> dict[str, float]:
     optimiser = torch.optim.Adam([weights], 0.1)
     for _ in range(200):
         optimiser.zero_grad()
-        loss().backward()
+        torch.autograd.backward(loss())
         optimiser.step()
         with torch.no_grad():
             weights.mul_(weights * signs >= 0)
