@@ -10,6 +10,8 @@ from pathlib import Path
 from workers.domain.problem import Problem, ProblemKind
 
 SILENT_SECONDS = 45
+# On an overloaded machine the imports alone can take longer, and starting again would only add to the load.
+STARTING_SECONDS = 300
 LONGEST_PAUSE_SECONDS = 15
 # A process that ends this soon after its start is failing, and one that has run this long is well again.
 EARLY_SECONDS = 60
@@ -56,7 +58,9 @@ class Child:
         if self._heartbeat is None:
             return False
         heard = self._heartbeat.stat().st_mtime if self._heartbeat.exists() else 0
-        return time.time() - max(heard, self.started) > SILENT_SECONDS
+        if heard < self.started:
+            return time.time() - self.started > STARTING_SECONDS
+        return time.time() - heard > SILENT_SECONDS
 
     def start_later(self, cause: str) -> float:
         """One that keeps ending soon after its start is given longer and longer pauses. Gives the pause."""
@@ -90,7 +94,7 @@ class Child:
 
 def cause_of_end(code: int | None) -> str:
     if code is None:
-        return f"it was silent for {SILENT_SECONDS} s"
+        return f"it was silent for {SILENT_SECONDS} s or more"
     if code >= 0:
         return f"it exited with code {code}"
     name = signal.Signals(-code).name if -code in set(signal.Signals) else f"signal {-code}"
