@@ -28,8 +28,8 @@ INSTALL_COMMAND = (
     "libreoffice-writer libreoffice-calc libreoffice-impress"
 )
 _ON_MACOS = "/Applications/LibreOffice.app/Contents/MacOS"
-# Linux packages each application apart. By a word of the media type, the file that shows it is there.
-_APPLICATIONS = {"sheet": "scalc", "excel": "scalc", "presentation": "simpress", "powerpoint": "simpress"}
+# Linux packages each application apart. By a word of the media type, the one that is needed.
+_APPLICATIONS = {"sheet": "calc", "excel": "calc", "presentation": "impress", "powerpoint": "impress"}
 _SETTINGS = {
     "Office.Common/Security/Scripting": {
         "DisableMacrosExecution": "true",
@@ -68,9 +68,11 @@ def find_converter(media_type: str = "") -> str | None:
     if program is None:
         return None
     folder = Path(program).resolve().parent
-    needed = next((name for word, name in _APPLICATIONS.items() if word in media_type), "swriter")
+    needed = next((name for word, name in _APPLICATIONS.items() if word in media_type), "writer")
     is_packaged_apart = (folder / "soffice.bin").exists()
-    return program if not is_packaged_apart or (folder / needed).exists() else None
+    # Packages for servers have an application's settings, but not its launcher.
+    is_installed = (folder.parent / f"share/registry/{needed}.xcd").exists()
+    return program if is_installed or not is_packaged_apart else None
 
 
 def convert(program: str, path: Path, limits: Limits) -> bytes | None:

@@ -43,6 +43,15 @@ def web():
         server.shutdown()
 
 
+def test_an_application_is_found_without_its_launcher(tmp_path, monkeypatch):
+    for name in ("program/soffice", "program/soffice.bin", "share/registry/writer.xcd"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "program"))
+    assert office_converter.find_converter("application/msword")
+    assert not office_converter.find_converter("application/vnd.ms-excel")
+
+
 @needs_libreoffice
 @pytest.mark.parametrize(
     "content",
