@@ -3,7 +3,6 @@
 import fcntl
 import signal
 import sys
-from functools import cache
 from pathlib import Path
 
 # Network file systems refuse a lease whenever they cannot tell, which would hold files back for ever.
@@ -30,12 +29,8 @@ def is_being_written(path: Path) -> bool | None:
 
 
 def _file_system(path: Path) -> str | None:
-    return next((kind for mount, kind in _mounts() if f"{path}/".startswith(mount)), None)
-
-
-@cache
-def _mounts() -> list[tuple[str, str]]:
+    """Looked up each time, since a share can be mounted after the start."""
     import psutil
 
     mounts = {f"{part.mountpoint.rstrip('/')}/": part.fstype for part in psutil.disk_partitions(all=True)}
-    return sorted(mounts.items(), reverse=True)
+    return mounts.get(max((mount for mount in mounts if f"{path}/".startswith(mount)), default=""))
