@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-image lint
 
 install: .venv/installed
 	@$(BIN)/python -m compileall -q pipelines scanroute workers
@@ -18,6 +18,9 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-image: install
+	sh scripts/test-image.sh $(BUILD_OPTIONS)
 
 lint: install
 	$(BIN)/ruff check .

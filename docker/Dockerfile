@@ -21,7 +21,13 @@ RUN pip wheel --no-deps --wheel-dir /wheels .
 
 FROM build AS cpu-packages
 COPY --from=wheel /wheels /wheels
-RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl
+COPY docker/prune.sh /source/
+WORKDIR /opt/venv/lib/python3.11/site-packages
+# hadolint ignore=DL3008,DL3009
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends binutils \
+    && /opt/venv/bin/pip install --no-deps /wheels/*.whl \
+    && PATH="/opt/venv/bin:$PATH" ORT_DISABLE_TELEMETRY=1 sh /source/prune.sh
 
 # torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
 FROM build AS cuda-packages
@@ -48,8 +54,11 @@ ARG OCR_PACKAGES=tesseract-ocr-eng
 # hadolint ignore=DL3008,SC2086
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends fonts-dejavu-core fonts-liberation \
-        libreoffice-calc libreoffice-impress libreoffice-writer tesseract-ocr tini $OCR_PACKAGES \
-    && rm -rf /var/lib/apt/lists/* \
+        libreoffice-calc-nogui libreoffice-impress-nogui libreoffice-writer-nogui \
+        tesseract-ocr tini $OCR_PACKAGES \
+    && apt-get clean \
+    && rm -rf /var/lib/apt/lists/* /usr/share/libreoffice/share/config/images_*.zip \
+        /usr/lib/libreoffice/share/gallery/* /usr/lib/libreoffice/share/template/* /usr/lib/libreoffice/share/wizards \
     && useradd --uid 10001 --create-home scanroute \
     && install -D --mode=644 /dev/null /etc/scanroute/scanroute.yaml
 COPY --from=cuda-packages /opt/scanroute/cache /opt/scanroute/cache
