@@ -33,7 +33,9 @@ class Ranking(NamedTuple):
 
     @property
     def best(self) -> RankedValue | None:
-        return self.values[0] if self.values and self.values[0].probability > self.not_printed else None
+        """A doubtful value helps a reviewer more than an empty box, so "not printed" must lead clearly."""
+        first = self.values[0] if self.values else None
+        return first if first and 2 * first.probability > self.not_printed else None
 
 
 class PlattScaling(NamedTuple):
