@@ -1,6 +1,7 @@
 """PDF/A-2b (ISO 19005-2), for files whose pages are only pictures under our own invisible text."""
 
 import re
+from collections.abc import Iterable
 
 import pikepdf
 from pikepdf import Dictionary, Name
@@ -50,9 +51,10 @@ def declare_pdfa(pdf: pikepdf.Pdf) -> None:
 
 def _is_plain_image(image: pikepdf.Object) -> bool:
     filters = image.get("/Filter", pikepdf.Array())
+    entries: Iterable[tuple[str, object]] = image.items()  # pikepdf gives a PDF's false as Python's
     return (
         image.get("/Subtype") == Name.Image
-        and all(_IMAGE_KEY.fullmatch(key) for key, value in image.items() if value is not False)
+        and all(_IMAGE_KEY.fullmatch(key) for key, value in entries if value is not False)
         and _is_plain_colour(image.get("/ColorSpace", Name.DeviceGray))
         and all(
             _FILTER.fullmatch(str(one))

@@ -85,6 +85,17 @@ def test_a_value_says_who_changed_it_from_what_or_who_confirmed_it(site):
     assert '{"detail": "before the change", "value": "5.00"}' in offered
 
 
+def test_a_value_that_is_saved_twice_is_undone_at_once(site):
+    scan = invoice(site, total="5.00")
+    for _ in range(2):
+        site.act(scan, "decide", fields=given(total="7.00"))
+    assert site.state.latest(scan).number == 2
+
+    site.act(scan, "undo", seen=2)
+
+    assert record_of(site, scan)["fields"]["total"]["value"] == "5.00"
+
+
 def test_ones_own_saved_value_is_no_conflict_and_renews_the_reason(site):
     scan = invoice(site, total="5.00", sure=False)
     assert record_of(site, scan)["reason_code"] == "route_in_doubt"

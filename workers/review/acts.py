@@ -40,6 +40,12 @@ class Change:
     def decides(self) -> bool:
         return (self.label, self.route, self.rejection) != (None, None, None)
 
+    def repeats(self, record: Record) -> bool:
+        """Whether it only gives values that a person has given already."""
+        values = {name: given.value for name, given in self.fields.items()}
+        only_values = self == Change(self.record_id, fields=self.fields, opens=self.opens)
+        return bool(values) and only_values and values.items() <= record.given_values.items()
+
 
 @dataclass(frozen=True)
 class Rename:

@@ -116,6 +116,8 @@ class ReviewService:
                 base = later
             if not base.has_each_page_once:
                 raise Changed.by(self.mend(base), self.reviewer)
+            if isinstance(act, Change) and base.made_by == self.reviewer and act.repeats(old[0]):
+                return base  # a second decision would make Undo seem to do nothing
             decision = next_decision(with_reading(self.state, base), act, self._context())
             decision = decision.replace(request=request)
             self.before_writing(decision)
