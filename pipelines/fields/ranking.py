@@ -17,6 +17,7 @@ from pipelines.domain.arrays import Floats
 from pipelines.fields.candidates import CHECK_FAILED, Candidate
 from pipelines.fields.features import NOT_FOUND, NOT_PRINTED, Features, describe
 from pipelines.fields.network import OUTPUTS, logits, with_known
+from pipelines.system.locks import one_blas_thread
 
 SHIPPED = Path(__file__).with_name("model")
 
@@ -67,7 +68,8 @@ class FieldModel(NamedTuple):
 
     def rank_described(self, candidates: list[Candidate], features: Features) -> dict[str, Ranking]:
         known = with_known(features, self.tokens, self.cues)
-        scores = np.stack([logits(weights, known) for weights in self.networks])
+        with one_blas_thread():
+            scores = np.stack([logits(weights, known) for weights in self.networks])
         rows = defaultdict(list)
         for row, candidate in enumerate(candidates):
             rows[candidate.type].append(row)

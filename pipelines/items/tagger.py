@@ -11,6 +11,7 @@ import numpy as np
 from pipelines.domain.arrays import Floats
 from pipelines.items.cues import NumberCues
 from pipelines.items.rows import Number
+from pipelines.system.locks import one_blas_thread
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
 
@@ -85,7 +86,9 @@ class Tagger(NamedTuple):
         if not described.cues:
             return {}
         graph = graph_of(described, self.names)
-        mean = np.mean([logits(weights, graph, _group_max, lambda x: x) for weights in self.networks], axis=0)
+        with one_blas_thread():
+            scores = [logits(weights, graph, _group_max, lambda x: x) for weights in self.networks]
+        mean = np.mean(scores, axis=0)
         return dict(zip(described.cues, map(Odds._make, mean.tolist()), strict=True))
 
     def save(self, path: Path) -> None:
