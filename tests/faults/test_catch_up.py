@@ -1,6 +1,7 @@
 """The corners of a restore, with no fleet: this file's `deliver` stands in for one."""
 
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,9 +16,12 @@ from workers.delivery.plan import RoutedResult, plan
 from workers.delivery.writer import outdated
 from workers.domain.upload import CLAIMED, Upload, upload_id
 from workers.erasure.service import erase
+from workers.feedback.cards import CandidateEvaluation, HeldOutScore, VersionCard
+from workers.feedback.versions import MODELS, Versions
 from workers.queue.job_queue import JobQueue
+from workers.restore.catch_up import catch_up
 from workers.restore.watch import RestoreWatch
-from workers.state.restores import LABEL, Marks, last_restore
+from workers.state.restores import LABEL, Marks, Restore, last_restore
 from workers.state.state import open_state
 from workers.storage.labels import write_label
 from workers.storage.stores import establish, open_store
@@ -161,3 +165,25 @@ def test_a_correction_that_was_made_twice_around_an_unnoticed_restore_ends_in_on
     assert office.start() and office.pending == [office.latest.number]
     office.deliver(office.latest)
     assert {path.parent.name for path in Path(office.out).rglob("scan-*")} == {"second"}
+
+
+@pytest.mark.parametrize("lacks", ["cards/", "head"])
+def test_a_backup_from_the_middle_of_a_retraining_leaves_a_model_to_work_with(office, lacks):
+    store = office.state.store
+    versions = Versions(office.settings, store)
+    version = versions.keep(replace(versions.base, examples=tuple(n + 1 for n in versions.base.examples)))
+    score = HeldOutScore(right=0, routed=0, routed_wrongly=0, errors_foreseen=0)
+    comparison = CandidateEvaluation(held_out=0, current=score, candidate=score)
+    versions.promote(
+        VersionCard(
+            version=version, parent="", labels=(), made_by="kim", comparison=comparison, trained_on=()
+        )
+    )
+    catch_up(office.settings, office.state, Restore())
+    assert versions.in_use() == version != versions.base.version
+
+    (missed,) = (entry.key for entry in store.entries(MODELS) if lacks in entry.key)
+    store.delete(missed)
+    catch_up(office.settings, office.state, Restore())
+
+    assert versions.in_use() == versions.base.version

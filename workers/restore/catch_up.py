@@ -11,6 +11,7 @@ from workers.delivery.plan import carry_over
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.erasure.service import erase
+from workers.feedback.versions import Versions
 from workers.restore.destination_search import Delivered, cause_of
 from workers.restore.recovery import Recovery, add_finished
 from workers.setup.locations import known_labels
@@ -41,6 +42,7 @@ class _CatchUp:
         self._recovery = Recovery(settings, state, self._in_inbox, self._delivered)
 
     def run(self) -> Restore:
+        self._use_a_whole_model()
         recovered = self._for_each(self._recovery.recover, self._delivered.records)
         self._for_each(self._recovery.recover_container, self._recovery.members)
         self._for_each(self._finish, self._unfinished())
@@ -53,6 +55,20 @@ class _CatchUp:
             left_review=tuple(sorted(set(left_review) - set(self._erasures))),
             failures=self._delivered.failures | self._failures,
         )
+
+    def _use_a_whole_model(self) -> None:
+        """A backup that was made during a retraining can name a version of which it lacks files."""
+        versions = Versions(self._settings, self._state.store)
+        in_use = versions.in_use()
+        for version in (in_use, *(card.version for card in versions.history()), versions.base.version):
+            try:
+                versions.load(version)
+            except Exception:
+                self._state.store.check()
+                continue
+            if version != in_use:
+                versions.use(version, "a restore")
+            return
 
     def _for_each(
         self, step: Callable[[str], object], ids: Iterable[str], threads: int = READERS
