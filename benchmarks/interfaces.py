@@ -182,7 +182,7 @@ def time_api(data: Path, count: int) -> None:
 
 
 def measure(data: Path, size: int) -> dict[str, float]:
-    pool = sorted((data / "scans").glob("*/*"))[::2] + present_day(data, None)
+    pool = sorted((data / "scans").glob("*/*"))[::2] + present_day(data)
     pool += sorted((data / "scans-extra").glob("*/*"))
     Random(0).shuffle(pool)
     lots = (pool[lot::5][:size] for lot in range(5))

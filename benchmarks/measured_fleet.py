@@ -16,9 +16,12 @@ import psutil
 
 from tests.support.fleet import Site
 from tests.support.servers import S3Server, eventually
+from workers.domain.decision import Decision, upload_id_of
+from workers.state.state import decision_key
 
 OUTCOMES = ("routed", "review", "rejected")
 QUIET_SECONDS = 7  # longer than an idle worker waits before it begins
+BUSY = 0.15  # CPU seconds a second; a fleet with no work takes less
 
 
 @dataclass
@@ -26,7 +29,13 @@ class Run:
     rate: float  # uploads a second
     milliseconds: dict[str, float]  # of CPU an upload, by role
     megabytes: list[float]  # proportional set size of the whole fleet, over the run
-    records: list[dict]
+    decisions: list[Decision]
+
+
+@dataclass
+class IdleReading:
+    seconds: float  # of CPU
+    megabytes: float  # at the most
 
 
 class MeasuredFleet:
@@ -50,7 +59,7 @@ class MeasuredFleet:
             intake.resume()
         megabytes, weighed = [], 0.0
         while self._finished() < self._uploads:
-            if time.time() - weighed > 3:
+            if time.time() - weighed > 2:
                 megabytes.append(self._megabytes())
                 weighed = time.time()
             time.sleep(0.2)
@@ -60,16 +69,21 @@ class MeasuredFleet:
             rate=len(files) / (max(map(_time_of, deliveries)) - started),
             milliseconds={role: 1000 * seconds / len(files) for role, seconds in spent.items()},
             megabytes=[*megabytes, self._megabytes()],
-            records=[self._record(delivery["to"]) for delivery in deliveries],
+            decisions=[self._decision(one) for one in {upload_id_of(one["id"]) for one in deliveries}],
         )
 
-    def wait_for_idle_reading(self) -> None:
-        """Idle workers read earlier mail in full, which would be charged to the next run."""
-        quiet, before = 0, self._cpu_seconds().total()
+    def wait_for_idle_reading(self) -> IdleReading:
+        """Idle workers read earlier mail in full, for the search."""
+        quiet, before, found = 0, self._cpu_seconds().total(), IdleReading(0, 0)
         while quiet < QUIET_SECONDS:
             time.sleep(1)
             now = self._cpu_seconds().total()
-            quiet, before = quiet + 1 if now - before < 0.3 else 0, now
+            is_busy = now - before >= BUSY
+            found = IdleReading(
+                found.seconds + is_busy * (now - before), max(found.megabytes, self._megabytes())
+            )
+            quiet, before = 0 if is_busy else quiet + 1, now
+        return found
 
     def latency_p95(self, files: list[Path], sqs, queue: str) -> float:
         """From an upload's event to its delivery, one at a time."""
@@ -98,13 +112,13 @@ class MeasuredFleet:
         response = self._server.s3.put_object(Bucket=self._buckets["inbox"], Key=key, Body=file.read_bytes())
         return response.get("VersionId")
 
-    def _record(self, address: str) -> dict:
-        bucket, _, key = address.removeprefix("s3://").partition("/")
-        return json.load(self._server.s3.get_object(Bucket=bucket, Key=f"{key}.json")["Body"])
+    def _decision(self, upload_id: str) -> Decision:
+        stored = self._server.s3.get_object(Bucket=self._buckets["state"], Key=decision_key(upload_id, 1))
+        return Decision.model_validate_json(stored["Body"].read())
 
     def _finished(self) -> int:
         """Uploads, of which one that was split has several deliveries."""
-        return len({delivery["id"].partition("-")[0] for delivery in self._delivered()})
+        return len({upload_id_of(delivery["id"]) for delivery in self._delivered()})
 
     def _delivered(self) -> list[dict]:
         entries = (json.loads(line) for line in self._log.readlines() if line.startswith("{"))
@@ -129,10 +143,10 @@ class MeasuredFleet:
 
 @contextlib.contextmanager
 def measured_fleet(
-    folder: Path, server: S3Server, *, versioned: bool, environment=None, include=(), **config
+    folder: Path, server: S3Server, *, environment=None, include=(), **config
 ) -> Iterator[MeasuredFleet]:
     """Default settings, apart from the locations and what is given."""
-    buckets = {"inbox": server.bucket("inbox", versioned)} | {
+    buckets = {"inbox": server.bucket("inbox", True)} | {
         name: server.bucket(name) for name in ("state", "out")
     }
     site = Site(folder, server.environment | (environment or {}))

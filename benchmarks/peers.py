@@ -1,13 +1,13 @@
-"""What scanroute is measured against. Each gives files a second on all cores, with start-up left out."""
+"""What scanroute is measured against. Each runs on all cores."""
 
 import multiprocessing
 import os
-import shutil
 import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from pipelines.system.cores import usable_cores
 from workers.chunks import chunks
@@ -16,32 +16,38 @@ BATCH = 8
 _swin = None
 
 
-def plain_chain(files: list[Path]) -> float:
+class Peer(NamedTuple):
+    rate: float  # files a second
+    texts: list[str]
+
+
+def plain_chain(files: list[Path]) -> Peer:
     """One process a core: decode, dwt2, eager fp32 Swin-T in batches of 8, pytesseract, on every page."""
     cores, spawn = usable_cores(), multiprocessing.get_context("spawn")
     ready = spawn.Barrier(cores + 1)
     with spawn.Pool(cores, _load, (files[0], ready)) as pool:
         ready.wait()
         # Each process is timed by itself, so that an uneven end does not count against the chain.
-        return sum(pool.map(_rate_of, [files[core::cores] for core in range(cores)], chunksize=1))
+        rates = pool.map(_rate_of, [files[core::cores] for core in range(cores)], chunksize=1)
+    return Peer(sum(rates), [])
 
 
-def ocrmypdf(files: list[Path]) -> float | None:
-    """One process a file, as paperless-ngx runs it, but without the slower PDF/A. None if it is missing."""
-    if not shutil.which("ocrmypdf"):
-        return None
+def ocrmypdf(files: list[Path]) -> Peer:
+    """One process a file, as paperless-ngx runs it, but without the slower PDF/A."""
     options = ["--quiet", "--jobs=1", "--skip-text", "--output-type=pdf", "--optimize=0"]
 
-    def read(file: Path) -> None:
+    def read(file: Path) -> str:
         dpi = [] if file.suffix == ".pdf" else ["--image-dpi=100"]
         target = Path(folder) / f"{file.name}.pdf"
-        subprocess.run(["ocrmypdf", *options, *dpi, file, target], check=True, env=one_thread)
+        command = ["ocrmypdf", *options, *dpi, "--sidecar", text := target.with_suffix(".txt"), file, target]
+        subprocess.run(command, check=True, env=one_thread)
+        return text.read_text()
 
     one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as threads:
         started = time.perf_counter()
-        list(threads.map(read, files))
-        return len(files) / (time.perf_counter() - started)
+        texts = list(threads.map(read, files))
+        return Peer(len(files) / (time.perf_counter() - started), texts)
 
 
 def _load(first: Path, ready) -> None:

@@ -1,8 +1,8 @@
 """Do thresholds that were chosen on int8 features hold for unquantised ones, such as a GPU gives?
 
-    python -m benchmarks.quantisation DATA MODEL FAMILIES
+    python -m benchmarks.quantisation DATA MODEL
 
-The files are those of `benchmarks.speed`. The unquantised network runs in fp32 on the CPU.
+The files are the held-out ones. The unquantised network runs in fp32 on the CPU.
 """
 
 from pathlib import Path
@@ -36,13 +36,13 @@ def first_records(files, model, backbone=None):
         return [results[0].record for _, results in classify_files(pipeline, files)]
 
 
-def main(data: Path, model_folder: Path, families: Path) -> None:
+def main(data: Path, model_folder: Path) -> None:
     torch.set_num_threads(1)
     model = load_model(model_folder)
     unquantised = FloatBackbone(model.vision)
     for name, files in (
         ("old scans", held_out(data / "scans")),
-        ("present-day", present_day(data, families)),
+        ("present-day", present_day(data, held_out_only=True)),
     ):
         runs = {"int8": first_records(files, model), "fp32": first_records(files, model, unquantised)}
         for kind, records in runs.items():

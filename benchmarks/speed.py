@@ -1,57 +1,57 @@
-"""The plain chain, OCRmyPDF, `classify` and the fleet, on the same pages and cores.
+"""The fleet, the plain chain and OCRmyPDF, on the same files and cores.
 
-    python -m benchmarks.speed DATA --model MODEL --families FILE
+    python -m benchmarks.speed DATA [--model MODEL]
 
-DATA holds scans, present-day and full-resolution. Of the scans, every fifth file is used. MODEL should
-have learnt neither from those nor from the families in FILE.
+The trade documents are the born-digital ones of the held-out families. Of the old scans, every fifth is
+used. For their classes to count as unseen, MODEL must have learnt from neither.
 """
 
 import argparse
-import csv
 import json
 import tempfile
-import time
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
-from random import Random
 from statistics import harmonic_mean
 
-from PIL import Image
-
 from benchmarks.measured_fleet import Run, measured_fleet
+from benchmarks.ocr import shares_found
 from benchmarks.peers import ocrmypdf, plain_chain
+from pipelines.domain.fields import field_types
 from pipelines.domain.options import Limits
+from pipelines.evaluation.field_figures import field_figures
 from pipelines.formats.document import open_document
-from tests.support.fleet import Site
+from pipelines.senders.known_values import KnownDocument, read_known_values
 from tests.support.servers import s3_server
+from tools.corpus import draw_as_scan, read_manifest
+from workers.domain.decision import Decision
 
-CASES = ("scans", "present-day", "present-day-scans", "full-resolution", "full-text", "classify", "latency")
-COMMANDS = {"classify": "classify --json scanroute-data/inbox", "fleet": "up --drain"}
-WARM_UP = 16
-
-
-def held_out(scans: Path) -> list[Path]:
-    return [file for folder in sorted(scans.iterdir()) for file in sorted(folder.iterdir())[4::5]]
+CASES = ("trade", "trade-scans", "trade-scans-text", "old-scans-text", "old-scans", "latency")
+WARM_UP = 12
 
 
-def present_day(data: Path, families: Path | None) -> list[Path]:
-    wanted = set(families.read_text().splitlines()) if families else None
-    with (data / "present-day" / "manifest.csv").open(encoding="utf-8") as manifest:
-        rows = [row for row in csv.DictReader(manifest) if row["file"].startswith("kinds/")]
-    return [data / "present-day" / row["file"] for row in rows if not wanted or row["family"] in wanted]
+def held_out(scans: Path, fifth: int = 4) -> list[Path]:
+    return [file for folder in sorted(scans.iterdir()) for file in sorted(folder.iterdir())[fifth::5]]
+
+
+def present_day(data: Path, *, held_out_only: bool = False) -> list[Path]:
+    files = (file for name, file in read_manifest(data).items() if name.startswith("kinds/"))
+    return [file.path for file in files if file.held_out or not held_out_only]
+
+
+def own_text(file: Path) -> str | None:
+    """Of a born-digital PDF."""
+    with open_document(file, Limits()) as document:
+        pages = [document.page(number).own_text for number in range(1, document.page_count + 1)]
+    return "\n".join(page.text for page in pages if page) if pages[0] and pages[0].source == "text" else None
 
 
 def as_scans(documents: list[Path], folder: Path) -> list[Path]:
-    """Each as a PDF of grey 300 dpi JPEG pages, a little askew, as an office scanner saves it."""
-    random, scans = Random(0), []
-    for document in documents:
-        with open_document(document, Limits()) as opened:
-            pages = [opened.picture(number, 3508).convert("L") for number in range(1, opened.page_count + 1)]
-        first, *rest = (page.rotate(random.uniform(-1, 1), Image.BILINEAR, fillcolor=255) for page in pages)
-        scans.append(folder / document.parent.name / f"{document.stem}.pdf")
-        scans[-1].parent.mkdir(parents=True, exist_ok=True)
-        first.save(scans[-1], save_all=True, append_images=rest, resolution=300, quality=75)
+    scans = [folder / document.parent.name / document.name for document in documents]
+    for document, scan in zip(documents, scans, strict=True):
+        if not scan.exists():
+            scan.parent.mkdir(parents=True, exist_ok=True)
+            draw_as_scan(document, scan)
     return scans
 
 
@@ -62,63 +62,63 @@ def spread(files: list[Path], count: int) -> list[Path]:
     return list(islice(cycle(files), count))
 
 
-def command_rate(command: str, files: list[Path], model: Path | None) -> float:
-    """On folders, with start-up and stopping taken out, which a run on two files measures."""
-    seconds = []
-    for some in (files[:2], files):
-        with tempfile.TemporaryDirectory() as folder:
-            site = Site(folder, **({"model": model} if model else {}))
-            del site.config["intake"]
-            site.configure()
-            for number, file in enumerate(some):
-                site.drop(f"{number}-{file.name}", file.read_bytes())
-            started = time.perf_counter()
-            site.run(*command.split())
-            seconds.append(time.perf_counter() - started)
-    return (len(files) - 2) / (seconds[1] - seconds[0])
+def name_of(decision: Decision) -> str:
+    return decision.upload.key.rpartition("/")[2].partition("-")[2]
 
 
-def figures(run: Run, *, labelled: bool) -> dict:
-    records = run.records
-    routed = [record for record in records if record["outcome"] == "routed"]
-    by_ocr = [r for r in records if any(page["read"] in ("part", "all") for page in r["explanation"])]
-    found = {"routed": len(routed) / len(records), "needed_ocr": len(by_ocr) / len(records)}
-    if labelled:
-        right = [record for record in records if record["source"].split("/")[-2] == record["label"]]
-        found["accuracy"] = len(right) / len(records)
-        found["precision"] = sum(record in routed for record in right) / max(len(routed), 1)
-    megabytes = {
+def figures(run: Run, known: dict[str, KnownDocument]) -> dict:
+    """Of each upload's first document."""
+    records = [decision.records[0] for decision in run.decisions]
+    routed = [record for record in records if record.outcome == "routed"]
+    right = [record for record in records if record.source.split("/")[-2] == record.label]
+    found = {
+        "files": len(records),
+        "pages": sum(record.pages for record in records),
+        "fleet": run.rate,
+        "right": len(right) / len(records),
+        "routed": len(routed) / len(records),
+        "precision": sum(record in routed for record in right) / max(len(routed), 1),
         "peak_mb": max(run.megabytes),
-        "mb_over_the_run": spread(run.megabytes, min(6, len(run.megabytes))),
+        "cpu_ms_a_file": run.milliseconds,
     }
-    return (
-        {"documents": len(records), "fleet": run.rate}
-        | found
-        | megabytes
-        | {"cpu_ms_an_upload": run.milliseconds}
-    )
+    if known:
+        pairs = [(known[name_of(decision)], decision.records[0]) for decision in run.decisions]
+        found["with_fields"] = sum(record.fields is not None for record in records) / len(records)
+        found["fields"] = field_figures(pairs, field_types({})).model_dump(exclude={"fields"})
+    return found
 
 
 def rounded(value):
     if isinstance(value, dict):
         return {key: rounded(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [rounded(item) for item in value]
-    return round(value, 3 if value < 1 else 1) if isinstance(value, float) else value
+    return round(value, 3 if value < 10 else 1) if isinstance(value, float) else value
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", type=lambda text: Path(text).absolute())
-    parser.add_argument("--families", type=Path, help="a file that lists the present-day families to use")
     parser.add_argument("--store", default="seaweedfs", choices=["seaweedfs", "minio", "moto"])
-    parser.add_argument("--unversioned", action="store_true", help="`init` makes a versioned inbox")
     parser.add_argument("--cases", nargs="+", default=CASES, choices=CASES)
-    parser.add_argument("--uploads", type=int, help="for the fleet in each case; default: each file once")
-    parser.add_argument("--peer-files", type=int, default=64, help="0 leaves the peers out")
+    parser.add_argument("--files", type=int, help="in each case; default: each file once")
+    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--tuning", action="store_true", help="use files that are not held out")
     options = parser.parse_args()
-    scans, modern = held_out(options.data / "scans"), present_day(options.data, options.families)
+
+    table = read_known_values(options.data / "present-day" / "fields.jsonl").documents
+    known, kept_back = (
+        {one.file.name: one for one in table},
+        set(present_day(options.data, held_out_only=True)),
+    )
+    pdfs = [one.file for one in table if one.file.suffix == ".pdf"]
+    timed = [file for file in pdfs if (file in kept_back) != options.tuning]
+    timed = spread(timed, min(options.files or len(timed), len(timed)))
+    texts = {file.name: text for file in timed if (text := own_text(file))}
+    trade = [file for file in timed if file.name in texts]
+    old = held_out(options.data / "scans", 0 if options.tuning else 4)
+    old = spread(old, options.files or len(old))
+    warm_up = spread(held_out(options.data / "scans", 2), WARM_UP)
+    warm_up += spread([file for file in pdfs if file not in timed and file not in kept_back], WARM_UP)
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -126,27 +126,33 @@ def main() -> None:
 
         def fleet_for(case, **config):
             config |= {"model": options.model} if options.model else {}
-            return measured_fleet(folder / case, server, versioned=not options.unversioned, **config)
+            return measured_fleet(folder / case, server, **config)
 
-        def compare(case, files, **config):
-            # A shared machine's speed drifts, so the chain runs half before the fleet and half after it.
-            sample = spread(files, min(options.peer_files, len(files)))
-            before = plain_chain(sample[::2]) if sample else None
-            with fleet_for(case, **config) as fleet:
-                fleet.run(spread(files, WARM_UP))
+        def compare(case, files, include=()):
+            # A shared machine's speed drifts, so a peer runs half before the fleet and half after it.
+            peer = ocrmypdf if "text" in include else plain_chain
+            always = {"text_check": "always"} if "text" in include else {}
+            halves = [] if options.no_peers else [peer(files[::2])]
+            with fleet_for(case, include=include, **always) as fleet:
+                fleet.run(warm_up[:: 4 if options.tuning else 1])
                 fleet.wait_for_idle_reading()
-                run = fleet.run(spread(files, options.uploads or len(files)))
-            found = figures(run, labelled=case != "full-resolution")
-            if sample:
-                plain = harmonic_mean([before, plain_chain(sample[1::2])])
-                found = {"ratio": found["fleet"] / plain, "plain_chain": plain} | found
-            if sample and case == "full-text":
-                found["ocrmypdf"] = ocrmypdf(sample[::2])
+                run = fleet.run(files)
+                idle = fleet.wait_for_idle_reading()
+            found = figures(run, known if "fields" in include else {})
+            seconds = sum(run.milliseconds.values()) * len(files) / 1000 + idle.seconds
+            found |= {"cpu_ms_a_page_with_idle_reading": 1000 * seconds / found["pages"]}
+            found |= {"peak_mb_when_idle": idle.megabytes}
+            if "text" in include and files[0].name in texts:
+                read = ["\n".join(decision.texts.values()) for decision in run.decisions]
+                found["read"] = ", ".join(shares_found([texts[name_of(one)] for one in run.decisions], read))
+            if halves:
+                halves.append(peer(files[1::2]))
+                rate = harmonic_mean([half.rate for half in halves])
+                found |= {peer.__name__: rate, "ratio": run.rate / rate}
+            if halves and "read" in found:
+                truths = [texts[file.name] for file in (*files[::2], *files[1::2])]
+                found["peer_read"] = ", ".join(shares_found(truths, halves[0].texts + halves[1].texts))
             return found
-
-        def against_classify():
-            files = spread(scans, 4 * len(scans))
-            return {name: command_rate(command, files, options.model) for name, command in COMMANDS.items()}
 
         def latency():
             events = stack.enter_context(s3_server("moto", folder))
@@ -154,22 +160,19 @@ def main() -> None:
             queue = sqs.create_queue(QueueName="events")["QueueUrl"]
             environment = {"AWS_ENDPOINT_URL_SQS": events.endpoint}
             with fleet_for("latency", environment=environment, intake={"queue": queue}) as fleet:
-                fleet.latency_p95(spread(scans, 2), sqs, queue)
-                return {"p95_seconds": fleet.latency_p95(spread(scans, 40), sqs, queue)}
+                fleet.latency_p95(warm_up[:2], sqs, queue)
+                return {"p95_seconds": fleet.latency_p95(spread(old, 40), sqs, queue)}
 
         cases = {
-            "scans": lambda: compare("scans", scans),
-            "present-day": lambda: compare("present-day", modern),
-            "present-day-scans": lambda: compare("present-day-scans", as_scans(modern, folder / "drawn")),
-            "full-resolution": lambda: compare(
-                "full-resolution", sorted((options.data / "full-resolution").iterdir())
-            ),
-            "full-text": lambda: compare("full-text", scans, include=["text", "fields"], text_check="always"),
-            "classify": against_classify,
-            "latency": latency,
+            "trade": lambda name: compare(name, trade, ["fields"]),
+            "trade-scans": lambda name: compare(name, as_scans(trade, folder / "drawn"), ["fields"]),
+            "trade-scans-text": lambda name: compare(name, as_scans(trade, folder / "drawn"), ["text"]),
+            "old-scans-text": lambda name: compare(name, old[::2], ["text"]),
+            "old-scans": lambda name: compare(name, old),
+            "latency": lambda _: latency(),
         }
         for case in options.cases:
-            print(json.dumps({"case": case} | rounded(cases[case]())), flush=True)
+            print(json.dumps({"case": case} | rounded(cases[case](case))), flush=True)
 
 
 if __name__ == "__main__":
