@@ -4,9 +4,10 @@
 
 The documents are old scans and present-day files, in a seeded order. Every time is the wall clock's, with
 start-up, on folders and under default settings. It needs Dovecot.
-The Python API and POST /api/classify are timed on one-page PDFs, with the models loaded.
+The Python API and POST /api/classify are timed with the models loaded, on one-page PDFs and on stacks of ten.
 """
 
+import json
 import os
 import shutil
 import statistics
@@ -32,6 +33,7 @@ from tests.mail.files import eml, zipped
 from tests.support.console import ConsoleSite
 from tests.support.fleet import Site
 from tests.support.servers import eventually, is_listening
+from workers.chunks import chunks
 from workers.queue.run_folder import free_port
 
 CLASSES = ("form", "invoice", "letter", "memo")
@@ -53,6 +55,7 @@ class Stopwatch:
         started = time.perf_counter()
         yield
         self.seconds[name] = time.perf_counter() - started
+        print(f"{name}: {self.seconds[name]:.3f}", file=sys.stderr, flush=True)
 
     def command(self, name: str, *arguments) -> None:
         with self.timing(name):
@@ -80,6 +83,18 @@ def time_local_commands(watch: Stopwatch, data: Path, files: list[Path]) -> None
     watch.command("train", "train", "labelled", "--out=model")
     watch.command("evaluate", "evaluate", "labelled")
     watch.command("compare, after train", "compare", "labelled")
+
+
+def time_field_commands(watch: Stopwatch, data: Path, count: int) -> None:
+    rows = list(map(json.loads, (data / "present-day/fields.jsonl").read_text().splitlines()))
+    rows = [row | {"file": str(data.absolute() / "present-day" / row["file"])} for row in rows]
+    rows = Random(0).sample(rows, min(count, len(rows)))
+    (watch.site.folder / "known.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    watch.command(
+        "classify trade documents, with items", "classify", *(row["file"] for row in rows), "--include=items"
+    )
+    watch.command("train --fields", "train", "--fields=known.jsonl", "--out=senders")
+    watch.command("evaluate --fields", "evaluate", "--fields=known.jsonl")
 
 
 def time_intake(watch: Stopwatch, http: httpx2.Client, mailbox, lots: Iterator[list[Path]]) -> None:
@@ -142,6 +157,15 @@ def one_page_pdfs(data: Path, count: int) -> list[Path]:
     return spread(list(filter(fits, sorted((data / "present-day/kinds/invoice").glob("*.pdf")))), count)
 
 
+def stacks_of(files: list[Path], folder: Path) -> list[Path]:
+    for number, ten in enumerate(chunks(files, 10)):
+        with pypdfium2.PdfDocument.new() as stack:
+            for file in ten:
+                stack.import_pages(pypdfium2.PdfDocument(file))
+            stack.save(folder / f"stack-{number}.pdf")
+    return sorted(folder.glob("stack-*.pdf"))
+
+
 def time_calls(name: str, call: Callable[[Path], object], files: list[Path], process_id: int) -> None:
     """The processor time is that of the process and its children, and a busy machine changes it less."""
 
@@ -169,16 +193,19 @@ def time_api(data: Path, count: int) -> None:
         imports.append(list(map(float, subprocess.check_output([sys.executable, "-c", program]).split())))
     wall, spent = map(statistics.median, zip(*imports, strict=True))
     print(f"| import scanroute | {wall:.3f} | {spent:.3f} | {max(one for _, one in imports):.3f} |")
-    with scanroute.Classifier(include="fields") as classifier:
-        time_calls("Classifier.classify, with fields", classifier.classify, files, os.getpid())
     with tempfile.TemporaryDirectory() as folder:
+        sizes = {"one page": files, "ten pages": stacks_of(files, Path(folder))}
+        with scanroute.Classifier(include="fields") as classifier:
+            for size, some in sizes.items():
+                time_calls(f"Classifier.classify with fields, {size}", classifier.classify, some, os.getpid())
         site = ConsoleSite(folder)
 
         def post(file: Path) -> None:
             site.http.post("/api/classify?include=fields", content=file.read_bytes()).raise_for_status()
 
         with site.console_alone() as console:
-            time_calls("POST /api/classify, with fields", post, files, console.pid)
+            for size, some in sizes.items():
+                time_calls(f"POST /api/classify with fields, {size}", post, some, console.pid)
 
 
 def measure(data: Path, size: int) -> dict[str, float]:
@@ -201,6 +228,7 @@ def measure(data: Path, size: int) -> dict[str, float]:
         site.configure()
         watch = Stopwatch(site)
         time_local_commands(watch, data, next(lots))
+        time_field_commands(watch, data, size)
         with site.running(), httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE) as http:
             eventually(lambda: is_listening(port) and site.metric("scanroute_sweep_age_seconds"))
             time_intake(watch, http, mailbox, lots)
