@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 import typer
 
-from benchmarks.speed import held_out, present_day
+from benchmarks.speed import old_scans, present_day
 from pipelines.classifier.folder import load_model
 from pipelines.domain.options import Options
 from pipelines.flow.local import classify_files
@@ -41,7 +41,7 @@ def main(data: Path, model_folder: Path) -> None:
     model = load_model(model_folder)
     unquantised = FloatBackbone(model.vision)
     for name, files in (
-        ("old scans", held_out(data / "scans")),
+        ("old scans", old_scans(data)),
         ("present-day", present_day(data, held_out_only=True)),
     ):
         runs = {"int8": first_records(files, model), "fp32": first_records(files, model, unquantised)}

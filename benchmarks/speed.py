@@ -2,14 +2,15 @@
 
     python -m benchmarks.speed DATA [--model MODEL]
 
-The trade documents are the born-digital ones of the held-out families. Of the old scans, every fifth is
-used. For their classes to count as unseen, MODEL must have learnt from neither.
+The files are the held-out born-digital trade documents and old scans. The starter has learnt their classes,
+so MODEL should be one that was built without them. It needs `weed` and `ocrmypdf` on the PATH.
 """
 
 import argparse
 import json
 import tempfile
 from contextlib import ExitStack
+from hashlib import sha256
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import harmonic_mean
@@ -30,8 +31,10 @@ CASES = ("trade", "trade-scans", "trade-scans-text", "old-scans-text", "old-scan
 WARM_UP = 12
 
 
-def held_out(scans: Path, fifth: int = 4) -> list[Path]:
-    return [file for folder in sorted(scans.iterdir()) for file in sorted(folder.iterdir())[fifth::5]]
+def old_scans(data: Path, *, held_out: bool = True) -> list[Path]:
+    """A third of the half that `tools.starter` holds out, or of the other half."""
+    files = sorted((data / "scans").glob("*/*"))
+    return [file for file in files if (sha256(file.name.encode()).digest()[0] % 2 == 0) == held_out][::3]
 
 
 def present_day(data: Path, *, held_out_only: bool = False) -> list[Path]:
@@ -115,9 +118,9 @@ def main() -> None:
     timed = spread(timed, min(options.files or len(timed), len(timed)))
     texts = {file.name: text for file in timed if (text := own_text(file))}
     trade = [file for file in timed if file.name in texts]
-    old = held_out(options.data / "scans", 0 if options.tuning else 4)
+    old = old_scans(options.data, held_out=not options.tuning)
     old = spread(old, options.files or len(old))
-    warm_up = spread(held_out(options.data / "scans", 2), WARM_UP)
+    warm_up = spread(old_scans(options.data, held_out=False)[1::2], WARM_UP)
     warm_up += spread([file for file in pdfs if file not in timed and file not in kept_back], WARM_UP)
 
     with ExitStack() as stack:
