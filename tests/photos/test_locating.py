@@ -43,7 +43,7 @@ def test_cards_of_unseen_designs_are_found_once_each(locator, surface):
     for layout in range(2000, 2005):
         cards = [np.asarray(specimen(kind, layout, 0).convert("L")) for kind in KINDS]
         picture, truth = compose(cards, surface(random, (1000, 750)), random)
-        finds = locator.find(picture)
+        finds = locator.propose(picture)
         overlaps += [
             max((overlap(quad, np.array(find.corners)) for find in finds), default=0) for quad in truth
         ]
