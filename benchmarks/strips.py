@@ -34,7 +34,7 @@ def outcomes(
 ) -> Iterator[tuple[bool, bool]]:
     """For each test page, whether it is right and whether it is routed."""
     examples = [
-        Example(label=label, pages=(SeenPage.of(row, ()),), fair_trial=bool(is_fair))
+        Example(label=label, pages=(SeenPage.of(row, ()),), for_calibration=bool(is_fair))
         for row, label, is_fair in zip(features.numpy(), labels, fair, strict=True)
     ]
     model = fit([examples[n] for n in np.flatnonzero(train)], RECIPE.vision, RECIPE.text)

@@ -8,7 +8,7 @@ from pipelines.analysis.catalogue import spaced
 from pipelines.analysis.layout import PageLayout
 from pipelines.analysis.titles import CLEAR, Title, TitleFinder
 from pipelines.classifier import reasons
-from pipelines.domain.classes import ClassDescriptions
+from pipelines.domain.options import ClassDescriptions
 from pipelines.domain.prediction import REGIONS, Prediction
 from pipelines.domain.record import Guess
 

@@ -18,8 +18,7 @@ from pipelines.classifier.scores import IMAGE, LAST_STAGE, NONE, SCANNED, SOURCE
 from pipelines.classifier.terms import WORD, TextSpec, hashed
 from pipelines.classifier.thresholds import Answers, Calibration, Outlook, Thresholds
 from pipelines.domain.arrays import Floats
-from pipelines.domain.classes import ClassDescriptions
-from pipelines.domain.options import Options
+from pipelines.domain.options import ClassDescriptions, Options
 from pipelines.domain.prediction import REGIONS, Prediction
 from pipelines.domain.record import Guess, PageExplanation
 from pipelines.vision.spec import VisionSpec

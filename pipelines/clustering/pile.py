@@ -10,8 +10,7 @@ from pipelines.classifier.model import Model
 from pipelines.classifier.page_lines import text_at
 from pipelines.classifier.scores import LAST_STAGE
 from pipelines.clustering.features import Traits
-from pipelines.clustering.groups import Group
-from pipelines.clustering.names import folder_name
+from pipelines.clustering.groups import Group, folder_name
 from pipelines.domain.errors import UsageError
 from pipelines.domain.options import Options
 from pipelines.training.example import SeenPage

@@ -11,8 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pipelines.domain.frozen import Frozen
 from pipelines.domain.names import parse_name
-from pipelines.domain.patterns import Pattern
-from pipelines.domain.strict import OneOrMore, Strict, Word
+from pipelines.domain.strict import OneOrMore, Pattern, Strict, Word
 
 FieldType = Literal["text", "amount", "date", "currency", "iban", "vat_id", "name"]
 FieldSource = Literal["text", "ocr", "qr", "xml", "person"]

@@ -3,19 +3,56 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationInfo
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationInfo, model_validator
 
-from pipelines.domain.classes import ClassDescriptions
 from pipelines.domain.fields import OwnFields
 from pipelines.domain.lists import ListFile
-from pipelines.domain.marks import MarkZone
 from pipelines.domain.strict import ConfigPath, OneOrMore, Strict, Word
-from pipelines.domain.taxonomy.taxonomy import Taxonomy
+from pipelines.domain.taxonomy import Taxonomy
 
+Share = Annotated[float, Field(ge=0, le=1)]
+Edges = tuple[Share, Share, Share, Share]
 Precision = Annotated[float, Field(gt=0, lt=1)]
 Party = Literal["issuer", "recipient"]
+
+
+def _readable(phrase: str) -> str:
+    if not any(map(str.isalnum, phrase)):
+        raise ValueError("this needs a letter or a digit")
+    return phrase.strip()
+
+
+Phrase = Annotated[str, AfterValidator(_readable)]
+
+
+class ClassDescription(Strict):
+    """A class that is described in words, and so needs no training."""
+
+    titles: OneOrMore[Phrase] = ()  # what such a document calls itself
+    words: OneOrMore[Phrase] = ()  # words and phrases that are typical of it
+
+    @model_validator(mode="after")
+    def _can_be_recognised(self) -> Self:
+        if not self.titles and len(self.words) < 2:
+            raise ValueError("a class needs `titles`, or at least two `words`")
+        return self
+
+
+ClassDescriptions = dict[Phrase, ClassDescription]
+
+
+def _has_room(edges: Edges) -> Edges:
+    left, top, right, bottom = edges
+    if left >= right or top >= bottom:
+        raise ValueError("a zone is [left, top, right, bottom], in shares of the page from its top left")
+    return edges
+
+
+class MarkZone(Strict):
+    zone: Annotated[Edges, AfterValidator(_has_room)]
+    model: ConfigPath
 
 
 def _each_language(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,9 +1,11 @@
 """The building blocks of the config's schema."""
 
+from functools import cache
 from operator import not_
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
+import re2
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 
@@ -39,3 +41,24 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
 
 # A relative path starts from the config file's folder.
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
+
+
+@cache
+def compiled(pattern: str) -> Any:
+    """RE2 takes time in proportion to the text whatever the pattern, so no rule can hang a worker."""
+    options = re2.Options()
+    options.log_errors = False
+    options.case_sensitive = False
+    return re2.compile(f"(?m){pattern}", options)
+
+
+def _check_pattern(pattern: str) -> str:
+    try:
+        compiled(not_blank(pattern))
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace").replace("(?m)", "")
+        raise ValueError(f"{cause} (patterns are RE2: no look-around, no back-references)") from None
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_check_pattern)]

@@ -9,7 +9,7 @@ from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine, TextSpan
 from pipelines.domain.fields import FieldType, FieldValue, OwnField
 from pipelines.domain.folding import plain
-from pipelines.domain.patterns import compiled
+from pipelines.domain.strict import compiled
 from pipelines.fields.ranking import Ranking
 
 WORD = re.compile(r"[^\W\d_]+°?|[#№]")

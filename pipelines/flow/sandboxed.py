@@ -16,8 +16,7 @@ import zstandard
 from numpy.typing import NDArray
 
 from pipelines.domain.arrays import Pixels
-from pipelines.domain.marks import MarkZone
-from pipelines.domain.options import Limits, Options
+from pipelines.domain.options import Limits, MarkZone, Options
 from pipelines.domain.prediction import Region
 from pipelines.domain.record import Find
 from pipelines.domain.text import PageText, TextLine

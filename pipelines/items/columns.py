@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipelines.items.rows import Number, Row, x_of
-from pipelines.items.words import groups_in
+from pipelines.items.rows import Number, Row, groups_in, x_of
 
 # The most rows without a number of its own that a column runs past, as beside a long description.
 LONGEST_GAP = 12

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from pipelines.items.arithmetic import column_runs, row_products, row_sums
 from pipelines.items.columns import Head, find_columns
-from pipelines.items.rows import Number, Row
-from pipelines.items.words import groups_in, words_of
+from pipelines.items.rows import Number, Row, groups_in, words_of
 
 # By name. One that is left out is zero.
 Cues = dict[str, float]

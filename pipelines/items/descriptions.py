@@ -6,8 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pipelines.items.rows import Number, Row, x_of
-from pipelines.items.words import groups_in, words_of
+from pipelines.items.rows import Number, Row, groups_in, words_of, x_of
 
 # In line heights, from middle to middle. Lines that are further apart are no longer one text.
 LINE_SPACING = 2.1

@@ -4,18 +4,46 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import yaml
 
 from pipelines.analysis.amounts import PrintedAmount, find_amounts
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine, PageLayout
-from pipelines.items.words import groups_in
+from pipelines.domain.folding import plain
 
+_LISTED: dict[str, str] = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text())
+_PATTERNS = {
+    group: re.compile("|".join(word[:-1] if word[-1] == "*" else f"^{word}$" for word in words.split()))
+    for group, words in _LISTED.items()
+}
+# P.U. and T.V.A. are words.
+_ABBREVIATION_DOT = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
+# OCR reads Totaal as Totaa1.
+_DIGIT_FOR_LETTER = re.compile(r"(?<=[a-z]{2})1(?!\d)")
 # Hidden from the amount parser, which would pass over the numbers in "19%" and "x2".
 _PERCENT_OR_TIMES = re.compile(r"%|(?<![^\W\d_])[xX](?=\d)")
 HEADS = frozenset(("description", "quantity", "price", "amount", "position", "code", "date"))
 # No table has more, and the cap bounds the time spent on a page of figures.
 MOST_NUMBERS_IN_A_ROW = 16
+
+
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W\d_]+", _DIGIT_FOR_LETTER.sub("l", _ABBREVIATION_DOT.sub("", plain(text)))))
+
+
+@lru_cache(maxsize=4096)
+def groups_in(text: str) -> frozenset[str]:
+    """The groups of `words.yaml` that the text has a word of."""
+    return frozenset().union(*map(_groups_of, words_of(text)))
+
+
+@lru_cache(maxsize=16384)
+def _groups_of(word: str) -> frozenset[str]:
+    return frozenset(group for group, pattern in _PATTERNS.items() if pattern.search(word))
 
 
 @dataclass(eq=False)

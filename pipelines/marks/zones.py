@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pipelines.domain.arrays import Pixels
-from pipelines.domain.marks import Edges, MarkZone
+from pipelines.domain.options import Edges, MarkZone
 from pipelines.formats.scaling import as_pixels
 from pipelines.marks.lexicon import Lexicon
 from pipelines.vision.polar import polar_view

@@ -10,8 +10,7 @@ from pipelines.domain.options import Options
 from pipelines.domain.record import Find
 from pipelines.ocr.engines import engine_for
 from pipelines.photos.detector import Detector
-from pipelines.photos.edges import snap
-from pipelines.photos.quads import rectangle, started_like
+from pipelines.photos.quads import rectangle, snap, started_like
 from pipelines.vision.backbones import CpuBackbone, load_backbone
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import reduce_page

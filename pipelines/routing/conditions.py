@@ -15,7 +15,7 @@ from pipelines.domain.folding import fold
 from pipelines.domain.lists import ListFile
 from pipelines.domain.record import Mail, Record
 from pipelines.domain.strict import OneOrMore, Strict, Word
-from pipelines.domain.taxonomy.taxonomy import Taxonomy
+from pipelines.domain.taxonomy import Taxonomy
 from pipelines.routing.field_conditions import FieldCheck, FieldCondition
 from pipelines.routing.terms import Patterns, Presence, Words
 

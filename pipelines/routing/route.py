@@ -14,7 +14,7 @@ from pipelines.domain.options import Options
 from pipelines.domain.record import Record
 from pipelines.domain.strict import OneOrMore, Strict
 from pipelines.domain.tables import Row
-from pipelines.domain.taxonomy.taxonomy import Taxonomy
+from pipelines.domain.taxonomy import Taxonomy
 from pipelines.routing.conditions import Location, When
 from pipelines.routing.mailto import check_mailto, is_mail
 from pipelines.routing.name_matching import look_up

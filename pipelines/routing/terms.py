@@ -8,8 +8,7 @@ from typing import Self
 from pydantic import PositiveInt, model_validator
 
 from pipelines.domain.folding import plain, spelt_out
-from pipelines.domain.patterns import Pattern, compiled
-from pipelines.domain.strict import OneOrMore, Strict, Word
+from pipelines.domain.strict import OneOrMore, Pattern, Strict, Word, compiled
 from pipelines.ocr.matching import Presence, WordFinder, misread_forms, printed_forms
 
 __all__ = ["Patterns", "Presence", "Words"]

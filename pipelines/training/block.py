@@ -8,6 +8,9 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
 
 from pipelines.analysis.titles import CLEAR, find_title
 from pipelines.classifier.heads import ImageHead, TextHead
@@ -29,10 +32,15 @@ from pipelines.classifier.terms import Terms, TextSpec
 from pipelines.domain.arrays import Floats
 from pipelines.training.counting import Counting, log_odds, votes
 from pipelines.training.example import NO_CLASS, Example
-from pipelines.training.families import ALIKE_LOOKS, ALIKE_TEXTS, find_families
 from pipelines.training.ridge import Grouping, Rows, by_ridge, products
 
 Head = TypeVar("Head", ImageHead, TextHead)
+# The cosines of two pages' looks and of their texts, above which they mostly share a template.
+ALIKE_LOOKS, ALIKE_TEXTS = 0.55, 0.22
+# Where that leaves a class too few families, its pages must be so many times more alike. A class that has too
+# few even then is a fixed form, and the mail to come will share its template.
+CUTS = (1, 1.5, 2, 2.5)
+FEWEST_FAMILIES = 3
 
 
 class Learner(Protocol):
@@ -60,7 +68,7 @@ class Block:
         pages = [page for example in examples for page in example.pages]
         lengths = [len(example.pages) for example in examples]
         classes = np.array([[NO_CLASS, *labels].index(example.label) - 1 for example in examples], np.intp)
-        chosen = np.flatnonzero([example.fair_trial for example in examples])
+        chosen = np.flatnonzero([example.for_calibration for example in examples])
         self.tested, self.truth = [examples[index] for index in chosen.tolist()], classes[chosen]
         # A generated page may be text alone.
         self._seen = np.array([bool(page.packed_features) for page in pages])
@@ -155,3 +163,24 @@ def text_rows(head: TextHead, pages: Sequence[Terms]) -> sparse.csr_array:
         (np.concatenate(values), np.concatenate(slots, dtype=np.int32), starts),
         (len(pages), len(head.idf)),
     )
+
+
+def find_families(similarity: Floats, truth: Indices, named: Sequence[str]) -> Indices:
+    """Numbers the examples by sender or template, so that those of one are held out together.
+
+    `named` gives the families that are known. `similarity` is scaled so that pages above 1 belong together.
+    """
+    names = np.array(named)
+    together = (names[:, None] == names) & (names != "")
+    for label in np.unique(truth[truth >= 0]):
+        own = np.flatnonzero((truth == label) & (names == ""))
+        if len(own) < FEWEST_FAMILIES:
+            continue
+        distances = squareform(similarity.max() + 1 - similarity[np.ix_(own, own)], checks=False)
+        tree = linkage(distances, "average")
+        for least in CUTS:
+            clusters = fcluster(tree, similarity.max() + 1 - least, "distance")
+            if clusters.max() >= FEWEST_FAMILIES and np.bincount(clusters).max() <= 0.8 * len(own):
+                together[np.ix_(own, own)] |= clusters[:, None] == clusters
+                break
+    return np.asarray(connected_components(together, directed=False)[1], np.intp)

@@ -31,7 +31,7 @@ class Collection(Sequence[Example]):
         self._entries: list[_Entry] = []
         self._by_content: dict[bytes, _Entry] = {}
 
-    def add(self, file: LabelledFile, examined: Examined, *, fair_trial: bool = True) -> None:
+    def add(self, file: LabelledFile, examined: Examined, *, for_calibration: bool = True) -> None:
         name = valid_text(file.name)
         if file.label is None or examined.problem:
             self.unreadable.append(Skipped(name, examined.problem or "It lies in no class's folder."))
@@ -45,7 +45,7 @@ class Collection(Sequence[Example]):
             if conflict and original in self._entries:
                 self._entries.remove(original)
             return
-        example = Example(label=file.label, name=name, pages=examined.pages, fair_trial=fair_trial)
+        example = Example(label=file.label, name=name, pages=examined.pages, for_calibration=for_calibration)
         self._by_content[content] = _Entry(file.label, name, self._file.seek(0, 2))
         self._entries.append(self._by_content[content])
         self._file.write(example.model_dump_json().encode() + b"\n")

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from pipelines.classifier.model import Model
 from pipelines.classifier.page_lines import OwnText
@@ -40,8 +40,9 @@ class Example(Frozen):
     label: str
     name: str = ""
     pages: tuple[SeenPage, ...]  # the first page that is not blank, and a few later ones
-    # False for what is easier than real, unseen mail: generated pages, and those that tuned the backbone.
-    fair_trial: bool = True
+    # Whether its out-of-fold score may set thresholds. Generated pages and those that tuned the backbone
+    # are easier than real mail, so they only train. The alias is its key in `state`.
+    for_calibration: bool = Field(True, alias="fair_trial")
     family: str = ""  # its sender or template, where that is known
 
 

@@ -83,11 +83,11 @@ def collect(
     files: Sequence[LabelledFile],
     recipe: Recipe,
     examine_all: ExamineAll = examine_here,
-    unfair: Container[str] = (),
+    tuned_on: Container[str] = (),
 ) -> Collection:
     examples, settings = Collection(), (recipe.vision, recipe.text, recipe.options)
     for file, examined in zip(files, examine_all([file.name for file in files], *settings), strict=True):
-        examples.add(file, examined, fair_trial=file.name not in unfair)
+        examples.add(file, examined, for_calibration=file.name not in tuned_on)
     if recipe.generated:
         from pipelines.training.generated import generate
 
@@ -96,5 +96,5 @@ def collect(
             for file, examined in zip(
                 made, examine_here([file.name for file in made], *settings), strict=True
             ):
-                examples.add(file, examined, fair_trial=False)
+                examples.add(file, examined, for_calibration=False)
     return examples

@@ -65,7 +65,7 @@ def test_a_class_that_is_one_fixed_form_is_still_routed():
 
 
 def test_generated_pages_teach_but_set_no_threshold():
-    easy = [e.model_copy(update={"fair_trial": False}) for e in examples(count=10, seed=2, clarity=1)]
+    easy = [e.model_copy(update={"for_calibration": False}) for e in examples(count=10, seed=2, clarity=1)]
     unclassed = [e.model_copy(update={"label": ""}) for e in examples(["pine"], count=5)]
     model = trained(examples(count=10) + easy + unclassed)
     assert (model.labels, sum(model.examples), len(model.known.truth)) == (LABELS, 120, 65)

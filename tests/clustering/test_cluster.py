@@ -8,8 +8,7 @@ import pytest
 
 from pipelines.clustering import groups
 from pipelines.clustering.features import Traits
-from pipelines.clustering.groups import find_groups
-from pipelines.clustering.names import folder_name
+from pipelines.clustering.groups import find_groups, folder_name
 from pipelines.clustering.pile import copies
 from pipelines.samples.generate import sample_pdf
 from tests.support.fleet import Site

@@ -12,8 +12,7 @@ from pipelines.flow.finds import as_find
 from pipelines.formats.document import open_document
 from pipelines.formats.media_types import media_type
 from pipelines.photos.cutouts import cut_out, picture_to_search, write_find
-from pipelines.photos.edges import snap
-from pipelines.photos.quads import overlap, rectangle
+from pipelines.photos.quads import overlap, rectangle, snap
 from pipelines.samples.generate import sample_page, sample_pdf
 from tests.support.pages import text_page_as_heic
 

@@ -7,7 +7,7 @@ import yaml
 
 from workers.config.file import ConfigFile
 from workers.config.load import settings_from
-from workers.setup.starter_config import starter_config
+from workers.setup.init_plan import starter_config
 
 
 @pytest.fixture

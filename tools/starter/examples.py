@@ -91,7 +91,7 @@ def _from_phrases(labels: frozenset[str]) -> Iterator[Example]:
         for seed in range(TEXTS_A_LANGUAGE):
             generator = TextGenerator(language, f"{kind.name} {seed}")
             page = SeenPage(packed_features=b"", text=generator.as_text(generator.from_phrases(kind)))
-            yield Example(label=classes.get(kind.name, NO_CLASS), pages=(page,), fair_trial=False)
+            yield Example(label=classes.get(kind.name, NO_CLASS), pages=(page,), for_calibration=False)
 
 
 @cache
@@ -102,7 +102,7 @@ def _from_templates(labels: frozenset[str]) -> list[Example]:
         made = _examined(
             Source("generated", Path(file.name), file.label or "", "", "en", False) for file in files
         )
-    return [example.model_copy(update={"fair_trial": False}) for example in made.values()]
+    return [example.model_copy(update={"for_calibration": False}) for example in made.values()]
 
 
 def _retitled(real: Iterable[Example]) -> Iterator[Example]:

@@ -8,8 +8,7 @@ import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
 from workers.cli.places import parse_location
-from workers.cli.shared import ConfigOption, progress_bar
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, printable, progress_bar
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings

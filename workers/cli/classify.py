@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.likelihood import likelihood
-from workers.cli.shared import ConfigOption, JsonOption, progress_bar
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, JsonOption, printable, progress_bar
 
 if TYPE_CHECKING:
     from pipelines.domain.record import Record

@@ -4,8 +4,7 @@ from typing import Annotated
 import typer
 
 from pipelines.domain.errors import UsageError
-from workers.cli.shared import ConfigOption
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, printable
 
 
 def erase(

@@ -10,7 +10,7 @@ from pipelines.domain.fields import field_types
 from pipelines.evaluation.field_figures import FieldFigures, field_figures
 from pipelines.evaluation.figures import percent
 from pipelines.senders.known_values import read_known_values
-from workers.cli.showing import printable
+from workers.cli.shared import printable
 from workers.cli.train import tracked
 from workers.config.load import load_settings
 from workers.runtime.classifier import Classifier

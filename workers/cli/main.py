@@ -10,22 +10,17 @@ import typer
 from pipelines.domain.errors import ScanrouteError
 from workers.cli.backfill import backfill
 from workers.cli.classify import classify
-from workers.cli.cluster import cluster
-from workers.cli.compare import compare
-from workers.cli.doctor import doctor
 from workers.cli.erase import erase
-from workers.cli.evaluate import evaluate
+from workers.cli.evaluate import compare, evaluate
 from workers.cli.fleet import console, intake, up, worker
-from workers.cli.init import init
 from workers.cli.models import models, retrain, rollback
 from workers.cli.places import adopt, catch_up, pause, resume, retire
 from workers.cli.replay import replay
 from workers.cli.report import report
-from workers.cli.separator import separator
+from workers.cli.setup import doctor, init, separator, taxonomy
 from workers.cli.status import status
 from workers.cli.submit import submit
-from workers.cli.taxonomy import taxonomy
-from workers.cli.train import train
+from workers.cli.train import cluster, train
 from workers.describe import describe, is_outage
 
 app = typer.Typer(

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workers.cli.shared import ConfigOption, JsonOption, progress_bar
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, JsonOption, printable, progress_bar
 
 if TYPE_CHECKING:
     from workers.feedback.runs import RetrainingResult

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
-from workers.cli.shared import ConfigOption
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, printable
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import UsageError
-from workers.cli.shared import ConfigOption, PrefixOption, SinceOption, UntilOption
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, PrefixOption, SinceOption, UntilOption, printable
 
 if TYPE_CHECKING:
     from pipelines.domain.record import Record

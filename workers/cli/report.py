@@ -1,5 +1,4 @@
-from workers.cli.shared import ConfigOption, JsonOption, PrefixOption, SinceOption, UntilOption
-from workers.cli.showing import printable
+from workers.cli.shared import ConfigOption, JsonOption, PrefixOption, SinceOption, UntilOption, printable
 
 OUTCOMES = ("routed", "review", "rejected", "undelivered")
 

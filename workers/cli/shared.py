@@ -1,13 +1,18 @@
-"""What several commands have in common."""
+"""The options and the output that several commands have in common."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipelines.domain.likelihood import likelihood
+
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from workers.domain.decision import Decision
 
 ConfigOption = Annotated[
     Path | None,
@@ -34,3 +39,30 @@ def progress_bar() -> "Progress":
         console=Console(stderr=True),
         redirect_stdout=False,
     )
+
+
+def printable(text: str) -> str:
+    """A file's name may hold escape sequences or line breaks, which must not reach a terminal as such."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def decision_lines(decision: "Decision", *, delivered: bool = True) -> Iterator[str]:
+    name = printable(decision.upload.key)
+    if decision.erased:
+        yield f"{name or decision.upload.id}: erased"
+    elif decision.travels_with:
+        yield f"{name}: a sidecar, delivered beside scan {decision.travels_with}"
+    elif decision.members:
+        yield f"{name}: holds {len(decision.members)} {'file' if len(decision.members) == 1 else 'files'}"
+    for record in decision.records:
+        pages = f" (pages {record.part.first_page} to {record.part.last_page})" if record.part else ""
+        sureness = f"by {record.decided_by}" if record.decided_by else likelihood(record.confidence or 0)
+        label = f", {record.label} ({sureness})" if record.label else ""
+        yield printable(f"{name}{pages}: {record.outcome}{label}")
+        yield printable(f"    {record.reason}")
+        for destination in record.destinations:
+            yield printable(f"    {'→' if delivered else 'on its way to'} {destination}")
+
+
+def decision_json(decision: "Decision") -> Iterator[str]:
+    return (record.without_words().model_dump_json() for record in decision.records)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pipelines.domain.errors import ScanrouteError
-from workers.cli.shared import ConfigOption, JsonOption
-from workers.cli.showing import decision_lines, printable
+from workers.cli.shared import ConfigOption, JsonOption, decision_lines, printable
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings

@@ -12,8 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
-from workers.cli.shared import ConfigOption, JsonOption, progress_bar
-from workers.cli.showing import decision_json, decision_lines, printable
+from workers.cli.shared import (
+    ConfigOption,
+    JsonOption,
+    decision_json,
+    decision_lines,
+    printable,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings

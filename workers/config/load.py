@@ -15,7 +15,6 @@ from pydantic_core import ErrorDetails
 
 from pipelines.domain.errors import UsageError
 from pipelines.routing.route import field_problems, label_problems
-from workers.config.check_marks import mark_problems
 from workers.config.file import ConfigFile, KeyPath, parse_yaml, plain
 from workers.config.overlaps import overlaps
 from workers.config.settings import Settings
@@ -166,3 +165,21 @@ def _origin(file: ConfigFile, keys: KeyPath) -> str:
             return variable
     line = file.line_of(keys)
     return f"{file.path}, line {line}" if line else str(file.path)
+
+
+def mark_problems(settings: Settings) -> Iterator[tuple[KeyPath, str]]:
+    """A rule on a mark that no model knows would never apply, and nobody would notice."""
+    known: list[str] = []
+    for name, zone in settings.marks.items():
+        from pipelines.marks.lexicon import Lexicon
+
+        try:
+            known += Lexicon.load(zone.model).labels
+        except UsageError as error:
+            yield ("marks", name, "model"), str(error)
+            return
+    for index, route in enumerate(settings.routes):
+        for at, when in route.when.walk():
+            for mark in (mark for mark in when.mark if mark not in known):
+                problem = f"there is no mark '{mark}'; `marks` knows {', '.join(known) or 'none'}"
+                yield ("routes", index, *at, "mark"), problem

@@ -21,14 +21,10 @@ from workers.console.rendering import render
 from workers.console.routes import (
     classes,
     classify,
-    configs,
-    containers,
     decisions,
     document,
     erasure,
-    fields,
     find,
-    groups,
     model,
     overview,
     pages,
@@ -40,8 +36,18 @@ from workers.console.services import Services
 
 SIGN_IN_SECONDS = 900
 AREAS = (
-    *(uploads, classify, find, document, containers, pages, configs, erasure),
-    *(review, groups, decisions, fields, classes, overview, model, sign_in),
+    uploads,
+    classify,
+    find,
+    document,
+    pages,
+    erasure,
+    review,
+    decisions,
+    classes,
+    overview,
+    model,
+    sign_in,
 )
 ROUTERS = [area.router for area in AREAS]
 

@@ -1,5 +1,6 @@
 """An e-mail, whichever format it came in."""
 
+import codecs
 import hashlib
 import re
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from email.policy import SMTP
 from email.utils import format_datetime, formataddr
 
 import html_text
+import webencodings
 
 from pipelines.domain.record import Mail
 
@@ -111,3 +113,18 @@ def _visible_text(html: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+def decoded(content: bytes, charset: str | None) -> str:
+    """As a browser would read it. With no name, an unknown one or ASCII, it is read as UTF-8."""
+    named = webencodings.lookup(charset) if charset and charset != "us-ascii" else None
+    return str(webencodings.decode(content, named or webencodings.UTF8)[0])
+
+
+def _codec(name: str) -> codecs.CodecInfo | None:
+    named = webencodings.lookup(name.replace("_", "-"))
+    return named.codec_info if named else None
+
+
+# The standard library decodes a mail's headers itself, and lacks names such as windows-874 and iso-8859-8-i.
+codecs.register(_codec)

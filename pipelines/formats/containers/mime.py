@@ -15,8 +15,7 @@ from typing import Any, cast
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
-from pipelines.formats.charsets import decoded
-from pipelines.formats.containers.message import Attachment, Body, Message
+from pipelines.formats.containers.message import Attachment, Body, Message, decoded
 
 _PLAIN_TEXT = ("message/delivery-status", "message/disposition-notification", "text/rfc822-headers")
 # Exchange gives such names to the text that follows an attachment.

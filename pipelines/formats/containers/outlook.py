@@ -11,8 +11,7 @@ from olefile import OleFileIO
 from striprtf.striprtf import rtf_to_text
 from tnefparse import TNEF
 
-from pipelines.formats.charsets import decoded
-from pipelines.formats.containers.message import Attachment, Body, Message
+from pipelines.formats.containers.message import Attachment, Body, Message, decoded
 from pipelines.formats.containers.mime import sender_in
 
 # Its warnings quote the mail.

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
 from pipelines.domain.errors import ScanrouteError, UsageError
@@ -10,7 +10,7 @@ from pipelines.domain.record import Record
 from pipelines.domain.text import Box
 from pipelines.fields.corrections import corrected
 from workers.console.access import Forbidden
-from workers.console.choices import check_can_be_cut, queues_closed_to
+from workers.console.choices import Suggestion, check_can_be_cut, list_entries, queues_closed_to
 from workers.console.failures import NeedsConfirmation
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.view import IndexView
@@ -19,9 +19,9 @@ from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
 from workers.review.acts import Change, WouldOpen
 from workers.review.bulk import may_be_a_stack
+from workers.review.class_names import nearest_label, resolve_label
 from workers.review.cuts import recut_records, starts_of
 from workers.review.history import changed_records
-from workers.review.labels import nearest_label, resolve_label
 from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
 from workers.state.classes import ClassNotes
@@ -215,6 +215,14 @@ def retry(requester: Reviewer, id: DocumentId) -> None:
         raise UsageError("A person decided on this document, so running it again would change nothing.")
     replay(requester.settings, requester.services.state, requester.services.job_queue(), decision)
     requester.note("retried", id=id)
+
+
+@router.get("/api/fields/{name}/entries")
+def entries(
+    requester: Reviewer, name: str, q: Annotated[str, Query(max_length=200)] = ""
+) -> list[Suggestion]:
+    """The names in this field's lists that are most like `q`."""
+    return list_entries(requester, name, q)
 
 
 def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: str = "") -> str:

@@ -1,12 +1,13 @@
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from pipelines.domain.record import Record
+from pipelines.domain.record import Mail, Record
 from workers.console.choices import (
     accounts_in_doubt,
     awaiting_confirmation,
@@ -19,15 +20,17 @@ from workers.console.choices import (
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import tagged
 from workers.console.rendering import render
-from workers.console.requester import Anyone, DocumentId, Requester, Reviewer
+from workers.console.requester import Admin, Anyone, DocumentId, Requester, Reviewer
 from workers.domain.decision import Decision, upload_id_of
 from workers.domain.job import JobKind
 from workers.review.audit import TimelineEntry, timeline
 from workers.review.history import last_undoable
 from workers.review.service import NotFound
+from workers.state.configs import VERSION, KeptConfig, kept_config
 
 MOST_NEIGHBOURS = 100
 router = APIRouter(tags=["Documents"])
+MOST_LISTED = 200
 
 
 class DocumentDetails(BaseModel):
@@ -150,3 +153,56 @@ def _timeline(requester: Requester, decisions: Sequence[Decision], record: Recor
 
     entries = timeline(decisions, record, is_shown)
     return [entry.replace(record=visibility.redacted(entry.record)) for entry in entries]
+
+
+class ContainerContents(BaseModel):
+    id: str
+    key: str
+    uploaded_at: datetime
+    mails: list[Mail] = Field(description="The e-mail itself, and any that it holds")
+    count: int = Field(description="Of the documents that you may see")
+    documents: list[DocumentSummary] = Field(description=f"The first {MOST_LISTED} of them")
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.key).name
+
+
+@router.get("/api/documents/{id}/contents")
+def contents(requester: Anyone, id: DocumentId) -> ContainerContents:
+    """The documents that came in an e-mail, a ZIP file or a portfolio. `id` is their `container.id`."""
+    inside, decision = tagged("container", id), requester.services.updater.take_in(id)
+    documents = requester.view.listing(inside, most=MOST_LISTED, oldest_first=True)
+    if not (decision and documents):
+        raise NotFound
+    if decision.erased:
+        raise NotFound("This document has been erased.")
+    requester.note("viewed", id=id)
+    return ContainerContents(
+        id=id,
+        key=decision.upload.key,
+        uploaded_at=decision.upload.uploaded_at,
+        mails=_mails(requester, documents),
+        count=requester.view.count(inside),
+        documents=documents,
+    )
+
+
+@router.get("/documents/{id}/contents", include_in_schema=False)
+def contents_page(request: Request, requester: Anyone, id: DocumentId) -> Response:
+    return render(request, "container", container=contents(requester, id))
+
+
+def _mails(requester: Requester, documents: list[DocumentSummary]) -> list[Mail]:
+    """Only the records have them, so a person learns of no mail whose documents are closed to them."""
+    by_folder = {PurePosixPath(document.key).parent: document for document in documents}
+    records = (requester.document(document.id)[1] for document in by_folder.values())
+    return list(dict.fromkeys(record.mail for record in records if record.mail))
+
+
+@router.get("/api/configs/{version}")
+def config(requester: Admin, version: Annotated[str, Path(pattern=VERSION)]) -> KeptConfig:
+    """The routes, lists and settings behind a record's `config`."""
+    if (kept := kept_config(requester.services.state, version)) is None:
+        raise NotFound("No config of this version is kept. Those from before scanroute 0.3.0 were not.")
+    return kept

@@ -1,1 +1,0 @@
-"""Parents and synonyms of classes."""
