@@ -137,6 +137,24 @@ def test_a_receipt_that_the_backup_caught_without_its_decision_does_not_cover_th
     assert office.start() and not office.state.is_delivered(office.decide("b"))
 
 
+def test_receipts_with_no_decision_at_all_cover_only_the_first(office):
+    for number in (1, 2):
+        office.state.add_receipt(office.upload.id, number)
+    catch_up(office.settings, office.state, Restore())
+    assert [office.state.is_delivered(office.decide(folder)) for folder in "ab"] == [True, False]
+
+
+def test_the_former_path_of_the_inbox_is_no_destination_and_its_records_are_ours(office, tmp_path):
+    office.backup.make()
+    office.deliver(office.decide("a"))
+    office.backup.restore()
+    moved = Path(office.settings.inbox).rename(tmp_path / "moved")
+    settings = load_settings(inbox=str(moved), model=office.settings.model, routes=[{"to": office.out + "a"}])
+    establish(settings.inbox, settings)
+    restore = catch_up(settings, office.state, Restore())
+    assert (restore.failures, restore.recovered, office.latest.upload.key) == ({}, 1, "scan.pdf")
+
+
 def test_a_part_that_a_consumer_took_is_accounted_for_and_no_revision_is_used_twice(office):
     office.deliver(office.decide(None))
     office.backup.make()

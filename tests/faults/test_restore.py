@@ -11,7 +11,9 @@ from tests.faults import mail
 from tests.faults.rig import Rig
 from tests.mail.dovecot import PASSWORD, dovecot
 from tests.support.servers import eventually, is_listening
+from workers.domain.job import Job
 from workers.intake.mailbox import identity_of
+from workers.state.state import decision_key
 
 
 class WaryRig(Rig):
@@ -43,6 +45,7 @@ def live_the_day(rig, client):
 
     day = SimpleNamespace(rig=rig)
     day.corrected, day.erased, day.taken = send(*map(mail.page, ("corrected.jpg", "erased.jpg", "taken.jpg")))
+    (day.consumed,) = send(mail.page("taken/consumed.jpg"))
     eventually(rig.is_quiet, what=rig.describe)
     rig.backup.make()
 
@@ -71,6 +74,10 @@ def live_the_day(rig, client):
 
     rig.restore()
     del rig.asked[rig.decision(day.taken).upload.id]  # no destination has a trace of it
+    # The backup read `decisions` before this one was written, and `receipts` after its delivery.
+    consumed = rig.decision(day.consumed).upload
+    rig.state.store.delete(decision_key(consumed.id, 1))
+    rig.state.add_pending(Job(upload=consumed))
     day.refusal = rig.site.run("report", code=1).stderr
     rig.fleet.start()
     eventually(lambda: '"caught up"' in rig.site.log(), what=rig.describe)
@@ -95,6 +102,11 @@ def test_no_file_that_was_in_place_is_sent_again(day):
     kept = {path: written for path, written in day.before.items() if path.exists()}
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
     assert all("review/stack-" in str(path) for path in day.before.keys() - kept.keys())
+
+
+def test_an_upload_whose_receipt_outlived_its_decision_is_decided_anew_and_not_sent_again(day):
+    arrivals = [len(bodies) for name, bodies in day.rig.consumer.snapshot().items() if "/consumed-" in name]
+    assert day.rig.is_delivered(day.consumed) and arrivals == [1, 1]
 
 
 def test_commands_refuse_a_state_that_is_behind_and_then_say_what_cannot_be_known(day):

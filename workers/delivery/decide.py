@@ -71,6 +71,9 @@ class Decider:
             return plan_replay(self._settings, self._state, with_reading(self._state, earlier), routed)
         note_scan(self._state, job.upload)
         sidecars = self._pairing.sidecars_for(job.upload) if routed[0].record.part is None else []
+        # Under a receipt from a backup nothing is sent, so a sidecar must follow by a decision of its own.
+        if sidecars and self._state.has_receipt(job.upload.id, 1):
+            sidecars = []
         return plan(self._settings, job.upload, routed, sidecars=sidecars)
 
     def _routed(self, document: DocumentState, artifacts: ArtifactCache) -> list[RoutedResult]:

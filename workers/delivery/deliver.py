@@ -35,8 +35,7 @@ REVISION_GRACE_SECONDS = 300
 class DeliveryState(Enum):
     """Where an attempt finds its job. It is read from `state` each time, so any worker can go on."""
 
-    JUST_DECIDED = auto()  # this attempt wrote the decision, so none of its files was sent
-    INTERRUPTED = auto()  # the decision has no receipt, and any of its files may have been sent
+    UNDELIVERED = auto()  # the decision has no receipt
     DELIVERED = auto()  # it has its receipt; the notification and the inbox may be left to do
     AWAITING_LATER = auto()  # a later decision is not delivered yet, and has a job of its own
     OVERTAKEN = auto()  # a later one is delivered, but an attempt at ours may have disturbed its files
@@ -60,8 +59,8 @@ class DeliveryService:
             self.state.remove_pending(job)
             return
         latest = decision if is_new else self.state.latest(job.upload.id, after=job.number) or decision
-        match self._state_of(job, latest, is_new=is_new):
-            case DeliveryState.JUST_DECIDED | DeliveryState.INTERRUPTED:
+        match self._state_of(job, latest):
+            case DeliveryState.UNDELIVERED:
                 self._carry_out(claim, decision, first_try=is_new)
             case DeliveryState.AWAITING_LATER:  # the upload stays in the inbox until that has succeeded
                 raise Blocked("waiting for a later decision to be delivered", 2)
@@ -108,12 +107,11 @@ class DeliveryService:
         revise(self.settings, self.state, self.job_queue, decision)
         return True
 
-    def _state_of(self, job: Job, latest: Decision, *, is_new: bool) -> DeliveryState:
-        if is_new:
-            return DeliveryState.JUST_DECIDED
+    def _state_of(self, job: Job, latest: Decision) -> DeliveryState:
+        # Even a new decision can have a receipt: a backup may hold that without the decision that it was for.
         finished = job.kind is not JobKind.REPAIR and self.state.has_receipt(job.upload.id, job.number)
         if latest.number == job.number:
-            return DeliveryState.DELIVERED if finished else DeliveryState.INTERRUPTED
+            return DeliveryState.DELIVERED if finished else DeliveryState.UNDELIVERED
         if not self.state.is_delivered(latest):
             return DeliveryState.AWAITING_LATER
         return DeliveryState.SUPERSEDED if finished else DeliveryState.OVERTAKEN

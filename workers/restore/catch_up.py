@@ -19,7 +19,8 @@ from workers.state.pauses import retired_destinations
 from workers.state.restores import Marks, Restore
 from workers.state.state import ORIGINALS, READERS, RECEIPTS, State, sharded, upload_id_in
 from workers.storage.inbox import open_inbox
-from workers.storage.places import known_folders
+from workers.storage.places import former_paths, known_folders
+from workers.storage.stores import is_folder
 
 
 def catch_up(settings: Settings, state: State, restore: Restore) -> Restore:
@@ -35,9 +36,10 @@ class _CatchUp:
         self._in_inbox = {item.id: item for item in listed if isinstance(item, Upload)}
         retired = retired_destinations(state.store)
         roots = {*settings.destination_roots(known_labels(settings)), *known_folders(state.store)}
-        self._delivered = Delivered(
-            settings, [r for r in roots - {settings.inbox} if not retired.covering(r)]
-        )
+        inboxes = [settings.inbox]
+        inboxes += former_paths(state.store, settings.inbox) if is_folder(settings.inbox) else []
+        searched = [root for root in roots if root not in inboxes and not retired.covering(root)]
+        self._delivered = Delivered(settings, searched, inboxes)
         self._delivered.search(restore.since)
         self._recovery = Recovery(settings, state, self._in_inbox, self._delivered)
 
@@ -95,17 +97,22 @@ class _CatchUp:
         for entry in self._state.entries(RECEIPTS):
             one, number_, *step = entry.key.rpartition("/")[2].split(".")
             receipts[one] = max(receipts[one], (int(number_), not step))
-        return (one for one, number in decided.items() if receipts[one] != (number, True))
+        return (one for one in {*decided, *receipts} if receipts[one] != (decided[one], True))
 
     def _finish(self, upload_id: str) -> None:
         state = self._state
-        numbers = [int(entry.key.split(".")[1]) for entry in state.entries(sharded(RECEIPTS, upload_id))]
-        latest = state.latest(upload_id)
-        # A later decision under such a number would pass for delivered.
-        while latest and latest.number < max(numbers, default=0):
+        receipts = (entry.key for entry in state.entries(sharded(RECEIPTS, upload_id)))
+        numbers = {key: int(key.split(".")[1]) for key in receipts}
+        # A later decision under the number of such a receipt would pass for delivered.
+        if (latest := state.latest(upload_id)) is None:
+            # The first one's stays, so that an upload which is decided anew is not sent again.
+            for key in (key for key, number in numbers.items() if number > 1):
+                state.store.delete(key)
+            return
+        while latest.number < max(numbers.values(), default=0):
             add_finished(self._state, latest := carry_over(latest))
         has_job = upload_id in self._in_inbox or any(state.pending_ids(upload_id))
-        if latest and not has_job and not state.is_delivered(latest):
+        if not has_job and not state.is_delivered(latest):
             self._recovery.finish(latest)
 
     def _has_left_review(self, upload_id: str) -> bool:

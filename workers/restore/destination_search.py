@@ -19,8 +19,9 @@ from workers.storage.stores import open_store
 
 
 class Delivered:
-    def __init__(self, settings: Settings, roots: Sequence[str]) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, roots: Sequence[str], inboxes: Sequence[str]) -> None:
+        """`inboxes` are the inbox's path, and those that it had before."""
+        self._settings, self._inboxes = settings, inboxes
         # An address belongs to the longest root that it starts with.
         self._roots = sorted((root for root in roots if _is_stored(root)), key=len, reverse=True)
         self._addresses: set[str] = set()
@@ -34,6 +35,10 @@ class Delivered:
                 self._search(root, since)
             except Exception as error:
                 self.failures[root] = cause_of(error)
+
+    def inbox_of(self, record: Record) -> str | None:
+        """None for a record of another fleet, which may deliver here too."""
+        return next(filter(record.source.startswith, self._inboxes), None)
 
     def has(self, delivery: Delivery) -> bool:
         """Whether the search found it."""
@@ -86,8 +91,7 @@ class Delivered:
                     record = Record.model_validate_json(content or b"")
                 except ValidationError:  # somebody else's file, or a document that is JSON
                     continue
-                # Another fleet may deliver here too.
-                if record.source.startswith(self._settings.inbox) and record.decided_at:
+                if self.inbox_of(record) and record.decided_at:
                     self.records[upload_id_of(record.id)].append(record)
 
     def _split(self, address: str) -> tuple[str, str]:

@@ -57,7 +57,8 @@ class Recovery:
             self._found.may_have(root, file.key) for root, file in outdated((*known, *between), last)
         )
         has_original = self.is_in_inbox(upload) or state.store.exists(sharded(ORIGINALS, found_id))
-        last = self._with_every_page(last, to_review=is_unfinished and has_original)
+        may_be_unsent = is_unfinished and not state.is_delivered(last)
+        last = self._with_every_page(last, to_review=may_be_unsent and has_original)
         for delivery in last.deliveries:
             if self._found.has(delivery) or not is_unfinished:
                 state.add_receipt(found_id, delivery.since, delivery)
@@ -94,8 +95,8 @@ class Recovery:
 
     def _upload(self, own_id: str, record: Record, source: str | None = None) -> Upload:
         """The record's upload, or the one at `source` that came with it. Its version names no file."""
-        inbox = self._settings.inbox
-        assert record.uploaded_at
+        inbox = self._found.inbox_of(record)
+        assert inbox and record.uploaded_at
         return self._in_inbox.get(own_id) or Upload(
             id=own_id,
             inbox=inbox,

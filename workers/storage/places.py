@@ -209,6 +209,12 @@ def known_folders(state: Store) -> list[str]:
     return [note.location for note in _notes(state)]
 
 
+def former_paths(state: Store, folder: str) -> list[str]:
+    """Where a folder lay before it was moved. It still carries the label that it got at each."""
+    notes = (note for note in _notes(state) if note.location != folder)
+    return [note.location for note in notes if read_label(Path(folder), note.label) is not None]
+
+
 def forget_places(state: Store, under: str) -> None:
     for location in known_folders(state):
         if location.startswith(under):
