@@ -21,6 +21,14 @@ def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9), np.float32)
 
 
+def simhash(row: Floats) -> str:
+    """The signs of a fixed random projection: rows that are alike differ in few of these bits."""
+    row = np.resize(row, (len(row) // SIMHASH_BITS + 1, SIMHASH_BITS))
+    coins = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(row.size // 8), np.uint8))
+    signs = 2 * coins.reshape(row.shape).view(np.int8) - 1
+    return np.packbits((row * signs).sum(axis=0) > 0).tobytes().hex()
+
+
 @dataclass(frozen=True)
 class ImageHead:
     centre: Floats
@@ -35,10 +43,7 @@ class ImageHead:
         return self.rows(features) @ self.weights
 
     def simhash(self, features: Floats) -> str:
-        """The signs of a fixed random projection: pages that look alike differ in few of these bits."""
-        row = np.resize(self.rows(features), (len(features) // SIMHASH_BITS + 1, SIMHASH_BITS))
-        coins = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(row.size // 8), np.uint8))
-        return np.packbits(np.where(coins.reshape(row.shape), row, -row).sum(axis=0) > 0).tobytes().hex()
+        return simhash(self.rows(features))
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,9 @@ class TextHead:
     def scores(self, terms: Terms) -> Floats:
         slots, values = self.row(terms)
         return values @ self.weights[slots]
+
+    def simhash(self, terms: Terms) -> str:
+        return simhash(np.bincount(*self.row(terms), len(self.idf)).astype(np.float32))
 
 
 class KeywordHead(TextHead):

@@ -14,7 +14,17 @@ from pipelines.classifier.heads import HintHead, ImageHead, TextHead
 from pipelines.classifier.keywords import Keywords
 from pipelines.classifier.page_lines import KnownText, OwnText, layout_at, stage_reached, text_at
 from pipelines.classifier.profiles import ClassKinds, Profile
-from pipelines.classifier.scores import IMAGE, LAST_STAGE, NONE, SCANNED, SOURCES, STAGES, TEXT, OutOfFold
+from pipelines.classifier.scores import (
+    IMAGE,
+    LAST_STAGE,
+    NONE,
+    SCANNED,
+    SOURCES,
+    STAGES,
+    TEXT,
+    TEXT_ALONE,
+    OutOfFold,
+)
 from pipelines.classifier.terms import WORD, TextSpec, hashed
 from pipelines.classifier.thresholds import Answers, Calibration, Outlook, Thresholds
 from pipelines.domain.arrays import Floats
@@ -63,14 +73,15 @@ class Model:
 
     def predict(
         self,
-        features: Floats,
+        features: Floats | None,
         text: KnownText,
         options: Options,
         page: int = 1,
         page_count: int | None = None,
     ) -> Prediction:
+        """Without the backbone's `features`, it is sure only where a PDF's own text is enough."""
         own_text = isinstance(text, OwnText)
-        stages = self._stages(options, own_text)
+        stages, thresholds = self._stages(options, own_text), self.thresholds(options, own_text)
         stage = min(stage_reached(text), stages[-1])
         words, layout = text_at(text, stage), layout_at(text, stage)
         title, terms = self._described.titles.find(layout), self.text.terms(words, page_count)
@@ -80,17 +91,25 @@ class Model:
             scores[TEXT, :NONE] = self.text_head.scores(terms)
         by_image = np.zeros_like(scores)
         scores[SCANNED] = by_image[SCANNED] = not own_text
-        by_text = self._guesses(self.probabilities(scores, stage))[0]
-        scores[IMAGE, :NONE] = by_image[IMAGE, :NONE] = self.image_head.scores(features)
         likely = self.probabilities(scores, stage)
-        answer, guesses = Answers.of(likely[None], scores[None]), self._guesses(likely)
-        best, thresholds = guesses[0], self.thresholds(options, own_text)
-        sure = stage in stages and bool(answer.routed(thresholds[stage])[0] != NONE)
+        answer, by_text = Answers.of(likely[None], scores[None]), self._guesses(likely)[0]
+        # Without a title that names the class, the image may yet disagree.
+        is_titled = self._class_named(title, by_text.label) == by_text.label
+        bar, image = TEXT_ALONE, None
+        sure = bar in stages and is_titled and bool(answer.routed(thresholds[bar])[0] != NONE)
+        if features is not None and not sure:
+            scores[IMAGE, :NONE] = by_image[IMAGE, :NONE] = self.image_head.scores(features)
+            bar, image = stage, self._guesses(self.probabilities(by_image, 0))[0]
+            likely = self.probabilities(scores, stage)
+            answer = Answers.of(likely[None], scores[None])
+            sure = bar in stages and bool(answer.routed(thresholds[bar])[0] != NONE)
+        guesses = self._guesses(likely)
+        best = guesses[0]
         # An early stage's threshold only says when to stop reading, so a doubt names the last stage's.
-        needed = float(thresholds[stage if sure else stages[-1]][answer.label[0]])
+        needed = float(thresholds[bar if sure else stages[-1]][answer.label[0]])
         seen = PageExplanation(
             page=page,
-            image=None if self.vision.name == "none" else self._guesses(self.probabilities(by_image, 0))[0],
+            image=None if self.vision.name == "none" else image,
             text=by_text if words else None,
             read="nothing" if not stage else "own text" if own_text else "part",
             words=self._telling_words(words, self.trained_labels.index(by_text.label)),
@@ -114,7 +133,9 @@ class Model:
             else obstacle or reasons.doubtful(guesses, needed, target),
             explanation=seen,
             wants=None if sure or stage == stages[-1] else REGIONS[stage],
-            simhash=self.image_head.simhash(features),
+            simhash=self.text_head.simhash(terms)
+            if features is None or TEXT_ALONE in stages
+            else self.image_head.simhash(features),
             title=seen.title,
         )
         if not (stage and self.descriptions):
@@ -169,7 +190,9 @@ class Model:
         """Those at which a page may be decided."""
         if not self.reads_text or (options.text_check == "never" and not own_text):
             return (0,)
-        return (LAST_STAGE,) if own_text or options.text_check == "always" else tuple(STAGES)
+        if own_text:
+            return TEXT_ALONE, LAST_STAGE
+        return (LAST_STAGE,) if options.text_check == "always" else tuple(STAGES)
 
     def _trained_named(self, title: Title) -> list[str]:
         return [self.trained_labels[number] for number in np.flatnonzero(self.kinds.named_by(title.kinds))]

@@ -26,6 +26,8 @@ SOURCES = range(8)
 # The stages of the cascade: the image alone, then with one more region read at each.
 STAGES = range(len(REGIONS) + 1)
 LAST_STAGE = STAGES[-1]
+# A page with text of its own starts at the last stage, but without the image. That spares the backbone.
+TEXT_ALONE = -1
 # The column, and the true class, of a page that is of none of the classes.
 NONE = -1
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipelines.classifier.combiner import features_of, probabilities
-from pipelines.classifier.scores import CONTRADICTION, NONE, SCANNED, Flags, Indices, OutOfFold
+from pipelines.classifier.scores import CONTRADICTION, IMAGE, NONE, SCANNED, Flags, Indices, OutOfFold
 from pipelines.domain.arrays import Floats
 
 OUT_OF_REACH = 2.0
@@ -60,7 +60,9 @@ class Outlook(NamedTuple):
 class Calibration:
     def __init__(self, weights: Floats, groups: Indices, known: OutOfFold, unknown: OutOfFold) -> None:
         def answers(pages: OutOfFold, without: Indices | None) -> list[Answers]:
-            by_stage = zip(weights, pages.scores.swapaxes(0, 1), strict=True)
+            text_alone = pages.scores[:, -1].copy()
+            text_alone[:, IMAGE] = 0
+            by_stage = [*zip(weights, pages.scores.swapaxes(0, 1), strict=True), (weights[-1], text_alone)]
             return [Answers.of(probabilities(w, features_of(s, groups), without), s) for w, s in by_stage]
 
         self._known, self._unknown = answers(known, None), answers(unknown, unknown.truth)

@@ -22,7 +22,8 @@ LONGEST_STEM = 200
 def traits_of(page: SeenPage, model: Model, options: Options) -> Traits:
     prediction = model.predict(page.features, page.text, options, page_count=page.page_count)
     text = text_at(page.text, LAST_STAGE)
-    return Traits.of(model, text, prediction.simhash, prediction.title, prediction.guesses)
+    look = model.image_head.simhash(page.features)
+    return Traits.of(model, text, look, prediction.title, prediction.guesses)
 
 
 def prepare_target(pile: Path, files: Sequence[Path], out: Path) -> None:

@@ -1,4 +1,4 @@
-"""The classify stage: the backbone sees a batch of pages, and the model predicts each one's class."""
+"""The classify stage: the model predicts each page's class, from its own text or with the backbone."""
 
 from collections.abc import Sequence
 
@@ -18,20 +18,32 @@ from pipelines.vision.spec import VisionModel
 def classify_pages(
     pages: Sequence[tuple[CachedDocument, int]], policy: Policy, model: Model, backbone: VisionModel
 ) -> None:
-    reduced = [unpack(upload.get("reduced", page)) for upload, page in pages]
-    for (upload, page), features in zip(pages, backbone.features(reduced), strict=True):
-        if predict(upload, page, features, upload.readings(page), policy, model).wants:
-            upload.put("features", page, pack(features))
+    for upload, page in pages:
+        if (read := upload.readings(page)).own_text:
+            predict(upload, page, None, read, policy, model)
+    if unsure := [(upload, page) for upload, page in pages if page not in upload.state.predictions]:
+        reduced = [unpack(upload.get("reduced", page)) for upload, page in unsure]
+        for (upload, page), features in zip(unsure, backbone.features(reduced), strict=True):
+            if predict(upload, page, features, upload.readings(page), policy, model).wants:
+                upload.put("features", page, pack(features))
+    for upload, page in pages:
         upload.drop("reduced", page)
 
 
 def predict(
-    upload: CachedDocument, page: int, features: Floats, read: PageReadings, policy: Policy, model: Model
+    upload: CachedDocument,
+    page: int,
+    features: Floats | None,
+    read: PageReadings,
+    policy: Policy,
+    model: Model,
 ) -> Prediction:
     """Replaces the page's prediction by one from all that has been read of it."""
     state, options = upload.state, policy.options
     text = read.regions if read.own_text is None else read.own_text
     prediction = model.predict(features, text, options, page, unsplit_page_count(state, options))
+    if features is None and not prediction.sure:
+        return prediction  # it does not count, so the backbone comes next
     prediction = renamed(prediction, policy.new_names())
     state.predictions[page] = prediction
     if parent := sure_parent(prediction, model.labels, options):

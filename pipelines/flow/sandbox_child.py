@@ -1,5 +1,6 @@
 """The program inside the sandbox: runs one function after another for its parent."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,7 @@ if __name__ == "__main__":
     # These reach the whole process group. The parent finishes its work first, and needs us for that.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    gc.set_threshold(50_000)  # a page's words are many small objects, and hardly any are in cycles
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):  # the parent is gone
         serve(Connection(int(sys.argv[1])))

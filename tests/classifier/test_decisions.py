@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pipelines.classifier.folder import load_model
 from pipelines.domain.options import Options
 from pipelines.training.example import SeenPage, predict_example
 from tests.classifier.made_up import LABELS, examples, judged, look_of, page_of, readings, trained, words_of
@@ -149,6 +150,26 @@ def test_when_image_and_text_clearly_disagree_it_goes_to_review_and_says_so(mode
     prediction = model.predict(look_of("elm"), " ".join(words_of("oak")), DEFAULTS)
     assert not prediction.sure
     assert str(prediction.reason) == "Image and text disagree: it looks like elm, but reads like oak."
+
+
+def test_own_text_decides_alone_only_if_its_title_names_the_class_and_it_is_sure(model):
+    starter = load_model(None)
+    body = "Invoice number 4711\nBill to: Acme Ltd\nSubtotal 100.00\nVAT 19.00\nAmount due 119.00\nDue date"
+    alone = starter.predict(None, f"INVOICE\n{body}", DEFAULTS)
+    assert (alone.sure, alone.label, alone.explanation.image) == (True, "invoice", None)
+    assert alone.explanation.threshold > starter.thresholds(DEFAULTS, own_text=True)[2].min()
+    assert starter.predict(starter.image_head.centre, f"INVOICE\n{body}", DEFAULTS) == alone
+    assert not starter.predict(None, f"INVOICE\n{body}\nThis is not a VAT invoice", DEFAULTS).sure
+    untitled = model.predict(None, " ".join(words_of("oak")), DEFAULTS)
+    assert untitled.confidence > 0.9 and not untitled.sure
+
+
+def test_pages_with_own_text_that_read_alike_differ_in_fewer_bits_of_simhash(model):
+    elm, near, oak = (
+        int(model.predict(look_of("fir"), " ".join(words), DEFAULTS).simhash, 16)
+        for words in (words_of("elm"), words_of("elm")[3:], words_of("oak"))
+    )
+    assert (elm ^ near).bit_count() < 50 < 90 < (elm ^ oak).bit_count()
 
 
 def test_pages_that_look_alike_differ_in_fewer_bits_of_simhash(model):
