@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import takewhile
 from pathlib import Path
 
 from olefile import OleFileIO
@@ -45,25 +45,26 @@ def _document_values(header: bytes, table: bytes) -> bytes:
 
 
 # From MS-XLS.
-_FORMULA, _FORMULA_TEXT, _NUMBER, _LABEL = 0x06, 0x207, 0x203, 0x204
+_FORMULA, _FORMULA_TEXT, _NUMBER, _LABEL, _TRUTH_OR_ERROR = 0x06, 0x207, 0x203, 0x204, 0x205
+# These may follow a formula's record: a shared formula, an array formula, and a result that is text.
+_OF_A_FORMULA = (0x4BC, 0x221, _FORMULA_TEXT)
 _CELL_FORMAT, _ENCRYPTED, _HEADER, _FOOTER = 0xE0, 0x2F, 0x14, 0x15
-_IS_VOLATILE = b"\x19\x01"
+# How a formula starts if it is worked out at each opening, or stands in a record of its own.
+_VOLATILE, _SHARED = b"\x19\x01", b"\x01"
 # No built-in format has both a month's name and the time, so the time is not shown.
 _SHORT_DATES, _DATE_WITH_MONTH_NAME = (b"\x0e\0", b"\x16\0"), b"\x0f\0"
 
 
 def _workbook_values(stream: bytes) -> bytes:
     patched = bytearray(stream)
-    for (kind, at, data), (next_kind, _, text) in pairwise(_records(stream)):
+    for kind, at, data in _records(stream):
         if kind == _ENCRYPTED:
             break
-        if kind == _FORMULA and data[22:24] == _IS_VOLATILE:
-            # A constant's record starts as a formula's does: with row, column and format, in six bytes.
-            if data[12:14] != b"\xff\xff":
-                struct.pack_into("<H", patched, at - 4, _NUMBER)
-            elif next_kind == _FORMULA_TEXT:  # one label takes the room of both records
-                struct.pack_into("<HH", patched, at - 4, _LABEL, len(data) + 4 + len(text))
-                patched[at + 6 : at + 6 + len(text)] = text
+        # Programs that cannot work out a formula save a result of zero.
+        if kind == _FORMULA and (any(data[6:14]) or data.startswith((_VOLATILE, _SHARED), 22)):
+            following = takewhile(lambda record: record[0] in _OF_A_FORMULA, _records(stream, at + len(data)))
+            constant = _as_constant(data, {other: content for other, _, content in following})
+            patched[at - 4 : at - 4 + len(constant)] = constant
         elif kind == _CELL_FORMAT and data[2:4] in _SHORT_DATES:
             patched[at + 2 : at + 4] = _DATE_WITH_MONTH_NAME
         elif kind in (_HEADER, _FOOTER):
@@ -71,8 +72,22 @@ def _workbook_values(stream: bytes) -> bytes:
     return bytes(patched)
 
 
-def _records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
-    at = 0
+def _as_constant(formula: bytes, following: dict[int, bytes]) -> bytes:
+    """The start of a record that holds the saved result, and takes the room of the formula's records."""
+    cell, result = formula[:6], formula[6:14]
+    if not result.endswith(b"\xff\xff"):
+        kind, value = _NUMBER, result
+    elif _FORMULA_TEXT in following:
+        kind, value = _LABEL, following[_FORMULA_TEXT]
+    elif result[0] in (1, 2):
+        kind, value = _TRUTH_OR_ERROR, bytes([result[2], result[0] - 1])
+    else:  # it is empty, so it may never have been worked out
+        return b""
+    size = len(formula) + sum(4 + len(content) for content in following.values())
+    return struct.pack("<HH", kind, size) + cell + value
+
+
+def _records(stream: bytes, at: int = 0) -> Iterator[tuple[int, int, bytes]]:
     while at + 4 <= len(stream):
         kind, size = struct.unpack_from("<HH", stream, at)
         yield kind, at + 4, stream[at + 4 : at + 4 + size]

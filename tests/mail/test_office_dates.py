@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 
 from tests.mail.files import open_document_file, xlsx, zipped
@@ -48,6 +49,19 @@ def test_an_xls_text_that_is_made_from_todays_date_stays_as_saved(text_of, tmp_p
     content = converted_to("xls", tmp_path, xlsx(*cells))
     content = re.sub(rb"(?<=Bonn, )\d\d\.\d\d\.\d{4}", b"04.03.2021", content)
     assert text_of(content).splitlines()[:2] == ["Bonn, 04.03.2021", "42"]
+
+
+def test_an_xls_formula_that_several_cells_share_stays_as_saved(text_of, tmp_path):
+    formulas = ("TODAY()", '"Bonn, "&amp;TEXT(TODAY(),"dd.mm.yyyy")', "TODAY()&lt;50")
+    cells = (f'<c s="{int(formula == "TODAY()")}"><f>{formula}</f></c>' for formula in formulas for _ in "ab")
+    content = converted_to("xls", tmp_path, xlsx(*cells))
+    assert len(re.findall(rb"\xbc\x04.\0.\0.\0\0\0", content, re.DOTALL)) == 3, "no formula is shared"
+    today = re.search(rb"\x06\0\x1b\0{5}[\x0f-\x20]\0(.{8})", content, re.DOTALL)[1]
+    content = content.replace(today, struct.pack("<d", MARCH_4))
+    content = re.sub(rb"(?<=Bonn, )\d\d\.\d\d\.\d{4}", b"04.03.2021", content)
+    content = content.replace(b"\x01\0\0\0\0\0\xff\xff", b"\x01\0\x01\0\0\0\xff\xff")
+    content = re.sub(rb"(?<=\xe0\0\x14\0..)\xa5\0", b"\x0e\0", content)
+    assert text_of(content).splitlines()[:6] == 2 * ["4-Mar-21"] + 2 * ["Bonn, 04.03.2021"] + 2 * ["1"]
 
 
 def test_an_xls_date_with_a_time_does_not_put_the_month_first(text_of, tmp_path):
