@@ -43,11 +43,12 @@ def with_parties(
 def unless_self_billed(result: DocumentResult) -> DocumentResult:
     """It looks like a supplier's invoice or credit note, but is the user's own sale."""
     record = result.record
-    is_guess = record.outcome is Outcome.ROUTED and record.reason_code != "known_sender"
+    is_guess = record.reason_code != "known_sender"
     if not (is_guess and is_invoice(record.label) and SELF_BILLING.search(plain(result.text))):
         return result
-    unsure = {"outcome": Outcome.REVIEW, "reasons": (Reason.of("self_billing", label=record.label),)}
-    return result.model_copy(update={"record": record.model_copy(update=unsure)})
+    doubts = () if record.outcome is Outcome.ROUTED else record.reasons
+    reasons = (*doubts, Reason.of("self_billing", label=record.label))
+    return result.replace(record=record.replace(outcome=Outcome.REVIEW, reasons=reasons))
 
 
 def _with_iban_settled(record: Record, options: Options) -> Record:

@@ -2,7 +2,8 @@ import pytest
 
 from pipelines.domain.accounts import accounts_in
 from pipelines.domain.options import Options
-from pipelines.domain.record import Mail
+from pipelines.domain.reasons import Reason
+from pipelines.domain.record import Mail, Outcome
 from pipelines.senders.screening import unless_self_billed
 from tests.senders.invoices import pages_of, result_of, values
 
@@ -151,3 +152,12 @@ def test_accounts_as_they_are_printed(text, accounts):
 )
 def test_self_billing_is_no_suppliers_credit_note(words, outcome):
     assert unless_self_billed(result_of(invoice(more=words), label="credit_note")).record.outcome == outcome
+
+
+def test_self_billing_is_also_said_of_a_document_whose_class_is_in_doubt():
+    result = result_of(invoice(more="SELF-BILLING"), label="invoice")
+    unsure = result.record.replace(
+        outcome=Outcome.REVIEW, reasons=(Reason.of("unfamiliar", label="invoice"),)
+    )
+    reasons = unless_self_billed(result.replace(record=unsure)).record.reasons
+    assert [reason.code for reason in reasons] == ["unfamiliar", "self_billing"]

@@ -3,6 +3,9 @@
 from pipelines.domain.record import Outcome, Record
 from workers.domain.decision import Decision
 
+# The document looks like its label, but says that it is something else.
+LOOK_ALIKES = ("self_billing", "contradicted")
+
 
 def may_be_a_stack(decision: Decision, record: Record) -> bool:
     if record.outcome is not Outcome.REVIEW:
@@ -17,7 +20,8 @@ def is_unchecked(record: Record) -> bool:
 
 
 def needs_care(decision: Decision, record: Record) -> bool:
-    """Whether it waits for another cause than its class, which a high confidence must not drown."""
+    """Whether it waits for another cause than low confidence, which a thumbnail would not show."""
     needed = record.explanation[0].threshold if record.explanation else None
     confident = (record.confidence or 0) >= (needed or 1)
-    return record.outcome is Outcome.REVIEW and (confident or record.id in decision.held)
+    is_look_alike = any(reason.code in LOOK_ALIKES for reason in record.reasons)
+    return record.outcome is Outcome.REVIEW and (confident or is_look_alike or record.id in decision.held)
