@@ -107,6 +107,11 @@ class Options(Strict):
     def party_lists(self) -> dict[str, ListFile]:
         return {party: self.lists[name] for party, name in self.parties.items()}
 
+    @property
+    def needs_first_page(self) -> bool:
+        """Whether the first page of each document is read in full before it is routed."""
+        return False
+
     def marks_a_separator(self, barcodes: Iterable[str]) -> bool:
         values = {value.strip().casefold() for value in barcodes}
         return self.split != "none" and any(value.casefold() in values for value in self.separators)

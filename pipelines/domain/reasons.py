@@ -48,6 +48,7 @@ SENTENCES = {
     # Routes
     "same_invoice": "It has the same issuer and number as {first}.",
     "same_number": "It has the same issuer and number as {first}, but not the same date and total.",
+    "marked_personal": "It is marked personal, so a member of a closed queue must say where it goes.",
     "no_route": "No route takes this document.",
     "route_in_doubt": "The rule '{rule}' depends on {doubts}.",
     "always": "The rule '{rule}' applies whatever the confidence.",

@@ -97,7 +97,8 @@ def tasks_for(state: DocumentState, span: Span, policy: Policy) -> dict[int, Pag
             return dict.fromkeys(sorted(unread), PageTask.READ_IN_FULL)
     needs = needs_of(state, span, policy)
     known = state.read_in_full if needs.pictures else state.read_in_full | state.own_text_first
-    return {page: PageTask.READ_IN_FULL for page in needs.pages(span) if page not in known}
+    wanted = needs.pages(span) or (span.content[:1] if policy.options.needs_first_page else [])
+    return {page: PageTask.READ_IN_FULL for page in wanted if page not in known}
 
 
 def needs_of(state: DocumentState, span: Span, policy: Policy) -> Needs:

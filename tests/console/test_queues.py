@@ -1,15 +1,22 @@
 """What a closed queue holds, and the slips in a config that would close nothing."""
 
+import json
 import shutil
 
 import pytest
 
 from pipelines.domain.errors import UsageError
-from pipelines.domain.record import Container, Mail, Outcome, PageExplanation, Record
+from pipelines.domain.reasons import Reason
+from pipelines.domain.record import Container, Guess, Mail, Outcome, PageExplanation, Record
+from pipelines.domain.result import DocumentResult
+from pipelines.samples.generate import as_scan
+from pipelines.samples.kinds import letter
+from pipelines.samples.phrases import Wording
+from pipelines.samples.sheet import Sheet, to_pdf
 from tests.support.console import ConsoleSite, as_, tokens
 from workers.console.access import Person
 from workers.console.requester import Requester
-from workers.delivery.decide import closed_like_its_kind
+from workers.delivery.decide import closed_like_its_kind, route_results
 from workers.feedback.cards import CandidateEvaluation, HeldOutScore, VersionCard
 from workers.feedback.examples import example_name
 from workers.feedback.runs import RetrainingResult, RetrainingRun, RunLog
@@ -208,6 +215,51 @@ def test_only_a_members_confirmed_act_opens_a_document(hr, form):
 )
 def test_copies_evidence_and_personal_mail_are_closed_also_when_they_are_routed(hr, facts, closed):
     assert is_open(hr, read(hr, "a.pdf", Outcome.ROUTED, **facts)) != closed
+
+
+@pytest.mark.parametrize(
+    ("queue", "key", "words", "rule"),
+    [
+        ({"route": "personnel"}, "a.pdf", "Private and confidential", None),
+        ({"route": "personnel"}, "a.pdf", "Private and confidential\nA grievance", "personnel"),
+        ({"route": "personnel"}, "a.pdf", "Confidential", "letters"),
+        ({"folder": "hr/"}, "hr/a.pdf", "Private and confidential", "letters"),
+        ({"label": "letter"}, "a.pdf", "Private and confidential", "letters"),
+        ({"label": "resume"}, "a.pdf", "Private and confidential", None),
+        ({"label": "resume", "groups": None}, "a.pdf", "Private and confidential", "letters"),
+    ],
+)
+def test_personal_mail_takes_no_route_that_is_open_to_others(tmp_path, tiny, queue, key, words, rule):
+    site, maybe = site_with(tmp_path, tiny, queue), [Guess(label="resume", confidence=0.03)]
+    record = Record(
+        id="0",
+        source=key,
+        sha256="0",
+        outcome="routed",
+        label="letter",
+        reasons=(),
+        pages=1,
+        runners_up=maybe,
+    )
+    (routed,) = route_results(site.settings, site.state, [DocumentResult(record=record, text=words)], key)
+    assert routed.record.rule == rule
+    assert (routed.record.reason_code == "marked_personal") == (routed.route is None) == (rule is None)
+
+
+def test_a_scan_is_read_for_a_personal_mark_though_its_class_needs_no_reading(tmp_path, tiny):
+    sheet = Sheet("sans", 11, 70)
+    letter(sheet, Wording(0))
+    sheet.line("Private and confidential")
+    as_scan(to_pdf([sheet])).save(tmp_path / "a.png")
+    site = site_with(tmp_path, tiny, {"route": "all"})
+    site.configure(routes=[{"to": "out/", "always": True}], text_check="never")
+    assert json.loads(site.run("classify", "--json", "a.png").stdout)["reason_code"] == "marked_personal"
+
+
+def test_a_member_routes_personal_mail_and_it_stays_closed(hr):
+    marked = read(hr, text="Private and confidential", held=True, reason=[Reason.of("marked_personal")])
+    hr.act(marked, "label", label="letter")
+    assert hr.document(marked)["record"]["outcome"] == "routed" and not is_open(hr, marked)
 
 
 @pytest.mark.parametrize(("name", "guess"), [("payslip_x.pdf", "letter"), ("locked.pdf", "payslip")])

@@ -142,6 +142,11 @@ class Settings(Options):
     def _config_version(self) -> str:
         return config_version(self, self.routes)
 
+    @property
+    def needs_first_page(self) -> bool:
+        """It may be marked personal."""
+        return bool(self.console.closed_queues)
+
     def location_of(self, text: str) -> Location:
         return Location.parse(text, self.folder)
 

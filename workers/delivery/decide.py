@@ -12,7 +12,7 @@ from pipelines.domain.stage import Stage
 from pipelines.flow.state import ArtifactCache, DocumentState, Expired
 from pipelines.routing.choice import needs_text
 from workers.config.settings import Settings
-from workers.delivery.plan import RoutedResult, destinations, held, plan, route_result
+from workers.delivery.plan import RoutedResult, destinations, held, plan, route_new_result, route_result
 from workers.delivery.queues import ADMINS_ONLY, closed_among, keeping_in, plausible_labels, queues_within
 from workers.delivery.sidecars import SidecarPairing
 from workers.domain.decision import AWAITING_SECOND_PERSON, Decision, upload_id_of
@@ -99,7 +99,7 @@ def route_results(
     """Routes the results of one upload, whose path below the inbox is `key`."""
     records = mark_duplicates(state, (result.record for result in results), register=register)
     return [
-        route_result(settings.routes, result.replace(record=record), key)
+        route_new_result(settings, result.replace(record=record), key)
         for result, record in zip(results, records, strict=True)
     ]
 

@@ -14,7 +14,7 @@ from pipelines.routing.mailto import MAILTO, is_mail, recipients
 from pipelines.routing.route import Route
 from pipelines.routing.templates import cut_to_bytes, delivered_name, render, root_of
 from workers.config.settings import Settings
-from workers.delivery.queues import kept_closed
+from workers.delivery.queues import exposes_personal_mail, kept_closed
 from workers.domain.decision import Decision, Delivery, File, shown_address
 from workers.domain.upload import Upload
 
@@ -43,6 +43,14 @@ def route_result(routes: Sequence[Route], result: DocumentResult, key: str) -> R
         routes, result.record, key, result.text, held=result.held, doubtful_words=result.doubtful_words
     )
     return RoutedResult(result.replace(record=record), route)
+
+
+def route_new_result(settings: Settings, result: DocumentResult, key: str) -> RoutedResult:
+    """For one that no person has seen. Personal mail waits for the members of the closed queues."""
+    routed = route_result(settings.routes, result, key)
+    if routed.route and exposes_personal_mail(settings, key, routed.result):
+        return held(result, Reason.of("marked_personal"), *result.record.reasons)
+    return routed
 
 
 def held(result: DocumentResult, *reasons: Reason) -> RoutedResult:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from pipelines.analysis.catalogue import kind_of
 from pipelines.domain.folding import fold, plain
 from pipelines.domain.record import Outcome, Record
+from pipelines.domain.result import DocumentResult
 from pipelines.routing.choice import choose_route, named, possible_routes
 from workers.config.console import ReviewQueue
 from workers.config.settings import Settings
@@ -40,15 +41,25 @@ def queues_of(settings: Settings, decision: Decision, record: Record, *, unread:
 
     With `unread`, a closed queue also holds what its words may yet be found in.
     """
-    queues = settings.console.queues
-    found = {name for name, queue in queues.items() if _lies_in(queue, settings, decision, record, unread)}
+    queues, key = settings.console.queues, decision.upload.key
+    result = decision.result(record.id).replace(record=record)
+    found = {name for name, queue in queues.items() if _lies_in(queue, settings, key, result, unread)}
     found |= {name if name in queues else ADMINS_ONLY for name in record.kept_in}
-    if marked := UPLOADED_INTO.search(decision.upload.key):
+    if marked := UPLOADED_INTO.search(key):
         found.add(next((name for name in queues if marker(name) == marked[1]), ADMINS_ONLY))
     closed = settings.console.closed_queues
-    if closed and not record.decided_by and found.isdisjoint(closed) and _is_personal(decision, record):
+    if closed and not record.decided_by and found.isdisjoint(closed) and _is_personal(result):
         found.update(closed)
     return found
+
+
+def exposes_personal_mail(settings: Settings, key: str, routed: DocumentResult) -> bool:
+    """Whether it is marked personal, and no closed queue is meant for its route, class or folder."""
+    if not (closed := settings.console.closed_queues) or not _is_personal(routed):
+        return False
+    # A class that it merely may have closes it in the console, but does not change where it is delivered.
+    certain = routed.replace(record=routed.record.replace(runners_up=(), explanation=(), duplicate_of=None))
+    return not any(_lies_in(queue, settings, key, certain, unread=False) for queue in closed.values())
 
 
 def queues_within(settings: Settings, decision: Decision, *, unread: bool = True) -> dict[str, set[str]]:
@@ -117,16 +128,14 @@ def marker(queue_name: str) -> str:
     return "closed-" + hashlib.sha256(queue_name.encode()).hexdigest()[:8]
 
 
-def _lies_in(
-    queue: ReviewQueue, settings: Settings, decision: Decision, record: Record, unread: bool
-) -> bool:
-    key = fold(decision.upload.key).lstrip("/")
-    if queue.folder and not any(key.startswith(plain_folder(name)) for name in queue.folder):
+def _lies_in(queue: ReviewQueue, settings: Settings, key: str, result: DocumentResult, unread: bool) -> bool:
+    path, record = fold(key).lstrip("/"), result.record
+    if queue.folder and not any(path.startswith(plain_folder(name)) for name in queue.folder):
         return False
     labels = plausible_labels(record) if queue.is_closed else {record.label or ""}
     own = class_names(settings, queue) if queue.is_closed else []
     if own and not record.pages:
-        labels |= _named_in(PurePosixPath(key).stem, own)
+        labels |= _named_in(PurePosixPath(path).stem, own)
 
     def has_one_of(names: Iterable[str]) -> bool:
         return any(settings.taxonomy.covers(name, label) for name in names for label in labels)
@@ -136,15 +145,15 @@ def _lies_in(
     # Its class counts also where a route further up has taken it.
     if not queue.route or (not queue.label and has_one_of(own)):
         return True
-    routes = _routes_of(settings, decision, record, labels, closed=queue.is_closed, unread=unread)
+    routes = _routes_of(settings, key, result, labels, closed=queue.is_closed, unread=unread)
     return not set(queue.route).isdisjoint(routes)
 
 
 def _routes_of(
-    settings: Settings, decision: Decision, record: Record, labels: set[str], *, closed: bool, unread: bool
+    settings: Settings, key: str, result: DocumentResult, labels: set[str], *, closed: bool, unread: bool
 ) -> Iterator[str]:
     """Those that took the document, or that might take it under one of these labels."""
-    key, result = decision.upload.key, decision.result(record.id)
+    record = result.record
     if record.rule:
         yield record.rule
     if record.outcome is Outcome.ROUTED and not (closed and (record.duplicate_of or record.routed_by_hand)):
@@ -180,6 +189,6 @@ def _named_in(file_name: str, labels: Iterable[str]) -> set[str]:
     }
 
 
-def _is_personal(decision: Decision, record: Record) -> bool:
-    first_page = decision.texts.get(record.id, "").lstrip("\f").partition("\f")[0]
+def _is_personal(result: DocumentResult) -> bool:
+    first_page = result.text.lstrip("\f").partition("\f")[0]
     return bool(MARKED_PERSONAL.search(plain(first_page)))

@@ -12,7 +12,7 @@ from pipelines.flow.local import classify_files
 from pipelines.flow.pipeline import Pipeline
 from pipelines.routing.duplicates import compared, invoice_keys
 from workers.config.settings import Settings
-from workers.delivery.plan import destinations, route_result
+from workers.delivery.plan import destinations, route_new_result
 from workers.domain.upload import Upload
 
 
@@ -53,7 +53,7 @@ class DryRun:
     def _routed(self, result: DocumentResult, key: str) -> Record:
         settings = self._settings
         marked = result.replace(record=self._with_duplicate_marked(result.record))
-        routed = route_result(settings.routes, marked, key)
+        routed = route_new_result(settings, marked, key)
         record = routed.record
         uploaded_at = record.uploaded_at or datetime.now(UTC)
         upload = Upload(id=record.id, inbox=settings.inbox, key=key, size=0, uploaded_at=uploaded_at)
