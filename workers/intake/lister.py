@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from redis import RedisError
 
+from pipelines.domain.stage import Stage
 from workers.config.settings import Settings
 from workers.describe import describe
 from workers.domain.problem import Problem, ProblemKind
@@ -26,6 +27,8 @@ from workers.storage.stores import establish, is_folder
 REST_PER_SECOND_OF_LISTING, IDLE_REST_PER_SECOND_OF_LISTING = 20, 4
 # Each listing of a bucket costs money, so they get rarer while nothing arrives: by a second each minute.
 LONGEST_IDLE_REST_SECONDS = 10
+# While more uploads than this wait to be prepared, a new one would wait too, so a listing can be put off.
+SUPPLY, LONGEST_DELAY_SECONDS = 16, 10
 REPORT_SECONDS = 120
 
 
@@ -124,10 +127,14 @@ class InboxLister:
         )
 
     def _rest(self, found: Findings, seconds: float) -> None:
-        """Ends early when a sweep would find something to do."""
+        """Ends early when a sweep would find something to do, and late while the workers have enough."""
         intake, until = self._settings.intake, time.monotonic() + seconds
-        while not self._stopping.wait(min(0.25, seconds)) and time.monotonic() < until:
+        # A file in a folder settles only between two listings.
+        delay = 0 if intake.sweep_seconds or is_folder(self._settings.inbox) else LONGEST_DELAY_SECONDS
+        while not self._stopping.wait(min(0.25, seconds)):
             backlog = self._monitor.backlog()
+            if time.monotonic() >= until + delay * (backlog.jobs[Stage.PREPARE]["ready"] > SUPPLY):
+                return
             wiped = "left_out" not in backlog.notes
             working = backlog.total - sum(standings[SCHEDULED] for standings in backlog.jobs.values())
             has_room = self.overflowed and working < intake.max_waiting / 2

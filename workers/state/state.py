@@ -114,7 +114,7 @@ class State:
 
     def add_receipt(self, upload_id: str, number: int, of: Delivery | str | None = None) -> bool:
         """Marks a whole decision as delivered, or one step of it. False if it was marked before."""
-        return self.store.create(_receipt_key(upload_id, number, of), b"1")
+        return self.store.create(_receipt_key(upload_id, number, of), b"")  # a store writes no block for it
 
     def has_receipt(self, upload_id: str, number: int, of: Delivery | str | None = None) -> bool:
         return self.store.exists(_receipt_key(upload_id, number, of))

@@ -10,7 +10,7 @@ NEAR_SECONDS = 600
 
 
 def note_scan(state: State, scan: Upload) -> None:
-    state.store.create(stem_key(scan), b"1")
+    state.store.create(stem_key(scan), b"")
 
 
 def scans_near(state: State, upload: Upload) -> Iterator[str]:
