@@ -21,9 +21,11 @@ class StoreContract:
         )
 
     def test_only_the_first_creation_counts(self, store):
-        assert store.create("decision", b"first")
-        assert not store.create("decision", b"second")
-        assert store.read("decision") == b"first"
+        for key, body in (("decision", b"first"), ("receipt", b"")):
+            assert store.create(key, body)
+            assert not store.create(key, b"second")
+            assert store.read(key) == body and store.exists(key)
+        assert sorted(entry.key for entry in store.entries()) == ["decision", "receipt"]
 
     def test_a_race_to_create_has_one_winner(self, store):
         with ThreadPoolExecutor(2) as racers:
