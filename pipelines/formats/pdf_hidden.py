@@ -118,7 +118,7 @@ def switched_off(objects: Iterable[Any]) -> Iterator[None]:
 
 
 def address_of(handle: Any) -> Address:
-    return ctypes.addressof(handle.contents) if handle else 0
+    return int.from_bytes(handle)
 
 
 def _pieces(layer: pdfium.PdfTextPage, characters: str) -> tuple[list[_Piece], NDArray[np.float64]]:

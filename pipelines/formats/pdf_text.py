@@ -66,7 +66,7 @@ def own_text(page: pdfium.PdfPage, draw: Callable[..., Pixels], shown: Pixels | 
     lines += (line for text, box in typed for line in typed_lines(text, box, frame.aspect))
     if not lines:
         return None
-    text = PageText(
+    text = PageText.model_construct(  # validation would build each word again
         lines=in_reading_order(lines),
         aspect=frame.aspect,
         source="ocr" if of_a_scan else "text",

@@ -61,7 +61,9 @@ def turn(pixels: Pixels, quarters: int) -> Pixels:
 
 def cell_means(image: cv2.typing.MatLike, side: int) -> cv2.typing.MatLike:
     """The mean of each whole square of a grid laid from the top left."""
-    return np.diff(np.diff(cv2.integral(image)[::side, ::side], axis=0), axis=1) / side**2
+    rows, columns = image.shape[0] // side, image.shape[1] // side
+    strips = image[: rows * side, : columns * side].reshape(rows, side, columns * side).sum(1, np.uint16)
+    return np.asarray(strips.reshape(rows, columns, side) @ np.ones(side, np.float32) / side**2)
 
 
 def as_pixels(array: object) -> Pixels:

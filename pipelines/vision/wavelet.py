@@ -1,7 +1,6 @@
 """Reduces a page to the low-frequency (LL) band of its discrete wavelet transform."""
 
 import numpy as np
-from PIL import Image
 
 from pipelines.domain.arrays import Pixels
 
@@ -14,8 +13,11 @@ def ll_band(pixels: Pixels, wavelet: str, level: int) -> Pixels:
 
 
 def _halve_by_haar(pixels: Pixels) -> Pixels:
-    # Haar's LL band is the mean of each two-by-two block, which Pillow takes much faster.
-    return np.asarray(Image.fromarray(pixels).reduce(2))
+    import cv2
+
+    # Haar's LL band is the mean of each two-by-two block, which OpenCV takes much faster.
+    even = cv2.copyMakeBorder(pixels, 0, pixels.shape[0] % 2, 0, pixels.shape[1] % 2, cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _halve(pixels: Pixels, wavelet: str) -> Pixels:

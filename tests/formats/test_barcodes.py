@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from typer.testing import CliRunner
 
 from pipelines.domain.errors import UsageError
+from pipelines.formats.barcodes import barcode_values
 from pipelines.formats.separator import separator_sheet
 from tests.support.pages import bilevel, encoded, read_pages, text_page
 from workers.cli.main import app
@@ -48,6 +49,19 @@ def test_a_small_label_on_a_full_page_is_read(read, kind, scale):
     assert read(encoded(page.rotate(1, Image.Resampling.BILINEAR, fillcolor=255), "JPEG"))[0].barcodes == (
         "4006381333931",
     )
+
+
+def test_a_faint_label_is_read_beside_black_print(read):
+    code = zxingcpp.create_barcode("4006381333931", zxingcpp.BarcodeFormat.Code128).to_image(scale=3)
+    page = text_page(dpi=300)
+    page.paste(Image.fromarray(np.maximum(code, 150)), (1501, 81))
+    assert read(encoded(page, "PNG"))[0].barcodes == ("4006381333931",)
+
+
+def test_a_ruled_table_is_not_drawn_again_as_if_it_were_bars():
+    table = np.full((1750, 1240), 255, np.uint8)
+    table[200:1500:20, 100:1100] = table[201:1500:20, 100:1100] = 0
+    assert barcode_values(table, finer=pytest.fail) == ()
 
 
 def test_a_page_of_text_has_no_barcodes(read):
