@@ -41,6 +41,7 @@ AMOUNT = re.compile(
     """,
     re.VERBOSE,
 )
+_DIGIT = re.compile(r"\d")  # far quicker to rule out
 
 
 class PrintedAmount(NamedTuple):
@@ -54,7 +55,7 @@ class PrintedAmount(NamedTuple):
 
 
 def find_amounts(text: str, decimal_mark: str | None = None) -> Iterator[PrintedAmount]:
-    for found in AMOUNT.finditer(text):
+    for found in AMOUNT.finditer(text) if _DIGIT.search(text) else ():
         number = found["number"]
         whole, mark, fraction = _parts(number)
         ambiguous = False

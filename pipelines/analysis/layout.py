@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipelines.analysis.dewarping import flat_boxes
@@ -14,6 +15,7 @@ LONGEST_LINE = 400
 MOST_LINES = 2000
 # How far a row may rise or fall along its length, on a crooked scan or a photo.
 SLOPE = 0.015
+_START = itemgetter(0)
 
 
 class LayoutLine:
@@ -35,8 +37,8 @@ class LayoutLine:
 
     def x_at(self, offset: int) -> float:
         """Where a character starts, as a share of the page's width."""
-        start, word = next(found for found in reversed(self.words) if found[0] <= offset)
-        return word.box.left + word.box.width * min((offset - start) / len(word.text), 1)
+        start, (text, box, _) = self.words[bisect_right(self.words, offset, key=_START) - 1]
+        return box.left + (box.right - box.left) * min((offset - start) / len(text), 1)
 
     @cached_property
     def row(self) -> list["LayoutLine"]:

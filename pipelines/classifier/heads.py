@@ -21,12 +21,11 @@ def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9), np.float32)
 
 
-def simhash(row: Floats) -> str:
+def simhash(slots: NDArray[np.intp], values: Floats) -> str:
     """The signs of a fixed random projection: rows that are alike differ in few of these bits."""
-    row = np.resize(row, (len(row) // SIMHASH_BITS + 1, SIMHASH_BITS))
-    coins = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(row.size // 8), np.uint8))
-    signs = 2 * coins.reshape(row.shape).view(np.int8) - 1
-    return np.packbits((row * signs).sum(axis=0) > 0).tobytes().hex()
+    coins = np.unpackbits(np.frombuffer(hashlib.shake_128().digest(slots.max(initial=0) // 8 + 1), np.uint8))
+    sums = np.bincount(slots % SIMHASH_BITS, np.where(coins[slots], values, -values), SIMHASH_BITS)
+    return np.packbits(sums > 0).tobytes().hex()
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class ImageHead:
         return self.rows(features) @ self.weights
 
     def simhash(self, features: Floats) -> str:
-        return simhash(self.rows(features))
+        slots = np.arange((len(features) // SIMHASH_BITS + 1) * SIMHASH_BITS)
+        return simhash(slots, np.resize(self.rows(features), len(slots)))
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,6 @@ class TextHead:
     def scores(self, terms: Terms) -> Floats:
         slots, values = self.row(terms)
         return values @ self.weights[slots]
-
-    def simhash(self, terms: Terms) -> str:
-        return simhash(np.bincount(*self.row(terms), len(self.idf)).astype(np.float32))
 
 
 class KeywordHead(TextHead):

@@ -10,7 +10,7 @@ from pipelines.analysis.titles import CLEAR, Title
 from pipelines.classifier import reasons
 from pipelines.classifier.combiner import features_of, probabilities
 from pipelines.classifier.described import Described, overruled
-from pipelines.classifier.heads import HintHead, ImageHead, TextHead
+from pipelines.classifier.heads import HintHead, ImageHead, TextHead, simhash
 from pipelines.classifier.keywords import Keywords
 from pipelines.classifier.page_lines import KnownText, OwnText, layout_at, stage_reached, text_at
 from pipelines.classifier.profiles import ClassKinds, Profile
@@ -133,7 +133,7 @@ class Model:
             else obstacle or reasons.doubtful(guesses, needed, target),
             explanation=seen,
             wants=None if sure or stage == stages[-1] else REGIONS[stage],
-            simhash=self.text_head.simhash(terms)
+            simhash=simhash(*self.text_head.row(terms))
             if features is None or TEXT_ALONE in stages
             else self.image_head.simhash(features),
             title=seen.title,

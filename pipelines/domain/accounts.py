@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
-from stdnum import iban
+from stdnum import iban, numdb
 
 MOST_CHECKED = 1000
 IBAN_LENGTHS = range(15, 35)
@@ -55,8 +56,15 @@ def valid_iban(text: str) -> str | None:
     compact = re.sub(r"[\s.-]", "", text)
     # Some countries' bank codes are four letters.
     readings = [compact, *(compact[:keep] + compact[keep:].translate(MISREAD_DIGITS) for keep in (2, 8))]
-    starts = dict.fromkeys(reading[:length].upper() for reading in readings for length in IBAN_LENGTHS)
+    starts = dict.fromkeys(reading[: _iban_length(compact[:2].upper())].upper() for reading in readings)
     return next((start for start in starts if iban.is_valid(start, check_country=False)), None)
+
+
+@lru_cache(maxsize=1024)
+def _iban_length(country: str) -> int:
+    """The registry gives the rest of an IBAN in a form such as "8!n10!n"."""
+    forms = "".join(facts.get("bban", "") for _, facts in numdb.get("iban").info(country))
+    return 4 + sum(map(int, re.findall(r"\d+", forms)))
 
 
 def _ibans(text: str) -> Iterator[tuple[int, str]]:

@@ -21,7 +21,7 @@ from pipelines.fields.currencies import currency_candidates
 from pipelines.fields.date_readings import date_candidates
 from pipelines.fields.party_names import name_candidates
 from pipelines.fields.references import reference_candidates
-from pipelines.fields.surroundings import LINE_PLACES, NEIGHBOURS, Surroundings, surroundings_of
+from pipelines.fields.surroundings import LINE_PLACES, NEIGHBOURS, Surroundings, line_places, surroundings_of
 from pipelines.fields.tokens import hashed, tokens_of, word_tokens
 
 # Two further rows follow the candidates', and compete with them for every field.
@@ -37,9 +37,6 @@ GENERATORS = (
 TEXTS, PLACES, RELATIONS = 6 + NEIGHBOURS, 3 + LINE_PLACES, 6
 HASHES, FIRST_CHARACTERS = 2**32, 4000
 MOST_CANDIDATES, MOST_COMPARED_NAMES = 4000, 300
-
-
-_hashed_cue = lru_cache(maxsize=4096)(hashed)
 
 
 class Relation(NamedTuple):
@@ -64,13 +61,14 @@ def describe(document: DocumentLayout, label: str | None) -> tuple[list[Candidat
     candidates += amounts.candidates[-MOST_CANDIDATES:]
     around = surroundings_of(document, {one.span.line for one in candidates})
     places = np.zeros((len(candidates) + 2, PLACES), np.float32)
-    for row, one in enumerate(candidates):
-        places[row] = _span_place(one.span) + around[one.span.line].place
+    if candidates:
+        by_line = dict(zip(around, line_places(document, around), strict=True))
+        places[:NOT_PRINTED] = np.hstack(
+            [[_span_place(one.span) for one in candidates], [by_line[one.span.line] for one in candidates]]
+        )
     return candidates, Features(
         *_texts(document, candidates, around),
-        _bags(
-            [list(map(_hashed_cue, own)) for own in _cues(document, candidates, label)], HASHES, scaled=False
-        ),
+        _bags(list(_cues(document, candidates, label)), HASHES, scaled=False),
         places,
         _all_relations(candidates, amounts.addends, around),
     )
@@ -114,20 +112,22 @@ def _span_place(span: TextSpan) -> list[float]:
     return [2 * line.x_at(span.start) - 1, 2 * line.x_at(span.end) - 1, len(span.text) / len(line.text)]
 
 
-def _cues(document: DocumentLayout, candidates: list[Candidate], label: str | None) -> Iterator[list[str]]:
+def _cues(document: DocumentLayout, candidates: list[Candidate], label: str | None) -> Iterator[list[int]]:
     first = document.pages[0]
     title = document.title.best if document.title.strength > CLEAR else None
-    shared = cues(
+    of_document = cues(
         label=label,
         title=title and min(title.kinds),
         source=first.source,
         lines=bucket(len(first.lines), (8, 16, 32, 64, 128)),
     )
+    shared = list(map(hashed, of_document))
     prints: dict[str, dict[str, set[LayoutLine]]] = defaultdict(lambda: defaultdict(set))
     for one in candidates:
         prints[one.type][one.key].add(one.span.line)
     of_value = {
-        (kind, key): cues(
+        (kind, key): _hashed_cues(
+            kind,
             prints=bucket(len(lines)),
             rivals=bucket(len(values)),
             nth=bucket(nth),
@@ -138,14 +138,16 @@ def _cues(document: DocumentLayout, candidates: list[Candidate], label: str | No
     }
     for one in candidates:
         legible = bucket(one.span.confidence, (0.6, 0.8, 0.9, 0.96, 0.99, 1))
-        here = cues(in_title=title is not None and one.span.line is title.line, legible=legible)
-        yield [
-            one.type,
-            *shared,
-            *(f"{one.type} {cue}" for cue in (*one.cues, *here, *of_value[one.type, one.key])),
-        ]
-    yield ["not printed", *shared]
-    yield ["not found", *shared]
+        in_title = title is not None and one.span.line is title.line
+        own = _hashed_cues(one.type, *one.cues, in_title=in_title, legible=legible)
+        yield [hashed(one.type), *shared, *own, *of_value[one.type, one.key]]
+    yield [hashed("not printed"), *shared]
+    yield [hashed("not found"), *shared]
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _hashed_cues(kind: str, *named: str, **facts: object) -> tuple[int, ...]:
+    return tuple(hashed(f"{kind} {cue}") for cue in (*named, *cues(**facts)))
 
 
 def _all_relations(

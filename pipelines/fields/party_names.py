@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from pipelines.analysis.document import DocumentLayout
@@ -28,8 +29,8 @@ LONGEST, MOST_BREAKS = 10, 2  # in words; within one name
 
 
 def name_candidates(document: DocumentLayout) -> Iterator[Candidate]:
-    domains = {parse_name(host.rpartition(".")[2]).key for host in DOMAIN.findall(document.text.lower())}
-    domains |= {parse_name(host.partition(".")[0]).key for host in DOMAIN.findall(document.text.lower())}
+    hosts = (host.split(".") for host in DOMAIN.findall(document.text.lower()))
+    domains = {parse_name(part).key for parts in hosts for part in (parts[0], parts[-1])}
     everything = re.sub(r"[\W_]", "", plain(document.text))
     for page in dict.fromkeys([document.pages[0], document.pages[-1]]):
         for line in page.lines:
@@ -59,8 +60,9 @@ def _pieces(line: LayoutLine) -> Iterator[tuple[TextSpan, str, str]]:
     ends = {start: "break" for start, _ in breaks}
     ends |= {found.end(): "form" for found in LAST_WORD.finditer(text) if _is_legal_form(found[0])}
     seen, rest = set(), _continuation(line)
+    in_order = sorted((ends | {len(text): "line"}).items())
     for start, opening in (starts | {0: "line"}).items():
-        later = [(end, how) for end, how in sorted((ends | {len(text): "line"}).items()) if end > start]
+        later = [(end, how) for end, how in in_order if end > start]
         for end, closing in later[: MOST_BREAKS + 1]:
             value = text[start:end].strip(EDGE)
             if value not in seen and _may_be_name(value, starts_line=opening == "line"):
@@ -90,6 +92,7 @@ def _continuation(line: LayoutLine) -> tuple[str, str] | None:
     return (rest, " ".join(signs)) if signs else None
 
 
+@lru_cache(maxsize=8192)
 def _is_legal_form(word: str) -> bool:
     return len(word) < 14 and parse_name(f"x {word}").key == "x"
 

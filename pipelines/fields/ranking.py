@@ -84,17 +84,17 @@ class FieldModel(NamedTuple):
 def _ranking(candidates: list[Candidate], scores: Floats) -> Ranking:
     """A value's probability is the sum over the places where it is printed."""
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    shares = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+    shares = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0).tolist()
     prints = defaultdict(list)
-    for row in np.argsort(-shares[:NOT_PRINTED], kind="stable").tolist():
+    for row in sorted(range(len(candidates)), key=shares.__getitem__, reverse=True):
         prints[candidates[row].key].append(row)
     values = []
     for rows in prints.values():
-        first, probability = candidates[rows[0]], float(shares[rows].sum())
+        first, probability = candidates[rows[0]], sum(map(shares.__getitem__, rows))
         if CHECK_FAILED in first.cues:
             probability /= 2
         values.append(RankedValue(first.value, probability, [candidates[row].span for row in rows]))
-    return Ranking(sorted(values, key=lambda value: -value.probability), float(shares[NOT_PRINTED]))
+    return Ranking(sorted(values, key=lambda value: -value.probability), shares[NOT_PRINTED])
 
 
 @cache

@@ -2,11 +2,15 @@
 
 import math
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from pipelines.analysis.document import DocumentLayout
 from pipelines.analysis.layout import LayoutLine
+from pipelines.domain.arrays import Floats
 
 NEIGHBOURS = 13
 LINE_PLACES = 10 + 5 * NEIGHBOURS
@@ -19,7 +23,6 @@ REACH, BLOCK_GAP = 6, 1.1
 class Surroundings(NamedTuple):
     neighbours: list[LayoutLine | None]  # the first is the line above
     block: LayoutLine  # the first line of its paragraph or address
-    place: list[float]
 
 
 def surroundings_of(document: DocumentLayout, lines: set[LayoutLine]) -> dict[LayoutLine, Surroundings]:
@@ -45,15 +48,33 @@ def surroundings_of(document: DocumentLayout, lines: set[LayoutLine]) -> dict[La
         neighbours = [up, above(up), above(above(up)), down, below(down), below(below(down))]
         neighbours += [next(iter(cells), None) for cells in (line.to_the_left, line.to_the_right)]
         neighbours += [headings[line], blocks[line], label(line), label(up), label(down)]
-        return Surroundings(neighbours, blocks[line], _place(line, neighbours, document))
+        return Surroundings(neighbours, blocks[line])
 
     return {line: around(line) for line in document.lines if line in lines}
 
 
-def _place(line: LayoutLine, around: list[LayoutLine | None], document: DocumentLayout) -> list[float]:
+def line_places(document: DocumentLayout, around: Mapping[LayoutLine, Surroundings]) -> Floats:
+    """For each line: where it stands on its page, and how each of its neighbours lies to it."""
+    numbers = {line: number for number, line in enumerate(document.lines)}
+    edges = np.array([(line.left, line.top, line.right, line.bottom, line.height) for line in document.lines])
+    # A missing neighbour is taken for the line itself, and then left out.
+    others = np.array([[numbers[other or line] for other in around[line].neighbours] for line in around])
+    exists = np.array([[other is not None for other in around[line].neighbours] for line in around])
+    left, top, right, bottom, height = edges[[numbers[line] for line in around]].T[:, :, None]
+    lefts, tops, rights, bottoms, heights = edges[others].transpose(2, 0, 1)
+    unit = np.minimum(height, heights)
+    down = (np.maximum(top, tops) - np.minimum(bottom, bottoms)) / unit
+    across = (np.maximum(left, lefts) - np.minimum(right, rights)) / unit
+    apart = np.maximum(down / 2, across / 12).clip(0), abs(left - lefts) / unit, abs(right - rights) / unit
+    beside = np.dstack([exists, *(np.exp(-one) for one in apart), np.tanh(np.log(heights / height))])
+    on_page = [_on_page(line, document) for line in around]
+    return np.hstack([on_page, (beside * exists[..., None]).reshape(len(around), -1)], dtype=np.float32)
+
+
+def _on_page(line: LayoutLine, document: DocumentLayout) -> list[float]:
     page = line.page
     top, bottom = page.lines[0].top, page.lines[-1].bottom
-    place = [
+    return [
         3 * line.middle - 1.5,
         3 * (line.middle - top) / max(bottom - top, line.height) - 1.5,
         math.exp(-(line.top - top) / page.usual_height / 4),
@@ -65,16 +86,3 @@ def _place(line: LayoutLine, around: list[LayoutLine | None], document: Document
         math.log1p(len(line.to_the_right)),
         min(page.aspect, 1.5),
     ]
-    for other in around:
-        if other is None:
-            place += [0] * 5
-            continue
-        unit = min(line.height, other.height)
-        place += [
-            1,
-            math.exp(-max(line.gap(other) / 2, -line.overlap(other) / unit / 12, 0)),
-            math.exp(-abs(line.left - other.left) / unit),
-            math.exp(-abs(line.right - other.right) / unit),
-            math.tanh(math.log(other.height / line.height)),
-        ]
-    return place

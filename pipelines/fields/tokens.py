@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from zlib import crc32
 
 from pipelines.domain.folding import plain
@@ -32,7 +32,7 @@ def tokens_of(text: str) -> tuple[int, ...]:
         pieces[MOST_PIECES:-MOST_PIECES] = []
     words = [_number_shape(piece) if piece[0].isdigit() else piece for piece in pieces]
     pairs = (f"{first[-6:]} {second[:6]}" for first, second in pairwise(["^", *words, "$"]))
-    return (*map(hashed, (*traits, *pairs)), *(token for word in words for token in _word_tokens(word)))
+    return (*map(hashed, (*traits, *pairs)), *chain.from_iterable(map(_word_tokens, words)))
 
 
 def word_tokens(text: str) -> tuple[int, ...]:
@@ -50,12 +50,14 @@ def _word_tokens(word: str) -> tuple[int, ...]:
     return (hashed(marked), *map(hashed, parts if word.isalpha() and len(word) > 2 else ()))
 
 
+@lru_cache(maxsize=4096)
 def _number_shape(number: str) -> str:
     if re.search(r"[.,]\d\d$", number):
         return "9.9.99" if re.fullmatch(r"\d\d?\.\d\d?\.\d\d", number) else "9.99"
     return "2000" if re.fullmatch(r"(?:19|20)\d\d", number) else re.sub(r"\d", "9", number[:10])
 
 
+@lru_cache(maxsize=4096)
 def _shape(text: str) -> str:
     kinds = ("9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in text[:20])
     return re.sub(r"(.)\1\1+", r"\1\1\1", "".join(kinds))

@@ -72,7 +72,7 @@ class CachedDocument:
     def put(self, kind: ArrayKind, page: int, packed: bytes) -> None:
         self._artifacts[f"{kind}:{page}"] = packed
 
-    def drop(self, kind: ArrayKind | Literal["readings", "summary"], page: int) -> None:
+    def drop(self, kind: ArrayKind | Literal["readings", "summary", "draft"], page: int) -> None:
         with suppress(KeyError):
             del self._artifacts[f"{kind}:{page}"]
 
@@ -104,11 +104,20 @@ class CachedDocument:
                 self.drop("reduced", page)
             self.state.cached.remove(page)
 
+    def put_draft(self, page: int, result: DocumentResult) -> None:
+        """Keeps what the own text of the part from this page on gave, while its pictures are read."""
+        self._artifacts[f"draft:{page}"], self.state.has_draft = result.to_bytes(), True
+
+    def draft(self, page: int) -> DocumentResult | None:
+        return DocumentResult.from_bytes(self._artifacts[f"draft:{page}"]) if self.state.has_draft else None
+
     def put_result(self, pages: range, result: DocumentResult) -> None:
         """Keeps a part's result, and forgets all else about its pages."""
         state = self.state
+        if state.has_draft:
+            self.drop("draft", pages[0])
         state.decided_parts += 1
-        state.decided_pages = pages[-1]
+        state.decided_pages, state.has_draft = pages[-1], False
         self._artifacts[f"result:{state.decided_parts}"] = result.model_dump_json().encode()
         self.evict(pages)
         for page in pages:

@@ -28,6 +28,7 @@ def decide_finished_parts(upload: CachedDocument, policy: Policy) -> None:
         unread = state.own_text_first.intersection(needs.pages(span)) - state.read_in_full
         if unread and _lacks_a_value(result.record, policy):
             state.own_text_first -= unread  # so the planner has their pictures read
+            upload.put_draft(span.first, result)
             break
         upload.put_result(span.pages, unless_self_billed(result))
         state.last_doubtful_cut = next((seam for seam in span.doubtful_cuts if seam.page > span.last), None)
@@ -49,6 +50,8 @@ def _result(upload: CachedDocument, span: Span, needs: Needs, policy: Policy) ->
     )
     if not needs.fields:
         return result
+    if (draft := upload.draft(span.first)) and draft.text == result.text:  # its pictures held no words
+        return draft.replace(fully_read=result.fully_read)
     numbers = span.content if needs.items else pages_to_read(span.content)
     pages = {page: best for page in numbers if (best := read[page].best)}
     barcodes = {page: state.barcodes[page] for page in span.content if page in state.barcodes}

@@ -63,6 +63,7 @@ class DocumentState(BaseModel):
     read_in_full: set[int] = Field(default_factory=set)
     # Pages of a PDF whose pictures are read only if the values in its own text are not enough.
     own_text_first: set[int] = Field(default_factory=set)
+    has_draft: bool = False  # those values are in the artifact cache
 
     # Each part that is decided goes in the artifact cache as a result, and what is above forgets its pages.
     decided_parts: int = 0

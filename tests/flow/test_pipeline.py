@@ -7,13 +7,16 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from pipelines.classifier.folder import load_model
 from pipelines.domain.errors import MissingDependency, Unreadable
 from pipelines.domain.options import Options
 from pipelines.domain.stage import Stage
+from pipelines.flow import deciding
 from pipelines.flow.pipeline import Pipeline
 from pipelines.flow.planner import WINDOW
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.state import DocumentState, Expired
+from pipelines.flow.values import with_values
 from pipelines.formats.separator import separator_sheet
 from pipelines.routing.choice import apply_routes
 from pipelines.routing.route import Route
@@ -227,6 +230,24 @@ def test_pictures_beside_a_pdfs_own_text_are_read_only_for_a_value_that_it_lacks
     [result] = Run(pipeline, pdf(pdf_bytes(document))).results()
     assert result.record.fields["own"].value == value
     assert result.fully_read == ("62342" in result.text) == is_read
+
+
+def test_fields_are_not_read_again_where_the_pictures_hold_no_words(pipeline_with, pdf, monkeypatch):
+    calls = []
+    monkeypatch.setattr(deciding, "with_values", lambda *a, **k: calls.append(a) or with_values(*a, **k))
+    disc = "300 740 m 320 760 l 340 760 l 360 740 l 340 720 l 320 720 l 310 725 l 305 730 l f "
+    run = Run(pipeline_with().including(["fields"]), pdf(pdf_bytes(pdf_of(disc + written(sentences())))))
+    [result] = run.results()
+    assert Stage.TEXT in run.stages and result.fully_read and result.record.fields is not None
+    assert len(calls) == 1
+
+
+def test_a_pdf_whose_own_text_is_sure_never_reaches_the_backbone(tmp_path):
+    path = as_pdf(tmp_path / "invoice", invoice("Rheinpack GmbH", 22550))
+    with Pipeline(Options(), load_model(None), processes=1) as pipeline:
+        pipeline.backbone = lambda: None
+        [record] = Run(pipeline, path).records()
+    assert (record.outcome, record.label, record.explanation[0].image) == ("routed", "invoice", None)
 
 
 def test_a_part_is_read_later_as_it_would_have_been_at_once(pipeline_with, tmp_path):
