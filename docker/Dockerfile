@@ -4,35 +4,37 @@
 # With --build-context model=./my-model, that model lies in the image at /opt/scanroute/model.
 FROM scratch AS model
 
+# A stage of its own, so that only a change of the requirements installs them again.
+FROM python:3.11-slim-bookworm AS requirements
+WORKDIR /source
+COPY pyproject.toml docker/requirements.py ./
+RUN python requirements.py > /tmp/cpu.txt && python requirements.py --with-torch > /tmp/cuda.txt
+
 FROM python:3.11-slim-bookworm AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
-COPY pyproject.toml docker/requirements.py ./
-RUN python -m venv /opt/venv \
-    && python requirements.py > /tmp/cpu.txt \
-    && /opt/venv/bin/pip install --requirement /tmp/cpu.txt
+COPY --from=requirements /tmp/cpu.txt /tmp/cuda.txt /tmp/
+RUN python -m venv /opt/venv && /opt/venv/bin/pip install --requirement /tmp/cpu.txt
 
 FROM build AS wheel
-COPY README.md LICENSE THIRD-PARTY.md ./
+COPY pyproject.toml README.md LICENSE THIRD-PARTY.md ./
 COPY pipelines pipelines
 COPY scanroute scanroute
 COPY workers workers
 RUN pip wheel --no-deps --wheel-dir /wheels .
 
 FROM build AS cpu-packages
+# hadolint ignore=DL3008,DL3009
+RUN apt-get update && apt-get install --yes --no-install-recommends binutils
 COPY --from=wheel /wheels /wheels
 COPY docker/prune.sh /source/
 WORKDIR /opt/venv/lib/python3.11/site-packages
-# hadolint ignore=DL3008,DL3009
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends binutils \
-    && /opt/venv/bin/pip install --no-deps /wheels/*.whl \
+RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
     && PATH="/opt/venv/bin:$PATH" ORT_DISABLE_TELEMETRY=1 sh /source/prune.sh
 
 # torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
 FROM build AS cuda-packages
-RUN python requirements.py --with-torch > /tmp/cuda.txt \
-    && /opt/venv/bin/pip install --requirement /tmp/cuda.txt
+RUN /opt/venv/bin/pip install --requirement /tmp/cuda.txt
 COPY --from=wheel /wheels /wheels
 COPY --from=model / /opt/scanroute/model/
 COPY docker/export_backbones.py ./
@@ -40,12 +42,6 @@ ENV SCANROUTE_CACHE=/opt/scanroute/cache HF_HOME=/opt/scanroute/hub HF_HUB_DISAB
 RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
     && /opt/venv/bin/python export_backbones.py /opt/scanroute/model \
     && chmod -R a+rX /opt/scanroute
-
-# The two builds of ONNX Runtime share their files, so one must go first.
-FROM cuda-packages AS gpu-packages
-RUN sed -n 's/^onnxruntime/&-gpu/p' /tmp/cuda.txt > /tmp/gpu.txt \
-    && /opt/venv/bin/pip uninstall --yes onnxruntime \
-    && /opt/venv/bin/pip install --requirement /tmp/gpu.txt
 
 FROM python:3.11-slim-bookworm AS runtime
 # More languages: --build-arg OCR_PACKAGES="tesseract-ocr-eng tesseract-ocr-deu"
@@ -85,7 +81,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends g++ \
     && rm -rf /var/lib/apt/lists/*
 USER 10001
-COPY --from=gpu-packages /opt/venv /opt/venv
+COPY --from=cuda-packages /opt/venv /opt/venv
 COPY --from=cuda-packages /opt/scanroute/hub /opt/scanroute/hub
 # GKE mounts the driver in /usr/local/nvidia. The hub's cache is writable, so that other backbones can be fetched.
 ENV HF_HOME=/tmp/hub HF_HUB_DISABLE_TELEMETRY=1 TRITON_HOME=/tmp NVIDIA_DRIVER_CAPABILITIES=compute,utility \

@@ -20,7 +20,7 @@ TOKEN = "the-token-of-the-cluster-test"
 VARIANTS = {
     "plain": "image.tag=cpu",
     "consoles": "roles.console.replicas=2",
-    "gpu": "roles.classify.gpu=true,roles.text.gpu=true",
+    "gpu": "roles.classify.gpu=true",
     "everything": f"{EVERYTHING},roles.console.replicas=2",
 }
 # Only their names: the schemas of these kinds come with KEDA and the Prometheus Operator.

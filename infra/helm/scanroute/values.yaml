@@ -56,8 +56,6 @@ roles:
     replicas: 1
     maxReplicas: 12
     backlog: 32
-    # As for classify. It pays off only where most pages are read in full.
-    gpu: false
     resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 2, memory: 5Gi}}
   deliver:
     replicas: 1
