@@ -27,10 +27,10 @@ FROM build AS cpu-packages
 # hadolint ignore=DL3008,DL3009
 RUN apt-get update && apt-get install --yes --no-install-recommends binutils
 COPY --from=wheel /wheels /wheels
-COPY docker/prune.sh /source/
+COPY docker/prune-python.sh /source/
 WORKDIR /opt/venv/lib/python3.11/site-packages
 RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
-    && PATH="/opt/venv/bin:$PATH" ORT_DISABLE_TELEMETRY=1 sh /source/prune.sh
+    && PATH="/opt/venv/bin:$PATH" ORT_DISABLE_TELEMETRY=1 sh /source/prune-python.sh
 
 # torch brings its own CUDA libraries. On a CPU it is needed only here, to export the backbone.
 FROM build AS cuda-packages
@@ -46,15 +46,15 @@ RUN /opt/venv/bin/pip install --no-deps /wheels/*.whl \
 FROM python:3.11-slim-bookworm AS runtime
 # More languages: --build-arg OCR_PACKAGES="tesseract-ocr-eng tesseract-ocr-deu"
 ARG OCR_PACKAGES=tesseract-ocr-eng
+COPY docker/prune-debian.sh /opt/scanroute/
 # Debian drops old versions, so none is pinned; and the list is meant to be split into words.
-# hadolint ignore=DL3008,SC2086
+# hadolint ignore=DL3008,DL3009,SC2086
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends fonts-dejavu-core fonts-liberation \
         libreoffice-calc-nogui libreoffice-impress-nogui libreoffice-writer-nogui \
         tesseract-ocr tini $OCR_PACKAGES \
     && apt-get clean \
-    && rm -rf /var/lib/apt/lists/* /usr/share/libreoffice/share/config/images_*.zip \
-        /usr/lib/libreoffice/share/gallery/* /usr/lib/libreoffice/share/template/* /usr/lib/libreoffice/share/wizards \
+    && sh /opt/scanroute/prune-debian.sh \
     && useradd --uid 10001 --create-home scanroute \
     && install -D --mode=644 /dev/null /etc/scanroute/scanroute.yaml
 COPY --from=cuda-packages /opt/scanroute/cache /opt/scanroute/cache

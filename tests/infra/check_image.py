@@ -120,7 +120,7 @@ def stack(tool, pytestconfig, tmp_path_factory):
 def test_the_image_has_not_grown(tool):
     megabytes = int(tool("du", "--summarize", "--bytes", ROOT).split()[0]) / 1e6
     print(f"\nThe image's files: {megabytes:.0f} MB")
-    assert megabytes < 1250
+    assert megabytes < 1200
 
 
 def test_the_demo_s_mail_is_sorted(stack):
@@ -131,21 +131,21 @@ def test_the_demo_s_mail_is_sorted(stack):
         assert records[name]["destinations"][0].startswith(f"s3://scans-sorted/{label}/")
 
 
-def test_office_files_are_read(stack, tmp_path):
+def test_office_files_are_read(stack, tmp_path_factory):
     frame = f'<draw:frame svg:width="25cm" svg:height="5cm"><draw:text-box>{PARAGRAPH}</draw:text-box>'
     slides = open_document_file("presentation", f"<draw:page>{frame}</draw:frame></draw:page>")
-    files = {
-        "a.docx": docx(SENTENCE),
-        "a.xlsx": xlsx(f'<c t="inlineStr"><is><t>{SENTENCE}</t></is></c>'),
-        "a.odp": slides,
-        "a.pptx": converted_to("pptx", tmp_path, slides),
-    }
+    text, sheet = docx(SENTENCE), xlsx(f'<c t="inlineStr"><is><t>{SENTENCE}</t></is></c>')
+    files = {"a.docx": text, "a.xlsx": sheet, "a.odp": slides}
+    for content, endings in {text: "doc odt rtf", sheet: "xls ods", slides: "ppt pptx"}.items():
+        for ending in endings.split():
+            files[f"a.{ending}"] = converted_to(ending, tmp_path_factory.mktemp(ending), content)
     (stack.init.tmp / "office").mkdir()
     for name, content in files.items():
         (stack.init.tmp / "office" / name).write_bytes(content)
     records = submit(stack.init, "office")
     assert records.keys() == files.keys()
     assert not {name: one["reason"] for name, one in records.items() if one["outcome"] == "rejected"}
+    assert not [name for name, one in records.items() if "LibreOffice" in (one["reason"] or "")]
 
 
 def test_doctor_finds_nothing_wrong(stack):

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Removes from the cpu image's packages what scanroute never loads. Run in site-packages.
 set -eu
-pip uninstall --yes pip setuptools
+# Of RapidOCR only the weights are used, so what its code needs can go.
+pip uninstall --yes colorlog omegaconf pyclipper requests shapely tqdm pip setuptools
 find . -type d -name tests -prune -exec rm -r {} +
 find . \( -name '*.h' -o -name '*.pxd' -o -name '*.pyx' -o -name '*.a' \) -delete
 # ONNX Runtime for C programs and for language models, and zstandard for PyPy.
@@ -13,4 +14,4 @@ find botocore/data -mindepth 1 -maxdepth 1 -type d \
 find . -name '*.so' ! -path '*.libs/*' -exec strip --strip-unneeded {} +
 # Little of these is used. The import writes the bytecode of that part again.
 find narwhals numpy onnx onnxruntime prompt_toolkit pygments scipy sklearn wcwidth -name '*.pyc' -delete
-python -c 'import workers.runtime.worker, workers.console.app, pipelines.ocr.ppocr_detector, onnxruntime'
+python -c 'import workers.runtime.worker, workers.console.app, onnx, onnxruntime, rapidocr, scipy.sparse'
