@@ -143,6 +143,10 @@ def time_console(watch: Stopwatch, http: httpx2.Client) -> None:
     with watch.timing("POST /api/labels, all that wait"):
         answers = http.post("/api/labels", json=acts).raise_for_status().json()
     assert any(answer["decided"] for answer in answers), answers
+    # With fewer than ten decisions, a retraining would end before it began.
+    routed = http.get("/api/documents", params={"outcome": "routed", "limit": 20}).json()["hits"]
+    checked = (hit["document"] for hit in routed if hit["document"] not in waiting)
+    http.post("/api/labels", json=[{"id": one["id"], "seen": 1, "label": one["label"]} for one in checked])
     watch.command("retrain --dry-run, on those", "retrain", "--dry-run")
     watch.command("erase", "erase", waiting[0]["id"], "--yes")
 

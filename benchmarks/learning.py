@@ -18,8 +18,7 @@ from pipelines.training.fit import fit
 from pipelines.training.labelled import labelled_files
 from pipelines.training.train import Recipe, collect
 from workers.config.console import Console
-from workers.feedback.evaluation import UndecidedExample, train_candidate
-from workers.feedback.evidence import FEWEST_ADDED, NewEvidence
+from workers.feedback.evaluation import FEWEST_ADDED, NewEvidence, UndecidedExample, train_candidate
 from workers.feedback.recent_mail import stratified_sample
 
 RECIPE = Recipe()

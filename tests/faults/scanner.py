@@ -8,7 +8,7 @@ from urllib.parse import quote_plus
 
 from tests.faults import mail
 from workers.state.state import HASHES, sharded
-from workers.storage.writers import is_being_written
+from workers.storage.folder_inbox import is_being_written
 
 MALFORMED = ("not JSON", "{}", '{"Records": [{}]}', '{"Message": 7}')
 

@@ -18,8 +18,7 @@ from tests.support.servers import eventually
 from workers.feedback import evaluation
 from workers.feedback.feedback_queue import add_feedback
 from workers.feedback.retrain import retrain
-from workers.feedback.runs import INTERRUPTED, RetrainingRun, RunLog
-from workers.feedback.schedule import RetrainingSchedule
+from workers.feedback.runs import INTERRUPTED, RetrainingRun, RetrainingSchedule, RunLog
 from workers.feedback.versions import Versions
 from workers.runtime import pipelines
 from workers.setup.checkup import checkup

@@ -18,7 +18,7 @@ from tools.photos.cards import KINDS, specimen
 from tools.photos.compose import compose
 from tools.photos.surfaces import clouds, desk, lid
 from workers.config.load import load_settings
-from workers.state.retention import expire_originals
+from workers.state.originals import expire_originals
 from workers.state.state import State
 from workers.storage.stores import open_store
 

@@ -4,7 +4,7 @@ from pipelines.domain.record import Outcome
 from tests.support.console import ConsoleSite
 from workers.queue import reading_list
 from workers.queue.job_queue import JobQueue
-from workers.runtime.idle_reading import FullTextReader
+from workers.runtime.idle_tasks import FullTextReader
 from workers.runtime.pipelines import Pipelines
 from workers.state.readings import read_uploads
 from workers.storage.spool import Spool

@@ -9,8 +9,8 @@ from workers.config.load import load_settings
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.state.invoices import mark_duplicates
+from workers.state.lookup import Selection
 from workers.state.reconciliation import reconcile
-from workers.state.selection import Selection
 from workers.state.state import open_state
 from workers.state.stems import note_scan, scans_near
 from workers.storage.inbox import open_inbox

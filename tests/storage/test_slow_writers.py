@@ -7,7 +7,7 @@ import pytest
 from tests.mail.files import eml, pdf, zipped
 from workers.config.load import load_settings
 from workers.domain.upload import Upload
-from workers.storage import folder_inbox, writers
+from workers.storage import folder_inbox
 from workers.storage.inbox import open_inbox
 
 PDF = pdf("An invoice")
@@ -56,7 +56,7 @@ def test_a_file_that_is_appended_to_in_three_pieces_waits_for_the_last(open_with
 @pytest.fixture
 def share(open_with, monkeypatch):
     """Where an open file cannot be detected, and the patience for an unfinished one is used up."""
-    monkeypatch.setattr(writers, "LOCAL_FILE_SYSTEMS", set())
+    monkeypatch.setattr(folder_inbox, "LOCAL_FILE_SYSTEMS", set())
     inbox, folder = open_with(0)
     (folder / "desk").mkdir()
     return inbox, folder

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from workers.storage.writers import is_being_written
+from workers.storage.folder_inbox import is_being_written
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs leases")

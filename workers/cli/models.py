@@ -45,7 +45,7 @@ def retrain(
 
 
 def _result_lines(result: "RetrainingResult") -> Iterator[str]:
-    from workers.feedback.sentences import gains_and_losses
+    from workers.feedback.cards import gains_and_losses
 
     yield result.message
     if not (evaluation := result.comparison):

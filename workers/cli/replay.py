@@ -30,8 +30,8 @@ def replay(
 ) -> None:
     """Run documents again, under today's model and rules. What a person decided stays as it is."""
     from workers.config.load import load_settings
+    from workers.state.lookup import Selection
     from workers.state.restores import require_caught_up
-    from workers.state.selection import Selection
     from workers.state.state import open_state
 
     outcomes = {name for name, on in (("rejected", rejected), ("review", review), ("routed", routed)) if on}

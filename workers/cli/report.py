@@ -14,9 +14,9 @@ def report(
     import json
 
     from workers.config.load import load_settings
+    from workers.state.lookup import Selection
     from workers.state.reconciliation import reconcile
     from workers.state.restores import require_caught_up
-    from workers.state.selection import Selection
     from workers.state.state import open_state
     from workers.storage.inbox import open_inbox
 

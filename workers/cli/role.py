@@ -25,9 +25,9 @@ ORPHAN_GRACE_SECONDS = 20
 
 def run_role(role: str, launch: Launch) -> None:
     if role == "intake":
-        from workers.runtime.intake_role import run_intake
+        from workers.runtime.intake_role import IntakeRole
 
-        run_intake(launch)
+        IntakeRole(launch).run()
     elif role == "console":
         from workers.console.server import run_console
 

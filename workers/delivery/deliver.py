@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from enum import Enum, auto
 
 from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
@@ -32,16 +31,6 @@ from workers.state.state import State
 REVISION_GRACE_SECONDS = 300
 
 
-class DeliveryState(Enum):
-    """Where an attempt finds its job. It is read from `state` each time, so any worker can go on."""
-
-    UNDELIVERED = auto()  # the decision has no receipt
-    DELIVERED = auto()  # it has its receipt; the notification and the inbox may be left to do
-    AWAITING_LATER = auto()  # a later decision is not delivered yet, and has a job of its own
-    OVERTAKEN = auto()  # a later one is delivered, but an attempt at ours may have disturbed its files
-    SUPERSEDED = auto()  # a later one is delivered, and ours has its receipt
-
-
 @dataclass(frozen=True)
 class DeliveryService:
     settings: Settings
@@ -58,17 +47,18 @@ class DeliveryService:
         if decision is None:
             self.state.remove_pending(job)
             return
+        claim.decided = True
         latest = decision if is_new else self.state.latest(job.upload.id, after=job.number) or decision
-        match self._state_of(job, latest):
-            case DeliveryState.UNDELIVERED:
-                self._carry_out(claim, decision, first_try=is_new)
-            case DeliveryState.AWAITING_LATER:  # the upload stays in the inbox until that has succeeded
-                raise Blocked("waiting for a later decision to be delivered", 2)
-            case DeliveryState.OVERTAKEN:
-                self._carry_out(claim, latest, first_try=False)
+        # Even a new decision can have a receipt: a backup may hold that without the decision that it was for.
+        is_finished = job.kind is not JobKind.REPAIR and self.state.is_delivered(decision)
+        if latest is not decision and not self.state.is_delivered(latest):
+            # That one has a job of its own, and the upload stays in the inbox until it has succeeded.
+            raise Blocked("waiting for a later decision to be delivered", 2)
+        if not is_finished:
+            # Where a later one is delivered, an attempt at ours may have disturbed its files.
+            self._carry_out(claim, latest, first_try=is_new)
+            if latest is not decision:
                 self.state.add_receipt(job.upload.id, job.number)
-            case DeliveryState.DELIVERED | DeliveryState.SUPERSEDED:
-                pass
         self.job_queue.announce(job.upload.id, latest.number)
         ReadingList(self.job_queue).add_if_due(latest, self.settings)
         if latest is decision and notify.is_due(self.settings.notify, self.state, decision):
@@ -80,12 +70,25 @@ class DeliveryService:
 
     def decide(self, claim: Claim) -> tuple[Decision | None, bool]:
         """The job's decision, and whether this very call wrote it. None for a revision that was given up."""
-        decision, is_new = self._find_or_make(claim)
-        claim.decided = decision is not None
-        return decision, is_new
-
-    def has_decision(self, job: Job) -> bool:
-        return self.state.decision(job.upload.id, job.number) is not None
+        job, state = claim.job, self.state
+        untried = claim.document_state is not None and not claim.attempts
+        if not untried and (decision := state.decision(job.upload.id, job.number)):
+            return decision, False
+        if job.kind is JobKind.REVISION:
+            if job.age_seconds < REVISION_GRACE_SECONDS:
+                raise Wait("waiting for the decision to be written", 1)
+            return None, False
+        ours = self.decider.decide(claim)
+        keep_config(self.settings, state)
+        claim.check()
+        if state.add_decision(ours):
+            return ours, True
+        theirs = state.decision(job.upload.id, job.number)
+        if theirs is None:
+            raise Wait("waiting for the decision to be written", 1)
+        if theirs != ours:
+            self._give_way(theirs)
+        return theirs, False
 
     def is_decided(self, job: Job) -> bool:
         """Raises `Wait` while another worker may be delivering that decision."""
@@ -106,36 +109,6 @@ class DeliveryService:
         decision = plan(self.settings, earlier.upload, [waiting], earlier)
         revise(self.settings, self.state, self.job_queue, decision)
         return True
-
-    def _state_of(self, job: Job, latest: Decision) -> DeliveryState:
-        # Even a new decision can have a receipt: a backup may hold that without the decision that it was for.
-        finished = job.kind is not JobKind.REPAIR and self.state.has_receipt(job.upload.id, job.number)
-        if latest.number == job.number:
-            return DeliveryState.DELIVERED if finished else DeliveryState.UNDELIVERED
-        if not self.state.is_delivered(latest):
-            return DeliveryState.AWAITING_LATER
-        return DeliveryState.SUPERSEDED if finished else DeliveryState.OVERTAKEN
-
-    def _find_or_make(self, claim: Claim) -> tuple[Decision | None, bool]:
-        job, state = claim.job, self.state
-        untried = claim.document_state is not None and not claim.attempts
-        if not untried and (decision := state.decision(job.upload.id, job.number)):
-            return decision, False
-        if job.kind is JobKind.REVISION:
-            if job.age_seconds < REVISION_GRACE_SECONDS:
-                raise Wait("waiting for the decision to be written", 1)
-            return None, False
-        ours = self.decider.decide(claim)
-        keep_config(self.settings, state)
-        claim.check()
-        if state.add_decision(ours):
-            return ours, True
-        theirs = state.decision(job.upload.id, job.number)
-        if theirs is None:
-            raise Wait("waiting for the decision to be written", 1)
-        if theirs != ours:
-            self._give_way(theirs)
-        return theirs, False
 
     def _give_way(self, theirs: Decision) -> None:
         """A worker that this job queue knows nothing of may be delivering now, so it is given one lease."""

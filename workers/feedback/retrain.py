@@ -1,25 +1,27 @@
 """One retraining: collect the examples, train a candidate, compare it, and promote it if it is no worse."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+from redis import RedisError
+
 from pipelines.splitting.fitting import LabelledSeam
 from pipelines.training.example import Example
 from pipelines.vision.backbones import load_backbone
 from workers.config.settings import Settings
-from workers.feedback.cards import VersionCard
-from workers.feedback.evaluation import UndecidedExample, train_candidate
-from workers.feedback.evidence import NewEvidence, shortfall
+from workers.feedback.cards import VersionCard, summary
+from workers.feedback.evaluation import NewEvidence, UndecidedExample, shortfall, train_candidate
 from workers.feedback.examples import ExampleBuilder, example_name
 from workers.feedback.feedback_queue import EXAMPLES, pending_feedback
 from workers.feedback.learning_cuts import learn_seams
 from workers.feedback.recent_mail import recent_documents
 from workers.feedback.runs import Mode, RetrainingResult, RunLog
-from workers.feedback.sentences import summary
 from workers.feedback.versions import Versions
+from workers.queue.monitor import QueueMonitor
+from workers.queue.run_folder import find_job_queue
 from workers.state.state import State, open_state, upload_id_in
 
 # The newest are taken. It bounds the memory that training needs.
@@ -31,18 +33,28 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Pool:
     cores: int
     track: Track
+    monitor: QueueMonitor | None
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], description: str) -> list[Result]:
         threads = ThreadPoolExecutor(self.cores)
         try:
             results = threads.map(work, items)
-            return [next(results) for _ in self.track(items, description)]
+            return [self._next(results) for _ in self.track(items, description)]
         finally:
             threads.shutdown(cancel_futures=True)  # or Ctrl-C would wait for all the rest
+
+    def _next(self, results: Iterator[Result]) -> Result:
+        """Idle workers stand back meanwhile. They would take the cores, and build the same examples."""
+        try:
+            if self.monitor:
+                self.monitor.note(retraining=1)
+        except RedisError:  # retraining needs no Redis, and must not wait for it at every step
+            self.monitor = None
+        return next(results)
 
 
 def retrain(
@@ -50,7 +62,9 @@ def retrain(
 ) -> RetrainingResult:
     state = open_state(settings)
     versions = Versions(settings, state.store)
-    work = partial(_retrain, settings, state, versions, by, mode, _Pool(cores, track))
+    job_queue = find_job_queue(settings)
+    pool = _Pool(cores, track, QueueMonitor(job_queue) if job_queue else None)
+    work = partial(_retrain, settings, state, versions, by, mode, pool)
     return work() if mode == "dry run" else RunLog(versions, state.store).record(by, work)
 
 

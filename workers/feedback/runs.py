@@ -1,4 +1,7 @@
-"""The record of the last retraining. It lies in `state`, so that one which was killed is noticed too."""
+"""The record of the last retraining, and when the next starts by itself.
+
+The record lies in `state`, so that a retraining which was killed is noticed too.
+"""
 
 import contextlib
 import threading
@@ -11,7 +14,9 @@ from pydantic import Field
 from pipelines.domain.frozen import Frozen
 from workers.describe import describe
 from workers.feedback.cards import CandidateEvaluation
+from workers.feedback.feedback_queue import EXAMPLES, FEEDBACK
 from workers.feedback.versions import Versions
+from workers.state.state import State, upload_id_in
 from workers.storage.store import Store
 
 HEARTBEAT_SECONDS = 10
@@ -20,6 +25,10 @@ INTERRUPTED = "The last retraining was interrupted, and changed nothing. Retrain
 
 # "forced" promotes the candidate in spite of objections.
 Mode = Literal["manual", "automatic", "forced", "dry run"]
+AUTOMATIC = "automatic retraining"  # in place of a person's name
+AFTER_FAILURE = timedelta(hours=1)
+# A model that has learnt much gains little from a few more decisions, and takes longer to train.
+GROWTH = 0.05
 
 
 class RetrainingResult(Frozen):
@@ -84,3 +93,22 @@ class RunLog:
     @property
     def _key(self) -> str:
         return self._versions.key("last-run.json")
+
+
+class RetrainingSchedule:
+    """A rollback pauses it, since the examples that made a bad version are still there."""
+
+    def __init__(self, state: State, versions: Versions, after_decisions: int) -> None:
+        self._state, self._versions, self._after_decisions = state, versions, after_decisions
+        self.uploads_listed = 0  # by the last check, so that the caller can space out long listings
+
+    def is_due(self) -> bool:
+        last = RunLog(self._versions, self._state.store).last()
+        if last and not last.result and datetime.now(UTC) - last.alive_at < AFTER_FAILURE:
+            return False
+        entries = [entry for area in (EXAMPLES, FEEDBACK) for entry in self._state.entries(area)]
+        self.uploads_listed = len(entries)
+        since = last.alive_at if last and last.result else None
+        new = {upload_id_in(entry) for entry in entries if not since or entry.modified > since}
+        needed = max(self._after_decisions, GROWTH * last.result.examples if last and last.result else 0)
+        return len(new) >= needed and not self._versions.is_rolled_back()

@@ -1,6 +1,5 @@
 """Sweeps the inbox again and again, at a pace that suits the fleet, and reports what it finds."""
 
-import contextlib
 import threading
 import time
 from collections.abc import Callable
@@ -12,8 +11,7 @@ from workers.config.settings import Settings
 from workers.describe import describe
 from workers.domain.problem import Problem, ProblemKind
 from workers.domain.upload import SkipReason
-from workers.intake.drain import DrainFailed, is_drained
-from workers.intake.sweep import Findings, sweep
+from workers.intake.sweep import DrainFailed, Findings, is_drained, sweep
 from workers.queue.inbox_lock import hold_inbox
 from workers.queue.job_queue import JobQueue
 from workers.queue.monitor import SCHEDULED, QueueMonitor
@@ -109,8 +107,7 @@ class InboxLister:
             )
         else:
             return
-        with contextlib.suppress(RedisError):
-            self._reports.publish(self._name, MachineReport(problems=(problem,)), REPORT_SECONDS)
+        self._reports.publish(self._name, MachineReport(problems=(problem,)), REPORT_SECONDS)
 
     def _rest_seconds(self, found: Findings, cost: float, *, is_idle: bool) -> float:
         intake, now = self._settings.intake, time.monotonic()

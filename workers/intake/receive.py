@@ -54,10 +54,6 @@ class Receiver:
             origin=origin_of(state, upload.key, sha256),
         )
 
-    def give_up(self, job: Job) -> None:
-        """For an upload that is gone."""
-        self.state.remove_pending(job)
-
     def is_too_large(self, upload: Upload) -> bool:
         return upload.size > self.settings.limits.megabytes * 1e6
 

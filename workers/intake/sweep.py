@@ -1,14 +1,16 @@
-"""The periodic listing, which alone is enough to find all work."""
+"""The periodic listing, which alone is enough to find all work, and to tell when `up --drain` is over."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from pipelines.domain.errors import ScanrouteError
 from workers.chunks import chunks
 from workers.domain.job import Job
 from workers.domain.problem import Problem, ProblemKind
 from workers.domain.upload import SkippedUpload, SkipReason
 from workers.queue.job_queue import JobQueue
+from workers.queue.monitor import Backlog, QueueMonitor
 from workers.state.state import State
 from workers.storage.inbox import Inbox
 
@@ -67,3 +69,21 @@ def _admit(job_queue: JobQueue, jobs: list[Job], found: Findings, *, again: bool
     if left_out == len(jobs):
         age = datetime.now(UTC) - min(job.upload.uploaded_at for job in jobs)
         found.oldest_left_out_seconds = max(found.oldest_left_out_seconds, age.total_seconds())
+
+
+class DrainFailed(ScanrouteError):
+    exit_code = 4
+
+
+def is_drained(monitor: QueueMonitor, before: Backlog, found: Findings, stall_seconds: float) -> bool:
+    """True once a whole listing, begun with an empty job queue, has found nothing to do."""
+    if stalled := before.stalled(stall_seconds):
+        causes = {entry.held_up_by for entry in monitor.entries(most=200) if entry.held_up_by}
+        raise DrainFailed(f"The {stalled[0]} stage is making no progress. " + "; ".join(sorted(causes)[:3]))
+    if before.total or found.admitted or found.left_out or found.skipped[SkipReason.UNSETTLED]:
+        return False
+    if found.skipped[SkipReason.DENIED]:
+        raise DrainFailed(
+            f"{found.skipped[SkipReason.DENIED]} files or folders in the inbox cannot be read or moved."
+        )
+    return monitor.backlog().total == 0

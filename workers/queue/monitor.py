@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from redis import ResponseError
@@ -17,6 +18,8 @@ SCHEDULED = "parked"
 # Each standing's label, and its list in Redis.
 STANDINGS = {"ready": "ready", "leased": "leased", SCHEDULED: "scheduled"}
 PRESENT_SECONDS = 15
+# A retraining counts as running for this long after each of its steps.
+RETRAINING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Backlog:
     def is_idle(self) -> bool:
         """A scheduled retry can wait for long, so it does not count."""
         return not any(standings["ready"] or standings["leased"] for standings in self.jobs.values())
+
+    @property
+    def has_spare_time(self) -> bool:
+        """Whether work that can wait may take the cores now."""
+        return self.is_idle and self.notes.get("retraining", (0, inf))[1] > RETRAINING_SECONDS
 
     @property
     def sweep_age_seconds(self) -> float:

@@ -1,9 +1,11 @@
 """What each process sees on its own machine, shared through Redis so that every other can show it."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
 from pydantic import Field, ValidationError
+from redis import RedisError
 
 from pipelines.domain.frozen import Frozen
 from workers.domain.problem import Problem
@@ -30,9 +32,10 @@ class Reports:
         """Replaces the last report of this source. An unchanged one is sent only every few seconds."""
         sent_at, problems = self._sent.get(source, (float("-inf"), ()))
         if report.problems != problems or time.monotonic() - sent_at > 2:
-            until = self._redis.time()[0] + seconds
-            self._job_queue.write("HSET", "reports", source, f"{until} {report.model_dump_json()}")
-            self._sent[source] = (time.monotonic(), report.problems)
+            with suppress(RedisError):  # whoever asks Redis for the reports then meets that trouble too
+                until = self._redis.time()[0] + seconds
+                self._job_queue.write("HSET", "reports", source, f"{until} {report.model_dump_json()}")
+                self._sent[source] = (time.monotonic(), report.problems)
 
     def withdraw(self, source: str) -> None:
         self._job_queue.write("HDEL", "reports", source)

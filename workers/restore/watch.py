@@ -111,9 +111,6 @@ class RestoreWatch:
         return (None,)
 
     def _report(self, problem: Problem | None) -> None:
-        with suppress(RedisError):
-            if self._reports:
-                report = MachineReport(problems=(problem,) if problem else ())
-                self._reports.publish(
-                    "restore", report, CATCHING_UP_SECONDS if self._is_behind else REPORT_SECONDS
-                )
+        if self._reports:
+            seconds = CATCHING_UP_SECONDS if self._is_behind else REPORT_SECONDS
+            self._reports.publish("restore", MachineReport(problems=(problem,) if problem else ()), seconds)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from workers.describe import describe
-from workers.intake.drain import DrainFailed
+from workers.intake.sweep import DrainFailed
 from workers.logs import log
 from workers.storage.places import PlaceMissing
 

@@ -1,35 +1,31 @@
 """The intake role: a thread each for listings, events, every mailbox and the fleet's periodic work."""
 
-import contextlib
 import signal
 import threading
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
-
-from redis import RedisError
 
 from pipelines.domain.stage import Stage
 from workers.describe import describe
 from workers.domain.problem import Problem, ProblemKind
-from workers.intake.drain import DrainFailed
 from workers.intake.lister import REPORT_SECONDS, InboxLister
+from workers.intake.sweep import DrainFailed
 from workers.logs import log
 from workers.metrics import series
+from workers.queue.inbox_lock import hold_inbox
 from workers.queue.job_queue import JobQueue
+from workers.queue.monitor import QueueMonitor
 from workers.queue.reports import MachineReport, Reports
-from workers.runtime import housekeeping
 from workers.runtime.celery_adapter import WakeUps
 from workers.runtime.chores import repeat
 from workers.runtime.launch import Launch
+from workers.state.originals import expire_originals
 from workers.state.state import open_state
+from workers.storage.stores import is_folder, records_in_review
 
 LISTENERS = 2
-
-
-def run_intake(launch: Launch) -> None:
-    intake = IntakeRole(launch)
-    signal.signal(signal.SIGTERM, lambda *_: intake.stopping.set())
-    intake.run()
+HOUSEKEEPING_SECONDS, REVIEW_COUNT_SECONDS, RETENTION_SECONDS = 5, 60, 6 * 3600
 
 
 class IntakeRole:
@@ -46,6 +42,7 @@ class IntakeRole:
         )
 
     def run(self) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: self.stopping.set())
         self._start("housekeeping", self._keep_house)
         for _ in range(LISTENERS if self._settings.intake.queue else 0):
             self._start("listen", self._listen)
@@ -64,11 +61,21 @@ class IntakeRole:
         repeat(name, chore, self.stopping, longest_pause, series.INTAKE_FAILURES.inc)
 
     def _keep_house(self) -> None:
-        housekeeping.keep_house(self._settings, self._state, self._job_queue)
-        self.stopping.wait(housekeeping.PAUSE_SECONDS)
+        """However many intakes run, one of them does each task in each period."""
+        settings, monitor = self._settings, QueueMonitor(self._job_queue)
+        if monitor.is_my_turn("review", REVIEW_COUNT_SECONDS):
+            times = [entry.modified for entry in records_in_review(settings)]
+            now = datetime.now(UTC)
+            monitor.note(review=len(times), oldest_review_seconds=(now - min([now, *times])).total_seconds())
+        if monitor.is_my_turn("retention", RETENTION_SECONDS):
+            expire_originals(self._state, settings.keep_originals_days)
+        self._job_queue.tidy()
+        if not is_folder(settings.inbox):  # a listing may be a minute away
+            hold_inbox(self._job_queue.redis, settings)
+        self.stopping.wait(HOUSEKEEPING_SECONDS)
 
     def _listen(self) -> None:
-        from workers.intake.listener import take_events
+        from workers.intake.events import take_events
         from workers.storage.s3_inbox import S3Inbox
 
         settings, inbox = self._settings, self._lister.inbox
@@ -103,9 +110,8 @@ class IntakeRole:
             problems = (
                 Problem(kind=ProblemKind.NOT_LISTED, cause=cause, next_step="`scanroute doctor` says more."),
             )
-        with contextlib.suppress(RedisError):
-            seconds = self._settings.mailboxes[name].poll_seconds + REPORT_SECONDS
-            self._reports.publish(f"mailbox {name}", MachineReport(problems=problems), seconds)
+        seconds = self._settings.mailboxes[name].poll_seconds + REPORT_SECONDS
+        self._reports.publish(f"mailbox {name}", MachineReport(problems=problems), seconds)
 
     def _wake(self) -> None:
         if self._job_queue.should_wake(Stage.PREPARE):

@@ -13,8 +13,8 @@ from workers.config.settings import Settings
 from workers.delivery.decide import plan_replay, route_results
 from workers.domain.decision import Decision
 from workers.intake.receive import is_sidecar
-from workers.runtime.blame import fault_of_document
 from workers.runtime.pipelines import Pipelines
+from workers.runtime.stage_runner import fault_of_document
 from workers.state.originals import OriginalGone, Originals
 from workers.state.state import HASHES, State, sharded
 

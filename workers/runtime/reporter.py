@@ -33,12 +33,9 @@ def reporting(
     def report() -> None:
         problems = (*folder_problems(folders, settings), *_list_problems(settings), *restarts())
         uptime = time.monotonic() - started
-        with contextlib.suppress(RedisError):
-            if not stopping.is_set():
-                whole = MachineReport(
-                    problems=problems, roles=tuple(roles), uptime_seconds=uptime, settings=digests
-                )
-                reports.publish(launch.name, whole)
+        whole = MachineReport(problems=problems, roles=tuple(roles), uptime_seconds=uptime, settings=digests)
+        if not stopping.is_set():
+            reports.publish(launch.name, whole)
 
     def keep_reporting() -> None:
         while not stopping.wait(REPORT_SECONDS):

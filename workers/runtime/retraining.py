@@ -12,8 +12,7 @@ from workers.delivery.queues import ADMINS_ONLY, queues_of
 from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
 from workers.feedback.review_replay import AT_ONCE, ReviewReplay
-from workers.feedback.runs import Mode, RunLog
-from workers.feedback.schedule import AUTOMATIC, RetrainingSchedule
+from workers.feedback.runs import AUTOMATIC, Mode, RetrainingSchedule, RunLog
 from workers.feedback.trainer import BackgroundTrainer
 from workers.feedback.versions import Versions
 from workers.queue.job_queue import JobQueue
@@ -22,7 +21,7 @@ from workers.queue.review_leases import LeaseTable
 from workers.runtime.launch import Launch
 from workers.state.lookup import ID
 from workers.state.state import State
-from workers.storage.stores import open_store
+from workers.storage.stores import records_in_review
 
 CHECK_SECONDS = 15
 LEADER_SECONDS = 15
@@ -112,8 +111,7 @@ class Retrainer:
 
     def _waiting_for_review(self) -> list[str]:
         """Upload ids, oldest first. The name of each file in `review` ends in one."""
-        entries = open_store(self._settings.review, self._settings).entries()
-        records = sorted((entry.modified, entry.key) for entry in entries if entry.key.endswith(".json"))
+        records = sorted((entry.modified, entry.key) for entry in records_in_review(self._settings))
         return [found for _, key in records[:MOST_REPLAYED] for found in ID.findall(key)[-1:]]
 
     def _is_closed(self, decision: Decision) -> bool:

@@ -1,28 +1,37 @@
-"""Claims a stage's jobs, works on them, and enters in the job queue what came of each."""
+"""Claims a stage's jobs, works on them, and enters in the job queue what came of each.
+
+A document that is at fault gets a few tries, and an outage as many as it takes.
+"""
 
 import contextlib
 import random
 import time
+import traceback
 from collections.abc import Callable, Sequence
 
-from pipelines.domain.errors import DeviceLost
+from pipelines.domain.errors import DeviceLost, ScanrouteError, Unreadable
+from pipelines.domain.reasons import Reason
+from pipelines.domain.record import Outcome
 from pipelines.domain.stage import Stage
+from pipelines.flow.sandbox import SandboxFailed
 from pipelines.flow.state import Expired
 from workers.config.settings import Settings
-from workers.describe import describe
+from workers.describe import describe, is_outage
 from workers.domain.job import JobKind
-from workers.domain.outcome import Advance, Finished, Restart, StageOutcome
+from workers.domain.outcome import Advance, Finished, Restart, SetAside, StageOutcome
 from workers.logs import log
 from workers.metrics import series
 from workers.queue.claim import Blocked, Claim, LeaseLost, Wait
 from workers.queue.job_queue import JobQueue, RetryCause
-from workers.runtime.blame import KILLS_ITS_WORKER, MOST_FAILURES, fault_of_document
 from workers.runtime.held_claims import HeldClaims
 from workers.runtime.stages import Stages
 
 # How long listings are kept from bringing back an upload that is finished: removed, or left in the inbox.
 REMEMBER_REMOVED_SECONDS = 600
 REMEMBER_LEFT_SECONDS = 7 * 24 * 3600
+MOST_FAILURES = 3
+# The machine may have been what killed the worker, so this never rejects.
+KILLS_ITS_WORKER = SetAside(outcome=Outcome.REVIEW, reason=Reason.of("worker_died", times=MOST_FAILURES))
 
 
 class StageRunner:
@@ -156,3 +165,21 @@ class StageRunner:
     def _count_retry(self, claim: Claim, cause: str, error: Exception) -> None:
         series.RETRIES.labels(self._stage, cause).inc()
         log.warning("retrying", id=claim.job.upload.id, cause=cause, error=describe(error))
+
+
+def fault_of_document(error: Exception, stage: Stage) -> SetAside | None:
+    """What becomes of a document that keeps failing so. None for an outage."""
+    if isinstance(error, Unreadable):
+        return SetAside(outcome=Outcome.REJECTED, reason=Reason.of("unreadable", why=error))
+    if isinstance(error, ScanrouteError | SandboxFailed | ImportError) or is_outage(error):
+        return None
+    if stage is Stage.CLASSIFY and _is_from_backbone(error):
+        return None
+    reason = Reason.of("stage_failed", stage=stage, times=MOST_FAILURES, error=describe(error))
+    return SetAside(outcome=Outcome.REVIEW, reason=reason)
+
+
+def _is_from_backbone(error: Exception) -> bool:
+    """The backbone sees only arrays of one size, so what fails there would fail for every document."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(module.startswith("pipelines.vision.") for module in modules)

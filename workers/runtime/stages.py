@@ -109,11 +109,12 @@ class Stages:
 
     def set_aside(self, claim: Claim, how: SetAside) -> StageOutcome | None:
         """Ends a job that keeps failing. None if it is on its way to review or `rejected` already."""
-        if claim.stage is Stage.DELIVER and self.delivery.has_decision(claim.job):
+        job = claim.job
+        if claim.stage is Stage.DELIVER and self.delivery.state.decision(job.upload.id, job.number):
             claim.document_state = None
-            helped = self.delivery.send_whole_to_review(claim.job, how.reason)
+            helped = self.delivery.send_whole_to_review(job, how.reason)
             return Advance(Stage.DELIVER) if helped else None
-        if claim.job.is_only_delivery or isinstance(claim.bypass, SetAside):
+        if job.is_only_delivery or isinstance(claim.bypass, SetAside):
             return None
         return (claim.document_state is None and self._receive(claim)) or how
 
@@ -132,7 +133,7 @@ class Stages:
         except OriginalGone:
             if self.delivery.is_decided(job):
                 return Advance(Stage.DELIVER)
-            self.receiver.give_up(job)
+            self.receiver.state.remove_pending(job)
             log.warning("gone", id=job.upload.id, why="it was replaced or deleted before it could be read")
             return Finished()
         return None

@@ -16,7 +16,7 @@ from workers.config.file import ConfigFile
 from workers.config.load import settings_from
 from workers.config.settings import Settings
 from workers.domain.problem import Problem
-from workers.intake.drain import DrainFailed
+from workers.intake.sweep import DrainFailed
 from workers.logs import log
 from workers.queue.connect import connect
 from workers.queue.inbox_lock import hold_inbox

@@ -30,8 +30,7 @@ from workers.queue.reports import MachineReport, Reports
 from workers.restore.watch import RestoreWatch
 from workers.runtime.celery_adapter import WakeUps
 from workers.runtime.chores import keep_repeating
-from workers.runtime.idle_reading import FullTextReader
-from workers.runtime.idle_tasks import build_examples, help_training, when_idle
+from workers.runtime.idle_tasks import FullTextReader, build_examples, help_training, when_idle
 from workers.runtime.launch import Launch
 from workers.runtime.pipelines import Pipelines
 from workers.runtime.retraining import Retrainer
@@ -78,7 +77,7 @@ class Worker:
         self._learner = Retrainer(launch, state, pipelines.versions, job_queue)
         self._restores = RestoreWatch(settings, state, job_queue)
         monitor, reader = self._monitor, FullTextReader(settings, state, job_queue, pipelines, spool)
-        # The periodic work of each role. That of `intake` is in housekeeping.py.
+        # The periodic work of each role. That of `intake` is in intake_role.py.
         self._chores = {
             Stage.PREPARE: {"training": when_idle(partial(help_training, settings, job_queue), monitor)},
             Stage.CLASSIFY: {

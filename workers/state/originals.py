@@ -1,7 +1,8 @@
-"""An upload's bytes, from wherever they still are."""
+"""An upload's bytes, from wherever they still are, and their expiry in `state`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from pipelines.domain.errors import ScanrouteError
 from pipelines.system.files import sha256_of, temporary_path
 from workers.config.settings import Settings
 from workers.domain.upload import Upload
-from workers.state.state import ORIGINALS, State, sharded
+from workers.logs import log
+from workers.state.state import ORIGINALS, STEMS, State, sharded, upload_id_in
 from workers.storage.inbox import Inbox, open_inbox
 from workers.storage.places import PlaceMissing
 from workers.storage.spool import Spool
@@ -72,3 +74,27 @@ class Originals:
 
     def _fetch_delivered(self, root: str, key: str, sha256: str | None, target: Path) -> bool:
         return open_store(root, self._settings).download(key, target) and sha256 in (None, sha256_of(target))
+
+
+def expire_originals(state: State, days: float) -> None:
+    """Deletes the old originals that no delivery and no review is waiting for."""
+    cutoff = datetime.now(UTC) - timedelta(days=days)
+    for entry in state.entries(ORIGINALS):
+        if entry.modified < cutoff and not _is_needed(state, upload_id_in(entry)):
+            state.store.erase(entry.key)
+            log.info("original expired", id=upload_id_in(entry))
+    for entry in state.entries(STEMS):
+        if entry.modified < cutoff:
+            state.store.erase(entry.key)
+
+
+def _is_needed(state: State, upload_id: str) -> bool:
+    if any(state.pending_ids(upload_id)):
+        return True
+    decision = state.latest(upload_id)
+    if decision is None:
+        return False
+    if decision.travels_with:
+        return _is_needed(state, decision.travels_with)
+    # What lay between the documents in a photo was delivered nowhere.
+    return decision.is_cut_from_photo or decision.needs_review or not state.is_delivered(decision)

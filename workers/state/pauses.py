@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from functools import lru_cache
 
 from workers.storage.store import Store
 
@@ -12,7 +13,7 @@ class LocationList:
     def __init__(self, store: Store, area: str) -> None:
         self._store = store
         self._area = area
-        self._seen: tuple[float, list[str]] = (float("-inf"), [])
+        self._read = lru_cache(maxsize=1)(lambda _period: self._read_all())
 
     def add(self, location: str) -> None:
         self._store.put(self._key(location), location.encode())
@@ -25,16 +26,14 @@ class LocationList:
         time.sleep(TRUSTED_SECONDS)
 
     def locations(self) -> list[str]:
-        read_at, locations = self._seen
-        if time.monotonic() - read_at > TRUSTED_SECONDS:
-            read_at = time.monotonic()
-            contents = (self._store.read(entry.key) for entry in self._store.entries(self._area))
-            locations = sorted(content.decode(errors="replace") for content in contents if content)
-            self._seen = (read_at, locations)
-        return locations
+        return self._read(time.monotonic() // TRUSTED_SECONDS)
 
     def covering(self, address: str) -> str | None:
         return next((location for location in self.locations() if address.startswith(location)), None)
+
+    def _read_all(self) -> list[str]:
+        contents = (self._store.read(entry.key) for entry in self._store.entries(self._area))
+        return sorted(content.decode(errors="replace") for content in contents if content)
 
     def _key(self, location: str) -> str:
         return self._area + hashlib.sha256(location.encode()).hexdigest()[:16]

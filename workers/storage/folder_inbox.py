@@ -5,11 +5,14 @@ size, time and even inode.
 """
 
 import contextlib
+import fcntl
 import itertools
 import os
 import re
 import shutil
+import signal
 import stat
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -31,7 +34,6 @@ from workers.domain.upload import (
 )
 from workers.storage.folder import PARTIAL, FolderStore, make_folders, walk
 from workers.storage.labels import HIDDEN
-from workers.storage.writers import is_being_written
 
 # Ends the name of a claim whose id does not depend on the inbox's path. Older claims keep their ids.
 MOVABLE = ".2"
@@ -40,6 +42,8 @@ FINGERPRINT = re.compile(rf"{re.escape(CLAIMED)}/\w+\.(\d+--?\d+)\.")
 # Ends the name of a claim that is delivered, but whose writer may have the file open still.
 WATCHED, WATCHED_SECONDS = ".watched", 3600
 DENIED_SECONDS = 30
+# Network file systems refuse a lease whenever they cannot tell, which would hold files back for ever.
+LOCAL_FILE_SYSTEMS = {"btrfs", "ext2", "ext3", "ext4", "f2fs", "overlay", "tmpfs", "xfs", "zfs"}
 
 
 class FolderInbox:
@@ -239,3 +243,30 @@ def _as_uploaded(path: str) -> str:
 
 def _key_of(path: str) -> str:
     return os.fsencode(_as_uploaded(path)).decode(errors="replace")
+
+
+def is_being_written(path: Path) -> bool | None:
+    """Whether a program is still writing it. None where the system cannot tell.
+
+    Linux refuses a read lease while any process, Samba's included, has the file open to write.
+    """
+    if sys.platform != "linux" or _file_system(path) not in LOCAL_FILE_SYSTEMS:
+        return None
+    try:
+        with path.open("rb") as file:
+            # A broken lease is signalled, and the default signal would end this process.
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+    except BlockingIOError:
+        return True
+    except OSError:  # gone, or another user's
+        return None
+    return False
+
+
+def _file_system(path: Path) -> str | None:
+    """Looked up each time, since a share can be mounted after the start."""
+    import psutil
+
+    mounts = {f"{part.mountpoint.rstrip('/')}/": part.fstype for part in psutil.disk_partitions(all=True)}
+    return mounts.get(max((mount for mount in mounts if f"{path}/".startswith(mount)), default=""))

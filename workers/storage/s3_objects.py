@@ -80,10 +80,10 @@ class ObjectRequests:
         headers = {header: parameters[name] for name, header in HEADERS.items() if name in parameters}
         if body is not None:
             headers |= {"content-md5": content_md5(BytesIO(body)), "content-length": str(len(body))}
-        headers = signed(method, url, headers, endpoint.region, credentials(self._role_arn), time.time())
+        sent: Any = signed(method, url, headers, endpoint.region, credentials(self._role_arn), time.time())
         # botocore has no public way to its connections, which have the user's proxies and certificates.
         connections = self._client._endpoint.http_session
-        return connections.send(AWSPreparedRequest(method, url, headers, body, method == "GET"))
+        return connections.send(AWSPreparedRequest(method, url, sent, body, method == "GET"))
 
 
 def signed(

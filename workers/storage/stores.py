@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from workers.config.settings import Access, Settings
 from workers.domain.location import Location
 from workers.storage.folder import FolderStore
 from workers.storage.places import FolderGuard, StateGuard
-from workers.storage.store import Store
+from workers.storage.store import Store, StoredObject
 
 
 def open_store(location: str, settings: Settings) -> Store:
@@ -57,6 +58,10 @@ def destination_folders(settings: Settings) -> list[str]:
     templates = (to for route in settings.routes for to in route.stores.values() if is_folder(to))
     roots = (str(settings.location_of(root_of(template))) for template in templates)
     return list(filter(is_folder, dict.fromkeys((settings.review, settings.rejected, *roots))))
+
+
+def records_in_review(settings: Settings) -> Iterator[StoredObject]:
+    return (entry for entry in open_store(settings.review, settings).entries() if entry.key.endswith(".json"))
 
 
 @lru_cache(maxsize=1024)

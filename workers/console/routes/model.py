@@ -14,7 +14,7 @@ from workers.console.index.view import ALWAYS
 from workers.console.rendering import render
 from workers.console.requester import Admin, Requester, Reviewer
 from workers.console.routes.classes import renamed_classes, reviewers_classes
-from workers.feedback import sentences
+from workers.feedback.cards import gains_and_losses, summary
 from workers.feedback.cards import CandidateEvaluation, name_of_pages
 from workers.feedback.runs import RunLog
 from workers.runtime.retraining import LearningRequests
@@ -90,7 +90,8 @@ def model_page(request: Request, requester: Reviewer) -> Response:
         classes=reviewers_classes(requester),
         renamed=renamed_classes(requester),
         poor_checks=requester.visibility.sees_everything and requester.services.poor_spot_checks(),
-        sentences=sentences,
+        summary=summary,
+        gains_and_losses=gains_and_losses,
     )
 
 
