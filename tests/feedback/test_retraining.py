@@ -20,6 +20,8 @@ from workers.feedback.feedback_queue import add_feedback
 from workers.feedback.retrain import retrain
 from workers.feedback.runs import INTERRUPTED, RetrainingRun, RetrainingSchedule, RunLog
 from workers.feedback.versions import Versions
+from workers.queue import monitor
+from workers.queue.job_queue import JobQueue
 from workers.runtime import pipelines
 from workers.setup.checkup import checkup
 
@@ -57,6 +59,18 @@ def routed_mail(site, kind, seeds, label=None):
 
 def versions_of(site):
     return Versions(site.settings, site.state.store)
+
+
+def test_idle_workers_stand_back_while_a_retraining_runs(tmp_path, tiny, broker, monkeypatch):
+    site = ConsoleSite(tmp_path, model=tiny, broker=broker)
+    fleet = monitor.QueueMonitor(JobQueue(broker, site.settings))
+    teach(site, "budget", [1])
+    assert fleet.backlog().has_spare_time
+    monkeypatch.setattr(monitor, "RETRAINING_SECONDS", 3600)
+    retrain(site.settings, "admin1", "dry run")
+    assert fleet.backlog().is_idle and not fleet.backlog().has_spare_time
+    monkeypatch.setattr(monitor, "RETRAINING_SECONDS", 0)
+    assert fleet.backlog().has_spare_time
 
 
 def test_a_running_fleet_learns_a_new_class_and_is_rolled_back(tmp_path, tiny):

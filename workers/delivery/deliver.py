@@ -59,7 +59,7 @@ class DeliveryService:
             self._carry_out(claim, latest, first_try=is_new)
             if latest is not decision:
                 self.state.add_receipt(job.upload.id, job.number)
-        self.job_queue.announce(job.upload.id, latest.number)
+        self.job_queue.announce(job.upload.id, latest.number, is_unread=is_new and latest.number == 1)
         ReadingList(self.job_queue).add_if_due(latest, self.settings)
         if latest is decision and notify.is_due(self.settings.notify, self.state, decision):
             with self.destinations.notifying(claim):

@@ -126,5 +126,3 @@ def _cross_validation(
         fold = {example.name: example for example in ordered[start::step]}
         model = learn(base, [example for example in examples if example.name not in fold])
         yield from ((model, example) for example in fold.values())
-
-

@@ -138,9 +138,10 @@ class JobQueue:
     def woke(self, stage: Stage) -> None:
         self.redis.delete(f"{self.prefix}woken:{stage}")
 
-    def announce(self, upload_id: str, number: int = 1) -> None:
-        """Tells followers, such as the console's index, that an upload has a new decision."""
-        self.write("XADD", "feed", "MAXLEN", "~", FEED_LENGTH, "*", "id", upload_id, "number", number)
+    def announce(self, upload_id: str, number: int = 1, *, is_unread: bool = False) -> None:
+        """Tells followers, such as the console's index, that an upload has a new decision or reading."""
+        entry = ("id", upload_id, "number", number, *(("unread", 1) if is_unread else ()))
+        self.write("XADD", "feed", "MAXLEN", "~", FEED_LENGTH, "*", *entry)
 
     def write(self, command: str, key: str, *arguments: str | float) -> Any:
         """A small write to one of this fleet's keys, which goes through even when Redis is full."""

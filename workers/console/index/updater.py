@@ -69,8 +69,8 @@ class IndexUpdater:
         # Our last entry is read again: where it is gone, the feed was trimmed or wiped.
         entries = redis.xrange(feed, position, count=1000) if position else []
         if entries and entries[0][0] == position:
-            news = [(new[b"id"].decode(), int(new[b"number"])) for _, new in entries[1:] if new[b"id"]]
-            self._read(news)
+            news = [new for _, new in entries[1:] if new[b"id"]]
+            self._read((new[b"id"].decode(), int(new[b"number"]), b"unread" in new) for new in news)
             self._position = entries[-1][0]
         else:
             self._position = redis.xadd(feed, {"id": ""})
@@ -118,15 +118,16 @@ class IndexUpdater:
         read = unread and unread & read_uploads(self._state, shard)
         self._read(one for one in listed.items() if one[1] > indexed.get(one[0], 0) or one[0] in read)
 
-    def _read(self, numbers: Iterable[tuple[str, int]]) -> None:
+    def _read(self, numbers: Iterable[tuple[str, int] | tuple[str, int, bool]]) -> None:
         for some in chunks(numbers, 1000):
             self._index.put(list(filter(None, self._readers.map(lambda one: self._decision(*one), some))))
 
-    def _decision(self, upload_id: str, number: int) -> Decision | None:
+    def _decision(self, upload_id: str, number: int, is_unread: bool = False) -> Decision | None:
         """None also for one that is damaged beyond repair, so that it keeps out no other."""
         try:
             decision = self._state.decision(upload_id, number)
-            return decision and with_reading(self._state, self._sound(decision))
+            decision = decision and self._sound(decision)
+            return decision if is_unread or not decision else with_reading(self._state, decision)
         except (ValidationError, OriginalGone, Superseded) as error:
             log.error("not indexed", id=upload_id, error=describe(error))
             return None

@@ -14,8 +14,7 @@ from workers.console.index.view import ALWAYS
 from workers.console.rendering import render
 from workers.console.requester import Admin, Requester, Reviewer
 from workers.console.routes.classes import renamed_classes, reviewers_classes
-from workers.feedback.cards import gains_and_losses, summary
-from workers.feedback.cards import CandidateEvaluation, name_of_pages
+from workers.feedback.cards import CandidateEvaluation, gains_and_losses, name_of_pages, summary
 from workers.feedback.runs import RunLog
 from workers.runtime.retraining import LearningRequests
 from workers.state.classes import ClassNotes
