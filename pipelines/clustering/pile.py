@@ -3,8 +3,10 @@
 import itertools
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+from jinja2 import Environment, PackageLoader
 
 from pipelines.classifier.model import Model
 from pipelines.classifier.page_lines import text_at
@@ -12,8 +14,11 @@ from pipelines.classifier.scores import LAST_STAGE
 from pipelines.clustering.features import Traits
 from pipelines.clustering.groups import Group, folder_name
 from pipelines.domain.errors import UsageError
-from pipelines.domain.options import Options
+from pipelines.domain.options import Limits, Options
+from pipelines.evaluation.thumbnail import thumbnails
+from pipelines.system.files import make_folder
 from pipelines.training.example import SeenPage
+from pipelines.training.labelled import valid_text
 
 # In bytes. It leaves room for a number and an extension within the 255 that file systems allow.
 LONGEST_STEM = 200
@@ -30,10 +35,7 @@ def prepare_target(pile: Path, files: Sequence[Path], out: Path) -> None:
     """Refuses now what would otherwise fail after an hour's work."""
     if out.resolve().is_relative_to(pile.resolve()):
         raise UsageError(f"{out} lies inside the pile. Choose a folder outside {pile}.")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"{out} cannot be made a folder: {error.strerror}.") from error
+    make_folder(out)
     if any(out.iterdir()):
         raise UsageError(f"{out} is not empty. Choose a new folder, so that nothing in it is overwritten.")
     needed = sum(file.stat().st_size for file in files if file.is_file())
@@ -61,3 +63,16 @@ def _unused(stem: str, suffix: str, taken: set[str]) -> str:
     name = next(name for name in itertools.chain([stem + suffix], numbered) if name.casefold() not in taken)
     taken.add(name.casefold())
     return name
+
+
+def write_report(groups: Mapping[str, Sequence[Path]], target: Path, limits: Limits) -> None:
+    """One HTML page that shows each group's five most and three least typical documents."""
+    samples = {name: [*files[:5], *files[5:][-3:]] for name, files in groups.items()}
+    files = [file for sample in samples.values() for file in sample]
+    pictures = dict(zip(files, thumbnails(files, limits), strict=True))
+    shown = [
+        (name, len(groups[name]), [(valid_text(file.name), pictures[file]) for file in sample])
+        for name, sample in samples.items()
+    ]
+    template = Environment(loader=PackageLoader(__package__, ""), autoescape=True).get_template("report.html")
+    target.write_text(template.render(groups=shown), encoding="utf-8")

@@ -31,7 +31,7 @@ FROM_YOUR_ACCOUNT = re.compile(
 
 
 def accounts_in(text: str) -> tuple[str, ...]:
-    """Those that it may ask payment to. A sort code and account number read "40-11-62 71554820"."""
+    """The accounts that it may ask payment to. A sort code and account number read "40-11-62 71554820"."""
     found = sorted([*_ibans(text), *_sort_codes(text)])
     asked = (account for at, account in found if not FROM_YOUR_ACCOUNT.search(text[max(at - 80, 0) : at]))
     return distinct_accounts(*asked)

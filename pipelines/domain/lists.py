@@ -4,7 +4,7 @@ import hashlib
 import re
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -72,17 +72,16 @@ class NameList:
 
     @cached_property
     def by_vat_id(self) -> dict[str, list[Row]]:
-        index: dict[str, list[Row]] = {}
-        for row in self.rows:
-            for key in dict.fromkeys(map(vat_key, parted(row.get("vat_id", "")))):
-                index.setdefault(key, []).append(row)
-        return index
+        return self._index(lambda row: map(vat_key, parted(row.get("vat_id", ""))))
 
     @cached_property
     def by_account(self) -> dict[str, list[Row]]:
+        return self._index(lambda row: map(account_key, accounts_of(row)))
+
+    def _index(self, keys_of: Callable[[Row], Iterable[str]]) -> dict[str, list[Row]]:
         index: dict[str, list[Row]] = {}
         for row in self.rows:
-            for key in dict.fromkeys(map(account_key, accounts_of(row))):
+            for key in dict.fromkeys(keys_of(row)):
                 index.setdefault(key, []).append(row)
         return index
 

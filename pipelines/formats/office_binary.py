@@ -11,20 +11,17 @@ from olefile import OleFileIO
 
 def keep_saved_values(path: Path) -> None:
     with OleFileIO(str(path), write_mode=True) as ole:
-        _patch(ole)
-
-
-def _patch(ole: OleFileIO) -> None:
-    if ole.exists("Workbook"):
-        ole.write_stream("Workbook", _workbook_values(ole.openstream("Workbook").read()))
-    elif ole.exists(_SLIDES):
-        ole.write_stream(_SLIDES, _slides_without_today(ole.openstream(_SLIDES).read()))
-    elif ole.exists("WordDocument"):
-        header = ole.openstream("WordDocument").read(0x280)
-        version, flags = struct.unpack_from("<2xH6xH", header)
-        name = "1Table" if flags & 0x200 else "0Table"
-        if version >= 0xC1 and not flags & 0x100 and ole.exists(name):  # Word 97 or later, and not encrypted
-            ole.write_stream(name, _document_values(header, ole.openstream(name).read()))
+        if ole.exists("Workbook"):
+            ole.write_stream("Workbook", _workbook_values(ole.openstream("Workbook").read()))
+        elif ole.exists(_SLIDES):
+            ole.write_stream(_SLIDES, _slides_without_today(ole.openstream(_SLIDES).read()))
+        elif ole.exists("WordDocument"):
+            header = ole.openstream("WordDocument").read(0x280)
+            version, flags = struct.unpack_from("<2xH6xH", header)
+            name = "1Table" if flags & 0x200 else "0Table"
+            # Word 97 or later, and not encrypted.
+            if version >= 0xC1 and not flags & 0x100 and ole.exists(name):
+                ole.write_stream(name, _document_values(header, ole.openstream(name).read()))
 
 
 # From MS-DOC: where the header points to the fields of the body, margins, footnotes and text boxes.

@@ -3,18 +3,15 @@
 import errno
 import os
 import shutil
-import struct
 import subprocess
 import sys
-import zipfile
-import zlib
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from pipelines.domain.errors import Unreadable
+from pipelines.domain.errors import Unreadable, blaming_the_file
 from pipelines.domain.options import Limits
 from pipelines.formats import reasons
 from pipelines.formats.confinement import confined
@@ -46,16 +43,6 @@ _SETTINGS = {
     "Office.Calc/Content/Update": {"Link": "1"},
     "Office.Calc/Formula/Load": {"OOXMLRecalcMode": "1", "ODFRecalcMode": "1"},
 }
-_DAMAGE = (
-    OSError,
-    EOFError,
-    SyntaxError,
-    ValueError,
-    RuntimeError,
-    struct.error,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 _LEAST_ROOM = 2**20
 _TICK_SECONDS = 0.1
 # The rest of the sandbox's time is for drawing the pages.
@@ -94,12 +81,8 @@ def _converted(program: str, path: Path, limits: Limits) -> bytes | None:
     with scratch_folder() as folder:
         (folder / "profile/user").mkdir(parents=True)
         (folder / "profile/user/registrymodifications.xcu").write_text(_profile())
-        try:
+        with blaming_the_file(reasons.NOT_CONVERTED):
             copy_as_saved(path, folder / "document")
-        except _DAMAGE as error:
-            if isinstance(error, OSError) and (error.errno or 0) > 0:
-                raise
-            raise Unreadable(reasons.NOT_CONVERTED) from None
         script = Path(program).resolve()
         installation = script.parents[1] if script.parent.name == "program" else script
         with (

@@ -18,7 +18,7 @@ from pipelines.vision.wavelet_packets import PolarWavelet
 FOLDS = 3
 # Variants make up the samples of each mark to about this many.
 _ROWS_A_MARK = 100
-# Variants stray further than a stamp does. With more of them in reach, long words pass for one another.
+# The share of the variants that must match. They vary more than real stamps, so more would confuse words.
 _SHARE_WITHIN_REACH = 0.75
 _SIDE = 240  # of the square that a variant is drawn in
 _STRETCH = 0.05

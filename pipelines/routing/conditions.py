@@ -10,9 +10,10 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, PrivateAttr, model_validator
 
-from pipelines.domain.fields import BUILT_IN, FieldType, OwnFields, field_types
+from pipelines.domain.fields import BUILT_IN, FieldType, field_types
 from pipelines.domain.folding import fold
 from pipelines.domain.lists import ListFile
+from pipelines.domain.options import Options
 from pipelines.domain.record import Mail, Record
 from pipelines.domain.strict import OneOrMore, Strict, Word
 from pipelines.domain.taxonomy import Taxonomy
@@ -82,13 +83,11 @@ class When(Strict):
                 raise ValueError("`not` needs a condition")
         return self
 
-    def under(
-        self, taxonomy: Taxonomy, own: OwnFields, lists: dict[str, ListFile], time_zone: tzinfo = UTC
-    ) -> Self:
-        negated = tuple(when.under(taxonomy, own, lists, time_zone) for when in self.negated)
+    def under(self, options: Options, time_zone: tzinfo) -> Self:
+        negated = tuple(when.under(options, time_zone) for when in self.negated)
         bound = self.model_copy(update={"negated": negated} if negated else {})
-        bound._taxonomy, bound._field_types, bound._lists = taxonomy, field_types(own), lists
-        bound._time_zone = time_zone
+        bound._taxonomy, bound._field_types = options.taxonomy, field_types(options.fields)
+        bound._lists, bound._time_zone = options.lists, time_zone
         return bound
 
     def walk(self, at: Location = ("when",)) -> Iterator[tuple[Location, "When"]]:
@@ -167,7 +166,7 @@ class When(Strict):
     def _verdicts(
         self, record: Record, key: str, text: str, doubtful_words: Collection[str]
     ) -> Iterator[Verdict]:
-        """Of the conditions that do not plainly hold, the cheapest first."""
+        """One for each condition that fails or is in doubt. The cheapest are checked first."""
         if not (self.fits_file(record, key) and self.fits_duplicate(record)):
             yield FAILS
         for name, check in self.check_fields(record).items():

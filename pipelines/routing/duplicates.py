@@ -58,7 +58,7 @@ def duplicate_reasons(record: Record) -> tuple[Reason, ...]:
 
 
 def _whole_keys(record: Record) -> tuple[str, ...]:
-    """Four readings that agree are no accident, even if none of them is sure."""
+    """Of issuer, number, date and total. If all four agree, it is a copy even where none is sure."""
     return _keys(record, [(*names, "date", "total") for names in NUMBERED_BY])
 
 

@@ -126,10 +126,9 @@ def _on(today: date, text: str) -> str:
 
 
 def _never_meet(low: str, high: str) -> bool:
-    """A fixed date and one that moves with today are in order on some days."""
-    if _type_of(low) != _type_of(high) or bool(RELATIVE_DAY.fullmatch(low)) != bool(
-        RELATIVE_DAY.fullmatch(high)
-    ):
+    """Whether `low` is always above `high`. That cannot be said of a fixed date and a relative one."""
+    kinds = {(_type_of(bound), bool(RELATIVE_DAY.fullmatch(bound))) for bound in (low, high)}
+    if len(kinds) > 1:
         return False
     any_day = date(2000, 1, 1)
     return _ordered(_on(any_day, low)) > _ordered(_on(any_day, high))
@@ -141,12 +140,8 @@ def _ordered(text: str, kind: FieldType | None = None) -> Decimal:
 
 def _look_up(field: FieldValue, kind: FieldType, names: NameList) -> Lookup:
     if kind == "amount":
-        same = (
-            r
-            for r in names.rows
-            if NUMBER.fullmatch(r["name"]) and Decimal(r["name"]) == Decimal(field.value)
-        )
-        return Lookup(next(same, None))
+        amounts = (row for row in names.rows if NUMBER.fullmatch(row["name"]))
+        return Lookup(next((row for row in amounts if Decimal(row["name"]) == Decimal(field.value)), None))
     if kind == "iban" and (rows := names.by_account.get(account_key(field.value))):
         return only_row(rows)
     if kind == "vat_id" and (rows := names.by_vat_id.get(vat_key(field.value))):

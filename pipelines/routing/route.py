@@ -3,18 +3,17 @@
 import difflib
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, PrivateAttr, model_validator
 
-from pipelines.domain.fields import BUILT_IN_PLACEHOLDERS, OwnFields, field_types
+from pipelines.domain.fields import BUILT_IN_PLACEHOLDERS, field_types
 from pipelines.domain.lists import ListFile
 from pipelines.domain.options import Options
 from pipelines.domain.record import Record
 from pipelines.domain.strict import OneOrMore, Strict
 from pipelines.domain.tables import Row
-from pipelines.domain.taxonomy import Taxonomy
 from pipelines.routing.conditions import Location, When
 from pipelines.routing.mailto import check_mailto, is_mail
 from pipelines.routing.name_matching import look_up
@@ -52,17 +51,10 @@ class Route(Strict):
             )
         return self
 
-    def under(
-        self,
-        taxonomy: Taxonomy,
-        own: OwnFields | None = None,
-        lists: dict[str, ListFile] | None = None,
-        time_zone: tzinfo = UTC,
-        parties: dict[str, ListFile] | None = None,
-    ) -> Self:
+    def under(self, options: Options, time_zone: tzinfo) -> Self:
         """The route with the taxonomy, the fields and the lists that its conditions and paths name."""
-        bound = self.model_copy(update={"when": self.when.under(taxonomy, own or {}, lists or {}, time_zone)})
-        bound._parties = parties or {}
+        bound = self.model_copy(update={"when": self.when.under(options, time_zone)})
+        bound._parties = options.party_lists
         return bound
 
     def listed_rows(self, record: Record) -> dict[str, Row]:

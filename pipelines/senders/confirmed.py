@@ -47,7 +47,7 @@ class ConfirmedValue(BaseModel):
         return bool(self.read) and not self.was_read(kind)
 
     def is_convention(self, kind: FieldType) -> bool:
-        """The model was sure of another value, so it will be again."""
+        """Whether the model surely read another value: then the site means something else by this field."""
         return self.read_surely and self.overrules(kind)
 
     def was_read(self, kind: FieldType) -> bool:
@@ -176,7 +176,7 @@ def _slots_of(finder: SlotFinder, kind: FieldType, value: str) -> Iterator[Slot]
 
 
 def _reading(printed: Printed, value: str, kind: FieldType) -> str | None:
-    """The first that gives the value. Text that was found is the value, however it is spelt."""
+    """The name of the way to read the span that gives the value. For text, any spelling will do."""
     wanted = comparable(value, kind) if kind == "amount" else value
     spell = (lambda text: comparable(text, kind)) if kind == "amount" else str
     fitting = (name for name, text in printed.values.items() if spell(text) == wanted)

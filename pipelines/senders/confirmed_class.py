@@ -8,7 +8,7 @@ from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Guess, Outcome, Record
 from pipelines.domain.result import DocumentResult
 from pipelines.senders.confirmed import title_of
-from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_of_the_likest
+from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_most_similar
 from pipelines.senders.memory import SenderMemory
 
 # The chance that the class is wrong after one confirmation. It falls with their number.
@@ -29,7 +29,7 @@ def with_confirmed_class(result: DocumentResult, sender: Sender, options: Option
     # A sender's credit notes may differ from its invoices in the title alone.
     labelled, title = (one for one in sender.alike if one.document.label), title_of(record)
     titled = [one for one in labelled if title in (one.document.title, one.document.label)]
-    latest = [one.document for one in newest_of_the_likest(titled)]
+    latest = [one.document for one in newest_most_similar(titled)]
     # Another sender's documents can only bear out the model's guess.
     if not latest or not (sender.is_known or all(one.label == record.label for one in latest)):
         return record

@@ -14,7 +14,7 @@ from pipelines.domain.fields import (
 )
 from pipelines.senders.confirmed import IDENTIFIERS
 from pipelines.senders.following import Precedent, names_it
-from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_of_the_likest
+from pipelines.senders.identity import SAME_LAYOUT, Sender, newest_most_similar
 from pipelines.senders.matching import SURE, found_at
 from pipelines.senders.memory import Resemblance
 from pipelines.senders.readings import occurrences
@@ -57,7 +57,7 @@ class SenderReader:
             if name == "issuer" and self._sender.is_known and not (found and found.sure):
                 found = self._issuer(precedents, read) or found
             found = found or self._not_found(name, kind, precedents, read)
-        return found and found.model_copy(update={"learnt_from": tuple(one.id for one in precedents)})
+        return found and found.replace(learnt_from=tuple(one.id for one in precedents))
 
     def _by_common_convention(
         self,
@@ -67,7 +67,7 @@ class SenderReader:
         having: list[Resemblance],
         usual: list[Resemblance],
     ) -> FieldValue | None:
-        """It takes two senders, and none of the `usual` ones may point to another value on this page."""
+        """Follows a convention that two senders share, unless a `usual` sender points to another value."""
         precedents, read = _precedents(having, name, label), self._read.get(name)
         is_common = _senders_of(having) > 1 and all(one.confirmed.value for one in precedents)
         found = self._followed(kind, precedents, read) if is_common else None
@@ -90,12 +90,10 @@ class SenderReader:
         is_same = comparable(read.value, kind) == comparable(found.value, kind)
         if is_same or any(names_it(read.value, name) for name in names):
             surest = read if is_trusted and (read.confidence > value.confidence or not value.sure) else value
-            return surest.model_copy(
-                update={"value": found.value if names else read.value, "names": read.names}
-            )
+            return surest.replace(value=found.value if names else read.value, names=read.names)
         if is_trusted and found.probability < 0.5:
             return None
-        return value if value.sure else value.model_copy(update={"alternatives": (read.value,)})
+        return value if value.sure else value.replace(alternatives=(read.value,))
 
     def _issuer(self, precedents: list[Precedent], read: FieldValue | None) -> FieldValue | None:
         """Where the name does not stand as before: in a new layout, or only in a logo."""
@@ -167,7 +165,7 @@ def _precedents(having: list[Resemblance], name: str, label: str | None) -> list
     having = [one for one in having if one.document.values[name].given] or having
     return [
         Precedent(document.values[name], shared, document.id)
-        for document, shared in newest_of_the_likest(having)
+        for document, shared in newest_most_similar(having)
     ]
 
 

@@ -7,7 +7,7 @@ from pipelines.domain.fields import comparable
 from pipelines.domain.text import PageText
 from pipelines.senders.confirmed import ConfirmedDocument, terms_of
 from pipelines.senders.following import Follower, Precedent
-from pipelines.senders.identity import SAME_LAYOUT, newest_of_the_likest
+from pipelines.senders.identity import SAME_LAYOUT, newest_most_similar
 from pipelines.senders.matching import SURE
 from pipelines.senders.memory import SenderMemory
 
@@ -16,7 +16,7 @@ FEWEST_TERMS = 10
 
 def continues(first: PageText, later: PageText, memory: SenderMemory) -> bool:
     """Whether both have the same number in its place, or else look like a first and a last page."""
-    alike = newest_of_the_likest(memory.resembling(first.text))
+    alike = newest_most_similar(memory.resembling(first.text))
     numbered = ((document.values.get("number"), shared) for document, shared in alike)
     precedents = [
         Precedent(one.model_copy(update={"slots": [slot._replace(page=0) for slot in one.slots]}), shared, "")

@@ -13,7 +13,7 @@ from pipelines.senders.readings import occurrences
 MOST_PRECEDENTS = 3
 # The share of a confirmed document's terms from which a page has its layout, whoever sent it.
 SAME_LAYOUT = 0.5
-# Of one sender's documents, those count that are nearly as like the page as the likest.
+# Of one sender's documents, those count that are nearly as similar to the page as the most similar.
 NEARLY = 0.7
 
 
@@ -45,7 +45,7 @@ class Sender:
             if (
                 comparable(one.document.issuer, "name") == issuer
                 if one.document.issuer
-                else self._has_identifier(one.document) or self._may_be_anyones(one)
+                else self._has_identifier(one.document) or self._matches_by_layout(one)
             )
         ]
 
@@ -78,14 +78,14 @@ class Sender:
             return False
         return not occurrences(self.document.lines, known.value[2:])
 
-    def _may_be_anyones(self, one: Resemblance) -> bool:
-        """Where nobody confirmed who sent it, its layout must do, with what the model took for its issuer."""
+    def _matches_by_layout(self, one: Resemblance) -> bool:
+        """With no confirmed issuer, the layout must match, and so must the issuer that was read."""
         name = one.document.read_issuer
         is_named = not name or bool(occurrences(self.document.lines, name))
         return is_named and one.shared >= SAME_LAYOUT and not one.document.values.keys() & IDENTIFIERS
 
 
-def newest_of_the_likest(alike: Sequence[Resemblance]) -> list[Resemblance]:
+def newest_most_similar(alike: Sequence[Resemblance]) -> list[Resemblance]:
     most = max((one.shared for one in alike), default=0)
-    likest = (one for one in alike if one.shared >= NEARLY * most)
-    return sorted(likest, key=lambda one: one.document.confirmed_at, reverse=True)[:MOST_PRECEDENTS]
+    similar = (one for one in alike if one.shared >= NEARLY * most)
+    return sorted(similar, key=lambda one: one.document.confirmed_at, reverse=True)[:MOST_PRECEDENTS]

@@ -76,7 +76,7 @@ def identify(
     elif probability < 0.5 or (read and read.sure and not (found.sure and best.is_identified)):
         return None
     elif read and not found.sure:
-        found = found.model_copy(update={"alternatives": (read.value,)})
+        found = found.replace(alternatives=(read.value,))
     return found.model_copy(update={"entry": best.row if shares[:-1].max() > 0.9 * probability else {}})
 
 

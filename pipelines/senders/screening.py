@@ -33,11 +33,11 @@ def with_parties(
         if found := identify(document, record.fields or {}, own, party, file.current):
             fields[party] = found
     accounts = distinct_accounts(*own, *(record.mail.accounts if record.mail else ()))
-    record = record.model_copy(update={"fields": fields, "accounts": accounts})
+    record = record.replace(fields=fields, accounts=accounts)
     if warning := account_warning(record, options):
-        waiting = record.model_copy(update={"outcome": Outcome.REVIEW, "reasons": (warning, *record.reasons)})
-        return result.model_copy(update={"record": waiting, "held": True})
-    return result.model_copy(update={"record": _with_iban_settled(record, options)})
+        waiting = record.replace(outcome=Outcome.REVIEW, reasons=(warning, *record.reasons))
+        return result.replace(record=waiting, held=True)
+    return result.replace(record=_with_iban_settled(record, options))
 
 
 def unless_self_billed(result: DocumentResult) -> DocumentResult:
@@ -56,5 +56,5 @@ def _with_iban_settled(record: Record, options: Options) -> Record:
     iban = (fields := record.fields or {}).get("iban")
     if not iban or iban.sure or not is_listed_account(iban.value, record, options):
         return record
-    sure = iban.model_copy(update={"sure": True, "confidence": 0.99, "alternatives": ()})
+    sure = iban.replace(sure=True, confidence=0.99, alternatives=())
     return record.model_copy(update={"fields": fields | {"iban": sure}})

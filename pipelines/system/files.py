@@ -84,3 +84,10 @@ def _walk(folder: Path, clutter: Sequence[str], above: tuple[Path, ...]) -> Iter
             yield from [] if is_clutter(entry.name, clutter) else [entry]
         elif not is_clutter(f"{entry.name}/scan", clutter):
             yield from _walk(entry, clutter, (*above, folder.resolve()))
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be made a folder: {error.strerror}.") from error

@@ -62,7 +62,7 @@ TEXT_METHODS: dict[str, Method] = {
 
 
 class Block:
-    """All its examples teach. Those that may set thresholds, the `tested`, are also scored out of fold."""
+    """The heads are fitted on all its examples. Those `for_calibration` are also `tested` out of fold."""
 
     def __init__(self, examples: Sequence[Example], labels: Sequence[str], spec: TextSpec) -> None:
         pages = [page for example in examples for page in example.pages]

@@ -60,7 +60,7 @@ class Counting:
 
 
 def dictionary(model: Model, examples: Sequence[Example]) -> Keywords:
-    """Spells out the words behind the head's slots. What the dictionary held before stays as it is."""
+    """The words that have a weight in the hashed head, each with its class. Known words stay as they are."""
     texts = (
         model.text.plain(text_at(page.text, LAST_STAGE)) for example in examples for page in example.pages
     )

@@ -25,7 +25,7 @@ from pipelines.vision.network import build_network
 from pipelines.vision.spec import VisionSpec
 
 CHECKPOINTS = "checkpoint-*.safetensors"
-# The backbone flatters the pages that it was tuned on, so thresholds come from one in this many kept from it.
+# One page in this many is not tuned on. Thresholds come from those, since scores on the others are too good.
 KEPT_BACK = 4
 
 # Passes items on, and may show progress: the items, how many there are, and what is being done.

@@ -18,7 +18,7 @@ from pipelines.domain.errors import UsageError
 from pipelines.training.block import Block, Head
 from pipelines.training.counting import dictionary
 from pipelines.training.example import NO_CLASS, Example
-from pipelines.training.start import untaught, widened
+from pipelines.training.start import untrained, widened
 from pipelines.vision.spec import VisionSpec
 
 # Examples in memory at once. More are trained in blocks, whose heads are averaged.
@@ -44,7 +44,7 @@ def fit(examples: Sequence[Example], vision: VisionSpec, text: TextSpec, warn: W
     labels = sorted({example.label for example in examples} - {NO_CLASS})
     if len(labels) < 2:
         raise UsageError("Training needs readable examples of at least two classes.")
-    return _train(examples, labels, text, lambda block: untaught(block, labels, vision, text), warn)
+    return _train(examples, labels, text, lambda block: untrained(block, labels, vision, text), warn)
 
 
 def learn(model: Model, examples: Sequence[Example]) -> Model:
@@ -64,7 +64,7 @@ def with_families(examples: Sequence[Example], vision: VisionSpec, text: TextSpe
     names: dict[str, str] = {}
     for first in range(0, len(every), BLOCK):
         block = Block(every[first : first + BLOCK], labels, text)
-        families = block.families(untaught(block, labels, vision, text))
+        families = block.families(untrained(block, labels, vision, text))
         names |= {e.name: f"{first} {number}" for e, number in zip(block.tested, families, strict=True)}
     return [e.replace(family=e.family or names.get(e.name, "")) for e in every]
 

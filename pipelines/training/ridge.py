@@ -74,7 +74,7 @@ def by_ridge(
     stack = partial(sparse.vstack, format="csr") if sparse.issparse(rows) else np.vstack
     targets = np.vstack([members - even, memory @ head.weights - ~old * even])
     alphas = alpha * np.concatenate([crowding, 1 / np.minimum(learnt[old], 50)])
-    # Rows that were centred on their own mean sum to zero, so the others would give a held-out row away.
+    # Centred rows sum to zero, so without an intercept a held-out row would leak through the others.
     intercept = float(isinstance(head, ImageHead) and not old.any())
     return Ridge(
         stack([rows, memory]), targets.astype(np.float32), alphas.astype(np.float32), head.weights, intercept

@@ -22,7 +22,7 @@ SCALE = 0.1
 SHORTEST_WORD = 4
 
 
-def untaught(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
+def untrained(block: Block, labels: list[str], vision: VisionSpec, text: TextSpec) -> Model:
     """The maps from features and terms to rows are set here, once, and stay as the model goes on learning."""
     spread, idf = block.features.std(axis=0), _idf(block, text)
     for_image, for_text = (np.zeros((size, len(labels)), np.float32) for size in (len(spread), len(idf)))
@@ -88,7 +88,7 @@ def hint_names(labels: Sequence[str]) -> tuple[str, ...]:
 
 
 def build_hint_head(names: Sequence[str], spec: TextSpec, pages: Sequence[Terms]) -> HintHead:
-    """The pages say which of the words are too common to mean much."""
+    """From the catalogue's words for each kind and the classes' names, weighted by their IDF in `pages`."""
     by_name = [_hints_for(name, spec) for name in names]
     words = np.unique(np.concatenate([hashed([]), *by_name]))
     listed = np.zeros((len(words), len(names)), np.float32)

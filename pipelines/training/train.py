@@ -14,7 +14,7 @@ from pipelines.domain.options import Options
 from pipelines.training.collection import Collection, Skipped
 from pipelines.training.examine import Examined, examine_here
 from pipelines.training.fit import Suspect, fit
-from pipelines.training.labelled import LabelledFile, labelled_files
+from pipelines.training.labelled import LabelledFile
 from pipelines.vision.spec import VisionSpec
 
 # Gives one result for each file's name, in order. This is where a fleet can take the work over.
@@ -73,10 +73,6 @@ def train(
         )
     likeliest_first = sorted(suspects.values(), key=lambda suspect: -suspect.confidence)
     return Training(save_model(model, out), examples.unreadable, examples.duplicates, likeliest_first)
-
-
-def train_folder(folder: Path, out: Path, vision: VisionSpec, text: TextSpec) -> Model:
-    return train(labelled_files([folder]), out, Recipe(vision, text)).model
 
 
 def collect(

@@ -10,7 +10,7 @@ from pipelines.flow.parts import unsplit_page_count
 from pipelines.flow.state import DocumentState
 from pipelines.training.labelled import labelled_files
 from pipelines.training.looking import look
-from pipelines.training.train import train_folder
+from pipelines.training.train import Recipe, train
 from pipelines.vision.spec import VisionSpec
 from tests.support.pages import pdf_bytes, pdf_of, sentences, written
 
@@ -33,7 +33,7 @@ def random_words(folder, seeds, lengths):
 def test_page_count_alone_separates_two_classes_even_at_a_length_never_seen(tmp_path):
     known = random_words(tmp_path / "known", range(24), {"note": 1, "report": 3})
     unseen = random_words(tmp_path / "unseen", range(24, 32), {"note": 1, "report": 4})
-    model = train_folder(known, tmp_path / "model", BLIND, TextSpec("naive-bayes"))
+    model = train(labelled_files([known]), tmp_path / "model", Recipe(BLIND, TextSpec("naive-bayes"))).model
     assert model.outlook(Options()).accuracy == 1
     assert [result.right for result in run_model(model, Options(), labelled_files([unseen]))] == [True] * 8
 

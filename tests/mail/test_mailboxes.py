@@ -57,7 +57,7 @@ class Post:
             self.client.append(to, message, msg_time=at)
 
     def check(self):
-        return list(examine("mailbox", lambda: check_mailbox("post", self.settings)))
+        return list(examine("mailbox", check_mailbox("post", self.settings)))
 
     def configure(self, **changes):
         mailbox = {"url": self.url, "password": PASSWORD, "ca_file": self._ca_file} | changes

@@ -2,7 +2,8 @@
 
 from pipelines.classifier.terms import TextSpec
 from pipelines.samples.generate import sample_page
-from pipelines.training.train import train_folder
+from pipelines.training.labelled import labelled_files
+from pipelines.training.train import Recipe, train
 from pipelines.vision.spec import VisionSpec
 
 TINY_KINDS = ("invoice", "letter", "form")
@@ -19,5 +20,7 @@ def labelled_folder(folder, kinds=TINY_KINDS, seeds=range(1000, 1012), dpi=120):
 def tiny_model(folder, kinds=TINY_KINDS, text="none"):
     """Trains on the LL band itself, with no backbone, and returns the model's folder."""
     pages = labelled_folder(folder / "pages", kinds)
-    train_folder(pages, folder / "model", VisionSpec(name="thumbnail"), TextSpec(name=text))
+    train(
+        labelled_files([pages]), folder / "model", Recipe(VisionSpec(name="thumbnail"), TextSpec(name=text))
+    )
     return folder / "model"

@@ -8,7 +8,7 @@ import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
 from workers.cli.places import parse_location
-from workers.cli.shared import ConfigOption, printable, progress_bar
+from workers.cli.shared import ConfigOption, progress_bar, show
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings
@@ -37,7 +37,7 @@ def backfill(
     uploads = _unsorted(archive, settings, counts)
     if dry_run:
         for upload in uploads:
-            print(printable(upload.source))
+            show(upload.source)
     elif broker := find_broker(settings):
         _feed(archive, uploads, settings, broker, lambda: time.sleep(0.2))
     else:
@@ -76,7 +76,7 @@ def _unsorted(archive: str, settings: "Settings", counts: Counter[str]) -> Itera
             if item.why is not SkipReason.CLUTTER:
                 cold = "in cold storage; restore it and run this again"
                 advice = cold if item.why is SkipReason.COLD else item.why.explanation
-                print(printable(f"{archive}{item.key}: {advice}"))
+                show(f"{archive}{item.key}: {advice}")
         elif state.has_receipt(item.id, 1):
             counts["sorted before"] += 1
         else:
@@ -117,11 +117,7 @@ def _feed(
                     entered[job_id] += job_queue.admit([under_way[job_id]]).admitted
                     continue
                 else:
-                    print(
-                        printable(
-                            f"{under_way[job_id].upload.source}: changed or vanished before it was read"
-                        )
-                    )
+                    show(f"{under_way[job_id].upload.source}: changed or vanished before it was read")
                 del under_way[job_id], entered[job_id]
             if stalled := monitor.backlog().stalled(settings.fleet.stall_seconds):
                 raise ScanrouteError(f"The {stalled[0]} stage is making no progress; see `scanroute status`.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.likelihood import likelihood
-from workers.cli.shared import ConfigOption, JsonOption, printable, progress_bar
+from workers.cli.shared import ConfigOption, JsonOption, printable, progress_bar, show
 
 if TYPE_CHECKING:
     from pipelines.domain.record import Record
@@ -40,7 +40,7 @@ def classify(
     with Classifier(config, model, include=[extra.value for extra in include or ()]) as classifier:
         files = classifier.find_files(paths)
         for warning in classifier.warnings:
-            typer.echo(printable(warning), err=True)
+            show(warning, err=True)
         with progress_bar() as progress:
             classified = classifier.classify_files(files, paths)
             for record in chain.from_iterable(

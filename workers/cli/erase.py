@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from pipelines.domain.errors import UsageError
-from workers.cli.shared import ConfigOption, printable
+from workers.cli.shared import ConfigOption, open_site, printable
 
 
 def erase(
@@ -20,7 +20,6 @@ def erase(
     from redis import RedisError
 
     from pipelines.routing.mailto import is_mail
-    from workers.config.load import load_settings
     from workers.console.access import local_name
     from workers.console.index.store import forget_erased
     from workers.erasure import service as erasure
@@ -28,12 +27,8 @@ def erase(
     from workers.logs import log, start_logging
     from workers.queue.run_folder import find_job_queue
     from workers.state.lookup import UploadQuery, find_decisions
-    from workers.state.restores import require_caught_up
-    from workers.state.state import open_state
 
-    settings = load_settings(config)
-    state = open_state(settings)
-    require_caught_up(settings, state)
+    settings, state = open_site(config, caught_up=True)
     decisions = find_decisions(state, UploadQuery(key_or_id))
     # What was erased before is meant only where nothing else has the name.
     found = [one.upload for one in decisions if not one.erased] or [one.upload for one in decisions]

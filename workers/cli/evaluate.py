@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workers.cli.shared import ConfigOption, JsonOption, printable
-from workers.cli.train import GeneratedOption, examine_with_progress, tracked
+from pipelines.domain.errors import UsageError
+from workers.cli.shared import ConfigOption, JsonOption, printable, tracked
+from workers.cli.train import GeneratedOption, examine_with_progress
 
 if TYPE_CHECKING:
     from pipelines.evaluation.figures import Figures
@@ -46,7 +47,6 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled scans or known values, through the path that production uses."""
     from pipelines.classifier.folder import configured_model
-    from pipelines.domain.errors import UsageError
     from pipelines.evaluation.figures import figures_of
     from pipelines.evaluation.report import render_report
     from pipelines.evaluation.results import run_model
@@ -140,7 +140,6 @@ def compare(
     config: ConfigOption = None,
 ) -> None:
     """Cross-validate several readers on the same folds."""
-    from pipelines.domain.errors import UsageError
     from pipelines.evaluation.figures import percent
     from pipelines.evaluation.readers import compare_readers
     from pipelines.training.labelled import labelled_files

@@ -10,8 +10,7 @@ from pipelines.domain.fields import field_types
 from pipelines.evaluation.field_figures import FieldFigures, field_figures
 from pipelines.evaluation.figures import percent
 from pipelines.senders.known_values import read_known_values
-from workers.cli.shared import printable
-from workers.cli.train import tracked
+from workers.cli.shared import show, tracked
 from workers.config.load import load_settings
 from workers.runtime.classifier import Classifier
 
@@ -24,9 +23,9 @@ def evaluate_fields(table: Path, model: Path | None, config: Path | None, *, as_
     if not documents:
         raise UsageError(f"None of the files in {table.name} exists. The first is {missing[0]}.")
     if missing:
-        typer.echo(printable(f"Skipped {len(missing)} that do not exist, such as {missing[0]}."), err=True)
+        show(f"Skipped {len(missing)} that do not exist, such as {missing[0]}.", err=True)
     if listed.unused_columns:
-        typer.echo(printable(f"These columns name no field: {', '.join(listed.unused_columns)}."), err=True)
+        show(f"These columns name no field: {', '.join(listed.unused_columns)}.", err=True)
     with Classifier(config, model, include="fields") as classifier:
         records = tracked(
             classifier.classify_files(known.file for known in documents), len(documents), "Reading"

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workers.cli.shared import ConfigOption, JsonOption, printable, progress_bar
+from workers.cli.shared import ConfigOption, JsonOption, open_site, printable, progress_bar
 
 if TYPE_CHECKING:
     from workers.feedback.runs import RetrainingResult
-    from workers.feedback.versions import Versions
 
 PAUSED = "Automatic retraining is paused until `scanroute retrain` promotes a new version."
 
@@ -67,7 +66,10 @@ def models(
     config: ConfigOption = None,
 ) -> None:
     """List the model versions that retraining has made, and mark the one in use."""
-    versions = _versions(config)
+    from workers.feedback.versions import Versions
+
+    settings, state = open_site(config)
+    versions = Versions(settings, state.store)
     in_use = versions.in_use()
     lines = {
         card.version: f"{card.made_at:%Y-%m-%d %H:%M} by {printable(card.made_by)}, "
@@ -82,14 +84,10 @@ def models(
     if export:
         from pipelines.classifier.folder import save_model
         from pipelines.senders.memory import save_confirmed
-        from workers.config.load import load_settings
         from workers.feedback.known_senders import KnownSenders
-        from workers.state.state import open_state
 
         save_model(versions.load(in_use), export)
-        save_confirmed(
-            KnownSenders(open_state(load_settings(config)), versions.base.folder).current(), export
-        )
+        save_confirmed(KnownSenders(state, versions.base.folder).current(), export)
 
 
 def rollback(
@@ -98,21 +96,14 @@ def rollback(
 ) -> None:
     """Go back to an earlier model version. Workers follow within seconds."""
     from workers.console.access import local_name
+    from workers.feedback.versions import Versions
     from workers.logs import start_logging
 
     start_logging("rollback")
-    versions = _versions(config)
+    settings, state = open_site(config)
+    versions = Versions(settings, state.store)
     version = version or versions.previous()
     versions.use(version, local_name())
     print(f"Model {version} is in use.")
     if versions.is_rolled_back():
         print(PAUSED)
-
-
-def _versions(config: Path | None) -> "Versions":
-    from workers.config.load import load_settings
-    from workers.feedback.versions import Versions
-    from workers.state.state import open_state
-
-    settings = load_settings(config)
-    return Versions(settings, open_state(settings).store)

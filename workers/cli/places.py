@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import ScanrouteError, UsageError
-from workers.cli.shared import ConfigOption, printable
+from workers.cli.shared import ConfigOption, open_site, printable, show
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -34,14 +34,13 @@ def resume(destination: Destination = None, config: ConfigOption = None) -> None
 
 def _open(config: "Path | None", destination: str | None) -> tuple["LocationList", str | None]:
     from pipelines.routing.mailto import MAILTO
-    from workers.config.load import load_settings
     from workers.state.pauses import paused_destinations
-    from workers.state.state import open_state
 
     location = destination and (
         destination if destination.startswith(MAILTO) else parse_location(destination)
     )
-    return paused_destinations(open_state(load_settings(config)).store), location
+    _, state = open_site(config)
+    return paused_destinations(state.store), location
 
 
 def _show(pauses: "LocationList") -> None:
@@ -59,25 +58,22 @@ def adopt(
     settings = load_settings(config)
     named = location in ("inbox", "state", "review", "rejected")
     for place in adopt_place(settings, getattr(settings, location) if named else parse_location(location)):
-        print(printable(f"Adopted {place}"))
+        show(f"Adopted {place}")
     print("The work that waited for it goes on by itself.")
 
 
 def catch_up(config: ConfigOption = None) -> None:
     """After `state` was restored from a backup, enter what was delivered since. A fleet does it by itself."""
-    from workers.config.load import load_settings
     from workers.logs import start_logging
     from workers.queue.run_folder import find_job_queue
     from workers.restore.watch import RestoreWatch
     from workers.state.restores import Marks, Restore, last_restore
-    from workers.state.state import open_state
 
-    settings = load_settings(config)
-    state, job_queue = open_state(settings), find_job_queue(settings)
+    settings, state = open_site(config)
     marks = Marks(settings, state)
     known = marks.notice() if marks.is_behind() else last_restore(state)
     start_logging("catch-up")
-    watch = RestoreWatch(settings, state, job_queue)
+    watch = RestoreWatch(settings, state, find_job_queue(settings))
     restore = watch.catch_up((known or Restore()).replace(is_caught_up=False))
     print(printable(restore.problem().cause), *restore.left_review, restore.problem().next_step, sep="\n")
     if restore.failures:
@@ -94,7 +90,7 @@ def retire(
 
     place = parse_location(location)
     retire_destination(load_settings(config), place)
-    print(printable(f"Retired {place}"))
+    show(f"Retired {place}")
     print("A fleet that runs with this config routes anew what waited for it. `scanroute adopt` undoes this.")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import UsageError
-from workers.cli.shared import ConfigOption, PrefixOption, SinceOption, UntilOption, printable
+from workers.cli.shared import ConfigOption, PrefixOption, SinceOption, UntilOption, open_site, printable
 
 if TYPE_CHECKING:
     from pipelines.domain.record import Record
@@ -29,27 +29,21 @@ def replay(
     config: ConfigOption = None,
 ) -> None:
     """Run documents again, under today's model and rules. What a person decided stays as it is."""
-    from workers.config.load import load_settings
     from workers.state.lookup import Selection
-    from workers.state.restores import require_caught_up
-    from workers.state.state import open_state
 
     outcomes = {name for name, on in (("rejected", rejected), ("review", review), ("routed", routed)) if on}
     if not chosen and not outcomes:
         raise UsageError("Name some documents, or give --rejected, --review or --routed.")
-    settings = load_settings(config)
-    state, selection = open_state(settings), Selection.of_days(since, until, prefix, settings.time_zone)
-    require_caught_up(settings, state)
+    settings, state = open_site(config, caught_up=True)
+    selection = Selection.of_days(since, until, prefix, settings.time_zone)
 
     def is_due(decision: "Decision") -> bool:
         by_model = [record for record in decision.records if not record.decided_by]
-        due = selection.holds(decision.upload) and any(
-            not outcomes or one.outcome in outcomes for one in by_model
-        )
+        is_wanted = any(not outcomes or one.outcome in outcomes for one in by_model)
+        due = is_wanted and selection.holds(decision.upload)
         if chosen and not due:
-            print(
-                f"{_name(decision)}: left as it is" + ("" if by_model else ", since a person decided on it")
-            )
+            why = "" if by_model else ", since a person decided on it"
+            print(f"{_name(decision)}: left as it is{why}")
         return due
 
     decisions = filter(is_due, _named(state, chosen) if chosen else state.all_latest(selection.start))
@@ -71,10 +65,8 @@ def _ask_for(settings: "Settings", state: "State", decisions: Iterable["Decision
             was = dict.fromkeys(record.outcome for record in decision.records if not record.decided_by)
             print(f"{_name(decision)}: was {' and '.join(was)}")
             count += 1
-    print(
-        f"{count} will be run again."
-        + ("" if job_queue or not count else " They wait for a fleet: `scanroute up`.")
-    )
+    waiting = "" if job_queue or not count else " They wait for a fleet: `scanroute up`."
+    print(f"{count} will be run again.{waiting}")
 
 
 def _preview(settings: "Settings", state: "State", decisions: Iterable["Decision"]) -> None:

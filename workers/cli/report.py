@@ -1,4 +1,12 @@
-from workers.cli.shared import ConfigOption, JsonOption, PrefixOption, SinceOption, UntilOption, printable
+from workers.cli.shared import (
+    ConfigOption,
+    JsonOption,
+    PrefixOption,
+    SinceOption,
+    UntilOption,
+    open_site,
+    show,
+)
 
 OUTCOMES = ("routed", "review", "rejected", "undelivered")
 
@@ -13,17 +21,13 @@ def report(
     """Reconcile the files and pages received with their outcomes, and say what is safe to shred."""
     import json
 
-    from workers.config.load import load_settings
     from workers.state.lookup import Selection
     from workers.state.reconciliation import reconcile
-    from workers.state.restores import require_caught_up
-    from workers.state.state import open_state
     from workers.storage.inbox import open_inbox
 
-    settings = load_settings(config)
-    require_caught_up(settings, open_state(settings))
+    settings, state = open_site(config, caught_up=True)
     selection = Selection.of_days(since, until, prefix, settings.time_zone)
-    found = reconcile(settings, open_state(settings), open_inbox(settings.inbox, settings), selection)
+    found = reconcile(settings, state, open_inbox(settings.inbox, settings), selection)
     outcomes = {
         name: {"documents": found.documents[name], "pages": found.document_pages[name]} for name in OUTCOMES
     }
@@ -35,9 +39,8 @@ def report(
     }
     if as_json:
         keep = [{"key": key, "why": why} for key, why in found.keep]
-        print(
-            json.dumps({"files": found.files, "pages": found.pages, **outcomes, **others, "keep_paper": keep})
-        )
+        totals = {"files": found.files, "pages": found.pages}
+        print(json.dumps({**totals, **outcomes, **others, "keep_paper": keep}))
         return
     print(f"Received: {found.files} files, with {found.pages} pages in those that could be opened.\n")
     print(f"{'':12}{'documents':>10}{'pages':>8}")
@@ -48,4 +51,4 @@ def report(
             print(f"{name.replace('_', ' '):12}{count:10}")
     print(f"\nSafe to shred: {found.files - len(found.keep)} files. Keep the paper of {len(found.keep)}.")
     for key, why in found.keep:
-        print(printable(f"  {key}: {why}"))
+        show(f"  {key}: {why}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.domain.errors import UsageError
-from workers.cli.shared import ConfigOption, JsonOption, printable
+from workers.cli.shared import ConfigOption, JsonOption, printable, show
 
 if TYPE_CHECKING:
     from workers.setup.finding import Finding
@@ -80,9 +80,9 @@ def taxonomy(config: ConfigOption = None) -> None:
         tree.concepts, key=lambda concept: [above.name for above in concept.lineage()[::-1]]
     ):
         synonyms = f" ({', '.join(concept.synonyms)})" if concept.synonyms else ""
-        print(printable(f"{'  ' * (len(concept.lineage()) - 1)}{concept.name}{synonyms}"))
+        show(f"{'  ' * (len(concept.lineage()) - 1)}{concept.name}{synonyms}")
     for conflict in tree.conflicts:
-        print(printable(f"Conflict: {conflict}"))
+        show(f"Conflict: {conflict}")
 
 
 def separator(

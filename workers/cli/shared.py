@@ -1,9 +1,10 @@
 """The options and the output that several commands have in common."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -12,8 +13,11 @@ from pipelines.domain.likelihood import likelihood
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from workers.config.settings import Settings
     from workers.domain.decision import Decision
+    from workers.state.state import State
 
+Item = TypeVar("Item")
 ConfigOption = Annotated[
     Path | None,
     typer.Option("--config", "-c", envvar="SCANROUTE_CONFIG", help="Default: ./scanroute.yaml if it exists."),
@@ -26,6 +30,30 @@ UntilOption = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Uploaded on or before this day.")
 ]
 PrefixOption = Annotated[str, typer.Option(help="Uploaded under this prefix of the inbox.")]
+
+
+def open_site(config: Path | None, *, caught_up: bool = False) -> tuple["Settings", "State"]:
+    """With `caught_up`, a restored `state` is refused until it knows what was delivered since its backup."""
+    from workers.config.load import load_settings
+    from workers.state.state import open_state
+
+    settings = load_settings(config)
+    state = open_state(settings)
+    if caught_up:
+        from workers.state.restores import require_caught_up
+
+        require_caught_up(settings, state)
+    return settings, state
+
+
+def tracked(items: Iterable[Item], total: int | None, description: str) -> Iterator[Item]:
+    with progress_bar() as progress:
+        yield from progress.track(items, total, description=description)
+
+
+def show(*lines: str, err: bool = False) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr if err else sys.stdout, flush=True)
 
 
 def progress_bar() -> "Progress":

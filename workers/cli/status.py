@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pipelines.domain.errors import ScanrouteError
-from workers.cli.shared import ConfigOption, JsonOption, decision_lines, printable
+from workers.cli.shared import ConfigOption, JsonOption, decision_lines, open_site, printable
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from workers.queue.job_queue import JobQueue
     from workers.queue.monitor import QueueMonitor
     from workers.state.state import State
+
+# What `--json` prints, and the same as lines.
+Answer = tuple[dict[str, Any], list[str]]
 
 
 def status(
@@ -25,13 +28,12 @@ def status(
 ) -> None:
     """Say where a scan is and why; with no argument, what the fleet is doing."""
 
-    from workers.config.load import load_settings
     from workers.queue.run_folder import find_job_queue
 
-    settings = load_settings(config)
+    settings, state = open_site(config)
     job_queue = find_job_queue(settings)
     if key_or_id:
-        answers = _of_config(settings, key_or_id) or _of_scan(settings, job_queue, key_or_id)
+        answers = _of_config(settings, state, key_or_id) or _of_scan(settings, state, job_queue, key_or_id)
     else:
         answers = [_of_fleet(settings, job_queue)]
     if not answers:
@@ -40,16 +42,15 @@ def status(
         print(json.dumps(facts) if as_json else "\n".join(lines))
 
 
-def _of_scan(settings: "Settings", job_queue: "JobQueue | None", text: str) -> list[tuple[Any, list[str]]]:
+def _of_scan(settings: "Settings", state: "State", job_queue: "JobQueue | None", text: str) -> list[Answer]:
     from workers.domain.upload import SkippedUpload
     from workers.intake.containers import with_members
     from workers.queue.monitor import QueueMonitor
     from workers.state.lookup import UploadQuery, find_decisions
-    from workers.state.state import open_state
     from workers.storage.inbox import open_inbox
 
     monitor = QueueMonitor(job_queue) if job_queue else None
-    query, state, answers = UploadQuery(text), open_state(settings), []
+    query, answers = UploadQuery(text), []
     entries = (entry for prefix in query.id_prefixes for entry in monitor.entries(prefix)) if monitor else ()
     in_flight = {entry.job.upload.id: entry for entry in entries if query.matches(entry.job.upload)}
     decisions = [one for found in find_decisions(state, query) for one in with_members(state, found)]
@@ -107,13 +108,12 @@ def _changes(settings: "Settings", state: "State", decision: "Decision") -> tupl
     return changes, lines
 
 
-def _of_config(settings: "Settings", version: str) -> list[tuple[Any, list[str]]]:
+def _of_config(settings: "Settings", state: "State", version: str) -> list[Answer]:
     import yaml
 
     from workers.state.configs import kept_config
-    from workers.state.state import open_state
 
-    if (kept := kept_config(open_state(settings), version)) is None:
+    if (kept := kept_config(state, version)) is None:
         return []
     lines = [
         f"# Config {version}, first used {kept.first_used_at.astimezone(settings.time_zone):%Y-%m-%d %H:%M}",
@@ -127,7 +127,7 @@ def _held_up(why: str | None) -> list[str]:
     return [printable(f"    held up: {why}")] if why else []
 
 
-def _of_fleet(settings: "Settings", job_queue: "JobQueue | None") -> tuple[Any, list[str]]:
+def _of_fleet(settings: "Settings", job_queue: "JobQueue | None") -> Answer:
     from redis import RedisError
 
     from workers.metrics.problems import NOT_RUNNING, find_problems
@@ -148,9 +148,7 @@ def _of_fleet(settings: "Settings", job_queue: "JobQueue | None") -> tuple[Any, 
     return facts | {"problems": [problem.model_dump(mode="json") for problem in problems]}, lines
 
 
-def _figures(
-    settings: "Settings", monitor: "QueueMonitor", problems: list["Problem"]
-) -> tuple[dict[str, Any], list[str]]:
+def _figures(settings: "Settings", monitor: "QueueMonitor", problems: list["Problem"]) -> Answer:
 
     from workers.domain.roles import FLEET
 

@@ -17,14 +17,17 @@ from workers.cli.shared import (
     JsonOption,
     decision_json,
     decision_lines,
+    open_site,
     printable,
-    progress_bar,
+    show,
+    tracked,
 )
 
 if TYPE_CHECKING:
     from workers.config.settings import Settings
     from workers.intake.harvest.picking import FileToSubmit
     from workers.intake.submission import Submission
+    from workers.state.state import State
 
 UPLOADERS = 8
 HINT_SECONDS = 10
@@ -43,18 +46,16 @@ def submit(
 ) -> None:
     """Upload documents to the inbox. The files themselves stay where they are."""
 
-    from workers.config.load import load_settings
-
-    settings, missed = load_settings(config), []
+    (settings, state), missed = open_site(config), []
 
     def left_out(name: str, why: str) -> None:
         missed.append(name)
-        print(printable(f"Not uploaded: {name}: {why}"), file=sys.stderr)
+        show(f"Not uploaded: {name}: {why}", err=True)
 
-    sent = _upload(_keys(paths, prefix, settings), settings, left_out, follow=wait)
+    sent = _upload(_keys(paths, prefix, settings), settings, state, left_out, follow=wait)
     if wait:
         _ask_for_a_listing(settings)
-        _wait_for(sent, settings, timeout, as_json=as_json)
+        _wait_for(sent, settings, state, timeout, as_json=as_json)
     elif as_json:
         for submission in sent:
             print(json.dumps({"source": settings.inbox + submission.key, "sha256": submission.sha256}))
@@ -79,17 +80,21 @@ def _keys(paths: list[Path], prefix: str, settings: "Settings") -> dict[Path, st
 
 
 def _upload(
-    keys: dict[Path, str], settings: "Settings", left_out: Callable[[str, str], None], *, follow: bool
+    keys: dict[Path, str],
+    settings: "Settings",
+    state: "State",
+    left_out: Callable[[str, str], None],
+    *,
+    follow: bool,
 ) -> list["Submission"]:
 
     from workers.chunks import chunks
     from workers.intake.harvest.picking import FileToSubmit, harvest
     from workers.intake.submission import submit_file
     from workers.state.origins import is_archive
-    from workers.state.state import open_state
     from workers.storage.stores import open_store
 
-    inbox, state = open_store(settings.inbox, settings), open_state(settings)
+    inbox = open_store(settings.inbox, settings)
 
     def finds() -> Iterator["FileToSubmit"]:
         for path, key in keys.items():
@@ -106,15 +111,11 @@ def _upload(
             find.path.unlink()
         return submission
 
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        ThreadPoolExecutor(UPLOADERS) as uploaders,
-        progress_bar() as progress,
-    ):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(UPLOADERS) as uploaders:
         # A few at a time, so that an archive is never unpacked whole.
         sending = (sent for some in chunks(finds(), 4 * UPLOADERS) for sent in uploaders.map(send, some))
         total = None if any(map(is_archive, keys.values())) else len(keys)
-        return list(progress.track(sending, total, description="Uploading"))
+        return list(tracked(sending, total, "Uploading"))
 
 
 def _ask_for_a_listing(settings: "Settings") -> None:
@@ -131,12 +132,11 @@ def _ask_for_a_listing(settings: "Settings") -> None:
 
 
 def _wait_for(
-    sent: list["Submission"], settings: "Settings", timeout: float | None, *, as_json: bool
+    sent: list["Submission"], settings: "Settings", state: "State", timeout: float | None, *, as_json: bool
 ) -> None:
     from workers.queue.run_folder import find_broker
-    from workers.state.state import open_state
 
-    state, waiting, started, hinted = open_state(settings), list(sent), time.monotonic(), False
+    waiting, started, hinted = list(sent), time.monotonic(), False
     while waiting:
         # Asking costs requests, so each round asks after a few, and the others move up.
         asked, waiting = waiting[:20], waiting[20:]

@@ -1,15 +1,15 @@
 """The commands that make a model from a pile or from labelled files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.likelihood import likelihood
-from workers.cli.shared import ConfigOption, printable, progress_bar
+from workers.cli.shared import ConfigOption, show, tracked
 
 if TYPE_CHECKING:
     from pipelines.classifier.terms import TextSpec
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from pipelines.training.train import Training
     from pipelines.vision.spec import VisionSpec
 
-Item = TypeVar("Item")
 
 VisionOption = Annotated[
     str,
@@ -58,8 +57,8 @@ def train(
     """Train a model on your own classes, your senders, or both."""
     from dataclasses import replace
 
-    from pipelines.domain.errors import UsageError
     from pipelines.senders.known_values import read_known_values
+    from pipelines.system.files import make_folder
     from pipelines.training import train as training
     from pipelines.vision.spec import MARKS, STRIPS
     from workers.config.load import load_settings
@@ -75,17 +74,14 @@ def train(
     if vision == MARKS and any("://" in folder for folder in folders):
         raise UsageError("Marks need their files in a folder on this machine.")
     files = labelled_in(folders, settings) if folders else []
-    try:
-        out.mkdir(parents=True, exist_ok=True)  # now, and not after an hour's work
-    except OSError as error:
-        raise UsageError(f"{out} cannot be made a folder: {error.strerror}.") from error
+    make_folder(out)  # now, and not after an hour's work
     if table and not folders:
         _train_senders(table, out, settings)
         return
     if vision == MARKS:
         from pipelines.training.marks import train_marks
 
-        typer.echo("\n".join(map(printable, train_marks(files, out, settings))))
+        show(*train_marks(files, out, settings))
         return
     if fine_tune or vision == STRIPS:  # its LSTM has no pretrained weights
         from pipelines.training import fine_tune as tuning
@@ -97,8 +93,7 @@ def train(
         tuning.remove_checkpoints(out)
     else:
         done = training.train(files, out, recipe, examine_with_progress)
-    for line in _summary(done, settings):
-        typer.echo(printable(line))
+    show(*_summary(done, settings))
     if table:
         _train_senders(table, out, settings)
 
@@ -112,8 +107,7 @@ def _train_senders(table: "KnownValues", out: Path, options: "Options") -> None:
     model = configured_model(options, out if (out / CARD_FILE).exists() else None)
     prepare_backbone(model.vision, options)
     done = train_senders(table.documents, model, options, out, tracked)
-    for line in _senders_summary(done, table, model.labels, out):
-        typer.echo(printable(line))
+    show(*_senders_summary(done, table, model.labels, out))
 
 
 def _senders_summary(
@@ -134,11 +128,6 @@ def _senders_summary(
         yield f"To name these in a route, add them under `classes` in the config: {', '.join(unknown)}."
     senders = {document.issuer for document in done.learnt if document.issuer}
     yield f"Learnt from {len(done.learnt)} documents of {len(senders)} named senders: {out}"
-
-
-def tracked(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
-    with progress_bar() as progress:
-        yield from progress.track(items, total, description=description)
 
 
 def examine_with_progress(
@@ -182,7 +171,7 @@ def cluster(
 
     from pipelines.classifier.folder import STARTER, configured_model
     from pipelines.clustering.groups import find_groups
-    from pipelines.clustering.pile import copies, group_folders, prepare_target, traits_of
+    from pipelines.clustering.pile import copies, group_folders, prepare_target, traits_of, write_report
     from pipelines.system.files import find_files
     from workers.config.load import load_settings
 
@@ -200,7 +189,7 @@ def cluster(
             readable.append(file)
             traits.append(traits_of(examined.pages[0], model, settings))
         else:
-            typer.echo(printable(f"Left out {file}: {examined.problem}"), err=True)
+            show(f"Left out {file}: {examined.problem}", err=True)
     if not readable:
         raise UsageError(f"None of the files in {pile} could be read.")
 
@@ -215,11 +204,7 @@ def cluster(
         shutil.copy2(source, target)
     for name, own in members.items():
         typer.echo(f"{len(own):>6}  {name}")
-    typer.echo(
-        printable(f"Copied {len(readable)} of {len(files)} files into {len(members)} groups in {out}.")
-    )
+    show(f"Copied {len(readable)} of {len(files)} files into {len(members)} groups in {out}.")
     typer.echo("Rename, join and tidy these folders, so that each is one class. Then run `scanroute train`.")
     if report:
-        from pipelines.clustering.report import write_report
-
         write_report(members, report, settings.limits)

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from pydantic import BaseModel, SecretStr, ValidationError
+from pydantic import SecretStr, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from pipelines.domain.errors import UsageError
@@ -83,24 +84,31 @@ def _variables() -> Iterator[tuple[list[str], Any]]:
         keys = name.removeprefix(VARIABLE_PREFIX).lower().split("__")
         # Other SCANROUTE_ variables exist, such as those that Kubernetes makes for a service.
         if name.startswith(VARIABLE_PREFIX) and keys[0] in Settings.model_fields and text:
-            is_yaml = text.startswith(("[", "{")) and not _takes_only_text(Settings, keys)
+            # A password may start with a bracket too.
+            is_text = set(_types_at(keys)) - {NoneType} in ({str}, {SecretStr}, {Path})
+            is_yaml = text.startswith(("[", "{")) and not is_text
             node = parse_yaml(os.fsencode(text), name) if is_yaml else None
             yield keys, plain(node) if node else text
 
 
-def _takes_only_text(kind: Any, keys: Sequence[str]) -> bool:
-    """Whether the setting at these keys takes no list or mapping, as a password does."""
+def _types_at(keys: Sequence[str | int], kind: Any = Settings) -> Iterator[Any]:
+    """The types that the setting at these keys may have."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
-        return _takes_only_text(arguments[0], keys)
-    if origin in (Union, UnionType):
-        return all(_takes_only_text(one, keys) for one in arguments if one is not NoneType)
-    if not keys:
-        return kind in (str, SecretStr, Path)
-    if origin is dict:
-        return _takes_only_text(arguments[1], keys[1:])
-    field = getattr(kind, "model_fields", {}).get(keys[0])
-    return field is not None and _takes_only_text(field.annotation, keys[1:])
+        yield from _types_at(keys, arguments[0])
+    elif origin in (Union, UnionType):
+        yield from (found for one in arguments for found in _types_at(keys, one))
+    elif not keys:
+        yield kind
+    elif origin in (dict, tuple):
+        yield from _types_at(keys[1:], arguments[origin is dict])
+    elif field := _fields_of(kind).get(str(keys[0])):
+        yield from _types_at(keys[1:], field.annotation)
+
+
+def _fields_of(kind: Any) -> dict[str, FieldInfo]:
+    """By their keys in the config."""
+    return {field.alias or name: field for name, field in getattr(kind, "model_fields", {}).items()}
 
 
 def _set(values: dict[str, Any], keys: list[str], value: Any) -> None:
@@ -118,7 +126,8 @@ def _explained(errors: list[ErrorDetails]) -> Iterator[tuple[KeyPath, str]]:
         if error["type"] == "too_short" and error["input"]:
             continue
         if error["type"] == "extra_forbidden":
-            near = difflib.get_close_matches(str(keys[-1]).lower(), _keys_beside(keys), n=1)
+            known = [key for kind in _types_at(keys[:-1]) for key in _fields_of(kind)]
+            near = difflib.get_close_matches(str(keys[-1]).lower(), known, n=1)
             yield keys, "there is no such setting" + (f"; did you mean {near[0]}?" if near else "")
         elif error["type"] == "missing":
             yield keys, "this must be given"
@@ -128,26 +137,6 @@ def _explained(errors: list[ErrorDetails]) -> Iterator[tuple[KeyPath, str]]:
             yield keys, "expected a list here"
         else:
             yield keys, error["msg"].removeprefix("Value error, ").replace("Input should", "this should")
-
-
-def _keys_beside(keys: KeyPath) -> list[str]:
-    fields = _as_written(Settings)
-    for key in keys[:-1]:
-        if key in fields:
-            fields = _as_written(_model_within(fields[str(key)]))
-    return list(fields)
-
-
-def _as_written(model: type[BaseModel] | None) -> dict[str, Any]:
-    """Each field's type, under its key in the config."""
-    fields = model.model_fields if model else {}
-    return {field.alias or name: field.annotation for name, field in fields.items()}
-
-
-def _model_within(annotation: Any) -> type[BaseModel] | None:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_model_within, getattr(annotation, "__args__", ()))), None)
 
 
 def _refusal(file: ConfigFile, problems: Iterable[tuple[KeyPath, str]]) -> UsageError:

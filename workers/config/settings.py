@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from datetime import UTC
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
@@ -36,10 +35,11 @@ def _resolve(text: str, info: ValidationInfo) -> str:
 
 
 def _bound(routes: tuple[Route, ...], info: ValidationInfo) -> tuple[Route, ...]:
-    taxonomy = info.data.get("taxonomy")  # missing when it is wrong, which is reported
-    own, lists, zone = info.data.get("fields"), info.data.get("lists"), info.data.get("time_zone", UTC)
-    parties = {party: lists[name] for party, name in info.data.get("parties", {}).items()} if lists else {}
-    return tuple(route.under(taxonomy, own, lists, zone, parties) for route in routes) if taxonomy else routes
+    # A setting that is wrong is missing here, and is reported.
+    if not {"taxonomy", "fields", "lists", "parties", "time_zone"} <= info.data.keys():
+        return routes
+    options = Options.model_construct(**info.data)
+    return tuple(route.under(options, info.data["time_zone"]) for route in routes)
 
 
 def _url_of(*schemes: str) -> AfterValidator:

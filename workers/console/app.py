@@ -15,7 +15,7 @@ from starlette.middleware.sessions import SessionMiddleware
 
 from workers.config.console import Console
 from workers.console.access import NotSignedIn
-from workers.console.failures import TITLES, details_of, explain, is_passing
+from workers.console.failures import TITLES, details_of, explain, is_temporary
 from workers.console.guard import OriginGuard
 from workers.console.rendering import render
 from workers.console.routes import (
@@ -96,7 +96,7 @@ def _answer_failure(request: Request, error: Exception) -> Response:
     status, message = explain(error)
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
-        if is_passing(error):
+        if is_temporary(error):
             headers["Retry-After"] = "2"
         return JSONResponse({"detail": message} | details_of(error), status, headers)
     if isinstance(error, NotSignedIn):

@@ -58,9 +58,8 @@ def field_rows(requester: Requester, decision: Decision, record: Record) -> list
     """Those that hold the document up come first, then those that a person has changed."""
     settings, needed = requester.settings, []
     if record.outcome is Outcome.REVIEW:
-        needed = fields_in_doubt(
-            settings.routes, record, decision.upload.key, decision.texts.get(record.id, "")
-        )
+        text = decision.texts.get(record.id, "")
+        needed = fields_in_doubt(settings.routes, record, decision.upload.key, text)
 
     def row(name: str, kind: FieldType) -> FieldRow:
         field, suggestions = (record.fields or {}).get(name), []
@@ -109,7 +108,7 @@ def _lists_of(requester: Requester, name: str) -> list[str]:
 
 
 def accounts_in_doubt(requester: Requester, record: Record) -> Accounts | None:
-    """A reason has only their last digits. The list's are for reviewers alone."""
+    """The whole account numbers, of which a reason gives only the last digits. Uploaders get none."""
     asked = requester.person.is_at_least("reviewer") and unlisted_accounts(record, requester.settings)
     return Accounts(asked, listed_accounts(record, requester.settings)) if asked else None
 
@@ -131,7 +130,7 @@ def awaiting_confirmation(record: Record) -> Confirmation | None:
 
 
 def route_options(requester: Requester) -> list[RouteOption]:
-    """In place of its routes, they are offered each queue that is closed to them, to hand a document over."""
+    """A queue that is closed to the person stands in for its routes. Choosing it hands the document over."""
     queues = [RouteOption(name, "closed to you", False) for name in queues_closed_to(requester)]
     routes = ((name, r) for name, r in named(requester.settings.routes) if not _is_closed(requester, name, r))
     return [*queues, *(RouteOption(name, ", ".join(route.to), needs_label(route)) for name, route in routes)]

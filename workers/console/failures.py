@@ -14,6 +14,7 @@ from workers.delivery.revise import Superseded
 from workers.describe import describe, is_outage
 from workers.erasure.service import StillMoving
 from workers.logs import log
+from workers.review.acts import WouldOpen
 from workers.review.rerouting import NeedsValues
 from workers.review.service import Changed, NotFound
 from workers.state.originals import OriginalGone
@@ -21,9 +22,7 @@ from workers.storage.places import PlaceMissing
 
 
 class NeedsConfirmation(ScanrouteError):
-    """Its message is the question that the person must answer first."""
-
-    asks = "class"  # which question it is, for programs
+    """Its message asks whether to make a new class."""
 
 
 STATUSES: dict[type[ScanrouteError], HTTPStatus] = {
@@ -32,6 +31,7 @@ STATUSES: dict[type[ScanrouteError], HTTPStatus] = {
     Forbidden: HTTPStatus.FORBIDDEN,
     NotFound: HTTPStatus.NOT_FOUND,
     NeedsConfirmation: HTTPStatus.PRECONDITION_REQUIRED,
+    WouldOpen: HTTPStatus.PRECONDITION_REQUIRED,
     Changed: HTTPStatus.CONFLICT,
     Superseded: HTTPStatus.CONFLICT,
     StillMoving: HTTPStatus.CONFLICT,
@@ -49,7 +49,7 @@ TITLES = {
 }
 
 
-def is_passing(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """Whether the same request may succeed in a moment."""
     return isinstance(error, PlaceMissing) if isinstance(error, ScanrouteError) else is_outage(error)
 
@@ -58,7 +58,8 @@ def details_of(error: Exception) -> dict[str, object]:
     """What a page needs besides the sentence, to show it in the right place."""
     if isinstance(error, NeedsValues):
         return {"fields": error.fields}
-    return {"asks": error.asks} if isinstance(error, NeedsConfirmation) else {}
+    asks = {NeedsConfirmation: "class", WouldOpen: "open"}.get(type(error))
+    return {"asks": asks} if asks else {}
 
 
 def explain(error: Exception) -> tuple[HTTPStatus, str]:
@@ -71,7 +72,7 @@ def explain(error: Exception) -> tuple[HTTPStatus, str]:
     if isinstance(error, RequestValidationError):
         return HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(map(about_parameter, error.errors()))
     log.error("request failed", error=describe(error))
-    if is_passing(error):
+    if is_temporary(error):
         return HTTPStatus.SERVICE_UNAVAILABLE, "The storage or Redis does not answer. Try again in a moment."
     return HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong in the console. Its log says where."
 

@@ -43,17 +43,13 @@ class FleetWatch:
             return None
         monitor = QueueMonitor(job_queue)
         try:
-            backlog, causes = (
-                monitor.backlog(),
-                Counter(entry.held_up_by or "" for entry in monitor.entries()),
-            )
-            recent: Any = job_queue.redis.xrange(
-                f"{job_queue.prefix}feed", f"{(time.time() - 60) * 1000:.0f}"
-            )
+            backlog = monitor.backlog()
+            causes = Counter(entry.held_up_by for entry in monitor.entries() if entry.held_up_by)
+            a_minute_ago = f"{(time.time() - 60) * 1000:.0f}"
+            recent: Any = job_queue.redis.xrange(f"{job_queue.prefix}feed", a_minute_ago)
             missing = [role for role in FLEET if not monitor.present(role)]
         except RedisError:
             return None
-        del causes[""]
         return FleetStatus(
             backlog=backlog.waiting,
             stages={stage.value: sum(standings.values()) for stage, standings in backlog.jobs.items()},

@@ -123,9 +123,8 @@ class Services:
                 notes.close(label, owners)
 
     def _mend(self, damaged: Decision) -> Decision:
-        return ReviewService(self.settings, self.state, self.job_queue(), self.read_in_full, None).mend(
-            damaged
-        )
+        review = ReviewService(self.settings, self.state, self.job_queue(), self.read_in_full, None)
+        return review.mend(damaged)
 
     def close(self) -> None:
         self.pipelines.close()

@@ -118,7 +118,8 @@ class _Erasure:
             self.erase(container_id, with_members=False)
 
     def clear_containers_of(self, member: Upload) -> list[str]:
-        """They hold its bytes, and their other members have originals of their own. Gives their ids."""
+        """Erases the originals of the containers that hold it, and gives their ids."""
+        # Their other members have originals of their own.
         containers = list(containers_of(self._state, member))
         for container in containers:
             if not self._is_at_rest(container):
@@ -142,7 +143,7 @@ class _Erasure:
         return found | set(earlier.sidecars if earlier else ())
 
     def _fence(self, upload_id: str) -> None:
-        """Takes the next number, so that no reviewer or replay can."""
+        """Writes a tombstone as the next decision, so that no reviewer or replay can add another."""
         state, deadline = self._state, time.monotonic() + PATIENCE_SECONDS
         while not ((latest := state.latest(upload_id)) and latest.erased):
             if latest and self._is_at_rest(latest):

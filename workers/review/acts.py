@@ -80,10 +80,11 @@ class WouldOpen(ScanrouteError):
 def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
     """Writes nothing. `plan` sees to it that each page is in one record, and that closed stays closed."""
     opened: list[str] = []
+    is_routing = isinstance(act, Change) and act.decides and act.rejection is None
     match act:
         case Change():
             old, new = _changed(latest, act, context)
-            opened = [new[0].record.id] if act.opens and act.decides and act.rejection is None else []
+            opened = [new[0].record.id] if act.opens and is_routing else []
         case Rename():
             old = [latest.record(act.record_id)]
             document = _document(latest, latest.result(act.record_id), old, context)
@@ -98,11 +99,9 @@ def next_decision(latest: Decision, act: Act, context: Context) -> Decision:
             new = list(map(RoutedResult, parts))
     keep = {record.id for record in latest.records} - {record.id for record in old}
     decision = plan(context.settings, latest.upload, new, latest, keep=keep, opened=opened)
-    if isinstance(act, Change) and act.opens is None and act.decides and act.rejection is None:
-        kept = {*decision.record(new[0].record.id).kept_in} - {
-            *context.closed_classes.get(act.label or "", ())
-        }
-        if kept:
+    if isinstance(act, Change) and act.opens is None and is_routing:
+        of_its_class = context.closed_classes.get(act.label or "", ())
+        if kept := set(decision.record(new[0].record.id).kept_in).difference(of_its_class):
             raise WouldOpen(sorted(kept))
     if len(old) == len(new) == 1 and not isinstance(act, Mend):
         decision = _without_resending(latest, decision, old[0], new[0])
@@ -179,7 +178,7 @@ def _rerouted(document: rerouting.ReviewedDocument, act: Change) -> RoutedResult
 
 
 def _with_account_checked(context: Context, old: Record, new: RoutedResult) -> RoutedResult:
-    """Another issuer or class can make its account a stranger's. Nobody passes that without being warned."""
+    """Holds the document if, under its new issuer or class, its bank account is no longer the supplier's."""
     warning = account_warning(new.record, context.settings)
     is_known = warning == account_warning(old, context.settings)
     if warning is None or is_known or new.record.outcome is Outcome.REJECTED:

@@ -173,7 +173,7 @@ class ReviewedDocument:
         return RoutedResult(self._with(outcome=Outcome.REVIEW, decided_by=None, reasons=reasons).result)
 
     def restored(self) -> RoutedResult:
-        """For an undo. It gets today's `config`, so `held` must now keep it from being accepted in bulk."""
+        """For an undo. That writes a `config`, so `held` takes over from `is_unchecked`."""
         unchecked = self.record.outcome is not Outcome.ROUTED and is_unchecked(self.record)
         return self._held(self.result.held or unchecked).unchanged()
 
@@ -229,9 +229,8 @@ class ReviewedDocument:
         return document._with_record(marked)
 
     def _read(self, *, items: bool = False) -> Self:
-        if self.result.has_text_and_fields and not (
-            items and self.record.pages and self.record.items is None
-        ):
+        lacks_items = items and self.record.pages and self.record.items is None
+        if self.result.has_text_and_fields and not lacks_items:
             return self
         return replace(self, result=self.context.read_in_full(self.upload, self.result))
 

@@ -16,7 +16,7 @@ LEAVES, PASSES = AWAITING_SECOND_PERSON
 def awaiting_second_person(
     context: Context, latest: Decision, new: RoutedResult, *, confirms: bool
 ) -> RoutedResult:
-    """`new` as it is, or else waiting with all its changes. An act that decides may be what `confirms`."""
+    """`new`, held in review if it needs a second person. With `confirms`, this act may be that person's."""
     settings, key, record = context.settings, latest.upload.key, new.record
     guarded = {name for name, route in named(settings.routes) if route.second_person}
     if not guarded:
@@ -26,7 +26,7 @@ def awaiting_second_person(
         field.corrected_by and all(_values(old.record).get(name, "") != field.value for old in sources)
         for name, field in (record.fields or {}).items()
     )
-    # By what needs a second person and for which route: the first person.
+    # Who has asked for a second person, by reason code and route.
     asked = {
         (reason.code, reason.parameters["rule"]): reason.parameters["person"]
         for old in sources

@@ -21,7 +21,7 @@ from workers.state.invoices import mark_duplicates
 from workers.state.readings import with_reading
 from workers.state.state import State
 
-# Reviewers who work on parts of the same upload take each other's numbers.
+# Reviewers who work on parts of one upload compete for its next decision number.
 ATTEMPTS = 8
 
 

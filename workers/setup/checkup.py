@@ -42,22 +42,22 @@ def checkup(path: Path | None) -> Iterator[Finding]:
         name = name if model.folder else f"learnt from decisions on top of {name}"
         yield Finding("model", "ok", f"{name}, version {model.version}, with {len(labels)} labels")
         yield from (Finding("model", "warning", warning) for warning in model.warnings(settings))
-        yield from examine("backbone", partial(check_backbone, model, settings))
+        yield from examine("backbone", check_backbone(model, settings))
     yield from check_lists(settings)
-    yield from examine("tesseract", partial(check_tesseract, settings))
-    yield from examine("libreoffice", check_libreoffice)
+    yield from examine("tesseract", check_tesseract(settings))
+    yield from examine("libreoffice", check_libreoffice())
     for mailbox in settings.mailboxes:
-        yield from examine(f"mailbox {mailbox}", partial(check_mailbox, mailbox, settings))
-    yield from examine("smtp", partial(check_smtp, settings), "Check `smtp`, and that the server is running.")
-    yield from examine("redis", partial(check_redis, settings), "Check that Redis is running, and `broker`.")
+        yield from examine(f"mailbox {mailbox}", check_mailbox(mailbox, settings))
+    yield from examine("smtp", check_smtp(settings), "Check `smtp`, and that the server is running.")
+    yield from examine("redis", check_redis(settings), "Check that Redis is running, and `broker`.")
     with ThreadPoolExecutor(PLACES_AT_ONCE) as pool:
         for findings in pool.map(partial(_examine_place, settings), places(settings, labels)):
             yield from findings
-    yield from examine("fleet", partial(check_fleet, settings))
+    yield from examine("fleet", check_fleet(settings))
     if settings.intake.queue:
-        yield from examine("event queue", partial(check_event_queue, settings.intake.queue, settings), ALLOW)
+        yield from examine("event queue", check_event_queue(settings.intake.queue, settings), ALLOW)
     if settings.notify.queue:
-        yield from examine("notify queue", partial(check_notify_queue, settings.notify.queue), ALLOW)
+        yield from examine("notify queue", check_notify_queue(settings.notify.queue), ALLOW)
     yield from check_port("metrics", settings.metrics.host, settings.metrics.port)
     yield from check_port("console", settings.console.host, settings.console.port)
     try:

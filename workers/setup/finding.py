@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,9 +41,9 @@ def failure(check: str, error: Exception, mend: str | None = None) -> Finding:
     )
 
 
-def examine(check: str, look: Callable[[], Iterable[Finding]], mend: str | None = None) -> Iterator[Finding]:
-    """An error is one more finding, so that the other checks still run."""
+def examine(check: str, findings: Iterator[Finding], mend: str | None = None) -> Iterator[Finding]:
+    """Runs a check's generator. An error is one more finding, so that the other checks still run."""
     try:
-        yield from look()
+        yield from findings
     except Exception as error:
         yield failure(check, error, mend)

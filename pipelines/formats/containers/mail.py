@@ -1,10 +1,8 @@
 """Reads a mail of any format, and takes off the wrappers that signatures and Outlook put around it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from pipelines.domain.errors import Unreadable
+from pipelines.domain.errors import Unreadable, blaming_the_file
 from pipelines.domain.options import Limits
 from pipelines.formats import media_types, reasons
 from pipelines.formats.containers.message import Attachment, Message
@@ -16,21 +14,8 @@ _SIGNED_OR_ENCRYPTED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 
 def read_mail(path: Path, limits: Limits) -> Message:
     """Raises Unreadable if the mail is encrypted or damaged."""
-    with blaming_the_container():
+    with blaming_the_file(reasons.DAMAGED_CONTAINER):
         return unwrapped(_read(path.read_bytes(), media_types.media_type(path), limits), limits)
-
-
-@contextmanager
-def blaming_the_container() -> Iterator[None]:
-    """A parser's own complaint may quote the file."""
-    try:
-        yield
-    except (Unreadable, MemoryError, ImportError):
-        raise
-    except Exception as error:
-        if isinstance(error, OSError) and (error.errno or 0) > 0:
-            raise
-        raise Unreadable(reasons.DAMAGED_CONTAINER) from None
 
 
 def unwrapped(message: Message, limits: Limits, depth: int = 0) -> Message:
@@ -39,7 +24,7 @@ def unwrapped(message: Message, limits: Limits, depth: int = 0) -> Message:
     attachments, message.attachments = message.attachments, []
     for attachment in attachments:
         try:
-            with blaming_the_container():
+            with blaming_the_file(reasons.DAMAGED_CONTAINER):
                 inner = _wrapped_in(attachment, limits)
                 inner = inner and unwrapped(inner, limits, depth + 1)
         except Unreadable:

@@ -12,14 +12,14 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from pipelines.domain.accounts import accounts_in
-from pipelines.domain.errors import Unreadable
+from pipelines.domain.errors import Unreadable, blaming_the_file
 from pipelines.domain.options import Limits
 from pipelines.domain.record import MAIL_BODY_SUFFIX, Mail
 from pipelines.formats import media_types, reasons
 from pipelines.formats.containers import portfolio, zip_file
 from pipelines.formats.containers.attachments import left_out
 from pipelines.formats.containers.cover_note import is_cover_note
-from pipelines.formats.containers.mail import blaming_the_container, read_mail, unwrapped
+from pipelines.formats.containers.mail import read_mail, unwrapped
 from pipelines.formats.containers.message import Attachment, Message, one_line
 from pipelines.formats.containers.mime import messages_in_mbox
 from pipelines.formats.containers.unpack import Contents, Member, may_be_container
@@ -48,7 +48,7 @@ class Unpacker:
             return Contents()
         kind = media_types.media_type(path)
         try:
-            with blaming_the_container():
+            with blaming_the_file(reasons.DAMAGED_CONTAINER):
                 if kind == media_types.PDF:
                     contents = self._of_portfolio(path, name, depth)
                 elif kind == media_types.ZIP:
@@ -133,7 +133,7 @@ class Unpacker:
             contents = Contents()
             for key, file in pdf.attachments.items():
                 try:
-                    with blaming_the_container():
+                    with blaming_the_file(reasons.DAMAGED_CONTAINER):
                         content = file.get_file().read_bytes()
                 except Unreadable as error:
                     contents.refusal = str(error)

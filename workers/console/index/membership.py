@@ -28,7 +28,7 @@ def closed_with(decision: Decision, record: Record) -> str | None:
 
 
 def closed_in(database: sqlite3.Connection, bundle: str) -> set[str]:
-    """It steps from queue to queue, since a large ZIP file has thousands of rows in one."""
+    """A bundle's closed queues. One query each, since DISTINCT would read every row of a large ZIP."""
     found, following = [""], "SELECT min(queue) FROM closed_bundles WHERE bundle = ? AND queue > ?"
     while queue := database.execute(following, (bundle, found[-1])).fetchone()[0]:
         found.append(queue)
@@ -40,7 +40,7 @@ def note_closed(
 ) -> None:
     """Closes or opens what is closed with this upload, where that has changed.
 
-    While a file of a container is not in the index, it may turn out to be closed, and so it counts as that.
+    A container counts as closed until all of its files are indexed, since any of them may be.
     """
     upload_id, container, closed = decision.upload.id, _container(decision), closed_among(settings, queues)
     missing = [

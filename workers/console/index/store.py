@@ -11,17 +11,12 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from pipelines.domain.record import Record
 from pipelines.system.cache import cache_folder
 from workers.config.settings import Settings
-from workers.console.index.membership import (
-    closed_in,
-    closed_with,
-    note_closed,
-    queue_tags,
-)
+from workers.console.index.membership import closed_in, closed_with, note_closed, queue_tags
 from workers.console.index.spellings import other_spellings
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.tags import roots_of, tags_of
@@ -35,6 +30,8 @@ FORMAT = 8
 ROWS_A_SECOND = 2**22
 BUSY_SECONDS = 60
 MERGE_PAGES = 500
+# The ids and rows of an upload's documents. A part's id starts with its upload's.
+OF_UPLOAD = "SELECT id, n FROM documents WHERE id >= ?1 AND id < ?1 || '~'"
 
 
 class IndexedVersion(NamedTuple):
@@ -109,10 +106,9 @@ class SearchIndex:
             schema = (files(__package__) / "schema.sql").read_text()
             self._writer.executescript(f"{schema} PRAGMA user_version={_stamp(settings)}")
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def query(self, sql: str, *parameters: object) -> list[Any]:
         with closing(sqlite3.connect(self._path, BUSY_SECONDS)) as database:
-            yield database
+            return database.execute(sql, parameters).fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -122,16 +118,17 @@ class SearchIndex:
 
     def versions(self, start: str) -> dict[str, IndexedVersion]:
         """Of each upload whose id starts so."""
-        with self.reading() as database:
-            return _versions(database, start)
+        rows = self.query("SELECT * FROM uploads WHERE id >= ? AND id < ?", start, start + "~")
+        return {upload_id: IndexedVersion(number, unread) for upload_id, number, unread in rows}
 
     def put(self, decisions: Iterable[Decision]) -> None:
         """Takes in those that are news."""
         with self.writing() as database:
             # FTS5 writes a segment whenever a row comes out of order.
             for decision in sorted(decisions, key=lambda decision: decision.upload.uploaded_at):
-                known = _versions(database, decision.upload.id).get(decision.upload.id)
-                if IndexedVersion.of(decision).is_after(known):
+                sql = "SELECT number, unread FROM uploads WHERE id = ?"
+                known = database.execute(sql, (decision.upload.id,)).fetchone()
+                if IndexedVersion.of(decision).is_after(known and IndexedVersion(*known)):
                     self._replace_or_skip(database, decision)
 
     def drop(self, upload_id: str) -> None:
@@ -141,8 +138,7 @@ class SearchIndex:
 
     def scrub(self) -> None:
         """Deleted words stay in the file until their segment is merged. Short steps let others write."""
-        with self.reading() as database:
-            (due,) = database.execute("SELECT max(n) FROM unscrubbed").fetchone()
+        [(due,)] = self.query("SELECT max(n) FROM unscrubbed")
         if due is None:
             return
         pages = -MERGE_PAGES  # a first step that is negative has every segment take part
@@ -200,16 +196,7 @@ class SearchIndex:
         summary = DocumentSummary.of(decision, record).model_dump_json()
         database.execute(
             "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                n,
-                record.id,
-                record.outcome.value,
-                record.label,
-                root,
-                summary,
-                json.dumps([*queues]),
-                bundle,
-            ),
+            (n, record.id, record.outcome.value, record.label, root, summary, json.dumps([*queues]), bundle),
         )
         shared = closed_in(database, bundle) if bundle else set()
         tags = [*tags_of(self._settings, decision, record), *queue_tags(queues | shared)]
@@ -222,16 +209,6 @@ class SearchIndex:
             database.execute("INSERT OR IGNORE INTO labels VALUES (?)", (record.label,))
         if bits := decision.simhashes.get(record.id):
             database.execute("INSERT INTO simhashes VALUES (?, ?)", (n, bits))
-
-
-def rows_of(database: sqlite3.Connection, upload_id: str) -> dict[str, int]:
-    bounds = (upload_id, upload_id + "~")
-    return dict(database.execute("SELECT id, n FROM documents WHERE id >= ? AND id < ?", bounds))
-
-
-def _versions(database: sqlite3.Connection, start: str) -> dict[str, IndexedVersion]:
-    rows = database.execute("SELECT * FROM uploads WHERE id >= ? AND id < ?", (start, start + "~"))
-    return {upload_id: IndexedVersion(number, unread) for upload_id, number, unread in rows}
 
 
 def _names(decision: Decision, record: Record) -> str:
@@ -254,7 +231,7 @@ def _free_row(database: sqlite3.Connection, moment: datetime) -> int:
 
 def _clear(database: sqlite3.Connection, upload_id: str, *, for_good: bool) -> dict[str, int]:
     """Gives the rows that its documents had."""
-    rows = rows_of(database, upload_id)
+    rows = dict(database.execute(OF_UPLOAD, (upload_id,)))
     for table in ("documents", "words", "simhashes") if rows else ():
         database.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(n,) for n in rows.values()])
     if rows and for_good:

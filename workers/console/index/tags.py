@@ -55,7 +55,7 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
         # A confirmation delivers nothing, and keeps the revision.
         if record.revision == model.revision and not record.given_values:
             yield Status.AUTOMATIC
-        # Drawn by lot, and the same lot every time that the index is built.
+        # Sampled by its id, so that a rebuilt index has the same sample.
         if int(hashlib.sha256(record.id.encode()).hexdigest()[:8], 16) < spot_check * 2**32:
             right = record.label == model.label and record.outcome is not Outcome.REJECTED
             checked = Status.CHECKED_RIGHT if right else Status.CHECKED_WRONG
@@ -63,7 +63,7 @@ def _statuses(decision: Decision, record: Record, spot_check: float) -> Iterator
 
 
 def _answer_of_the_model(record: Record) -> Step | Record | None:
-    """Its last one, carried through the renamings of that class."""
+    """The last decision that no person made, with its class under today's name."""
     steps: list[Step | Record] = [*record.history, record]
     answer = None if steps[0].decided_by else steps[0]
     for before, step in zip(record.history, steps[1:], strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from workers.console.index.store import SearchIndex, row_at, rows_of
+from workers.console.index.store import OF_UPLOAD, SearchIndex, row_at
 from workers.console.index.summary import DocumentSummary
 from workers.console.index.terms import LARGEST, all_of, between, tagged, without
 
@@ -40,7 +40,7 @@ class IndexView:
     def __init__(
         self, index: SearchIndex, visible: str = "", hidden: str = "", mask: Callable[[str], str] = str
     ) -> None:
-        """Their documents meet `visible` and not `hidden`. `mask` takes what is secret out of a reason."""
+        """A person sees what meets `visible` and not `hidden`. `mask` takes secrets out of a reason."""
         self._mask = mask
         self.index = index
         self._visible, self._hidden = visible, hidden
@@ -91,9 +91,8 @@ class IndexView:
 
     def count_in(self, upload_ids: Collection[str]) -> int:
         """The documents of these uploads."""
-        with self.index.reading() as database:
-            sql = "SELECT n FROM json_each(?) JOIN documents ON documents.id BETWEEN value AND value || '~'"
-            rows = {n for (n,) in database.execute(sql, (json.dumps([*upload_ids]),))}
+        sql = "SELECT n FROM json_each(?) JOIN documents ON documents.id BETWEEN value AND value || '~'"
+        rows = {n for (n,) in self.index.query(sql, json.dumps([*upload_ids]))}
         if not rows or not (self._visible or self._hidden):
             return len(rows)
         return len(rows.intersection(self.rows("", RowRange(min(rows), max(rows)), most=LAST_ROW)))
@@ -107,39 +106,34 @@ class IndexView:
 
     def texts(self, rows: Sequence[int]) -> dict[int, str]:
         """The start of each one's text."""
-        with self.index.reading() as database:
-            sql = "SELECT rowid, substr(text, 1, ?) FROM words WHERE rowid = ?"
-            return dict(found for n in rows for found in database.execute(sql, (MOST_QUOTABLE, n)))
+        sql = "SELECT rowid, substr(text, 1, ?) FROM words WHERE rowid IN (SELECT value FROM json_each(?))"
+        return dict(self.index.query(sql, MOST_QUOTABLE, json.dumps(rows)))
 
     def fits(self, condition: str, n: int) -> bool:
         return bool(self.rows(condition, RowRange(n, n), most=1))
 
     def row_of(self, record_id: str) -> int | None:
         """None also for a document that this person may not see."""
-        with self.index.reading() as database:
-            found = database.execute("SELECT n FROM documents WHERE id = ?", (record_id,)).fetchone()
-        return found[0] if found and self._sees(found[0]) else None
+        found = self.index.query("SELECT n FROM documents WHERE id = ?", record_id)
+        return next((n for (n,) in found if self._sees(n)), None)
 
     def rows_of_upload(self, upload_id: str) -> list[int]:
-        with self.index.reading() as database:
-            return [n for n in rows_of(database, upload_id).values() if self._sees(n)]
+        return [n for _, n in self.index.query(OF_UPLOAD, upload_id) if self._sees(n)]
 
     def of_upload(self, upload_id: str) -> list[DocumentSummary]:
         return sorted(self.summaries(self.rows_of_upload(upload_id)), key=lambda summary: summary.first_page)
 
     def labels(self, condition: str = "") -> list[str]:
         """Those that some document has which meets the condition."""
-        with self.index.reading() as database:
-            ever = [label for (label,) in database.execute("SELECT label FROM labels")]
+        ever = [label for (label,) in self.index.query("SELECT label FROM labels")]
         return [label for label in ever if self.rows(all_of(tagged("label", label), condition), most=1)]
 
     def similar(self, record_id: str, bits: str, most: int) -> list[DocumentSummary]:
         import numpy as np
 
-        with self.index.reading() as database:
-            newest = "SELECT * FROM simhashes ORDER BY n DESC LIMIT ?"
-            sql = f"SELECT group_concat(n), group_concat(bits, '') FROM ({newest})"
-            numbers, others = database.execute(sql, (MOST_COMPARED,)).fetchone()
+        newest = "SELECT * FROM simhashes ORDER BY n DESC LIMIT ?"
+        sql = f"SELECT group_concat(n), group_concat(bits, '') FROM ({newest})"
+        [(numbers, others)] = self.index.query(sql, MOST_COMPARED)
         if not (bits and others):
             return []
         rows, own = numbers.split(","), np.frombuffer(bytes.fromhex(bits), np.uint64)
@@ -156,12 +150,9 @@ class IndexView:
         return not (self._visible or self._hidden) or self.fits("", n)
 
     def _ask(self, sql: str, condition: str, span: RowRange) -> list[Any]:
-        with self.index.reading() as database:
-            return database.execute(
-                sql, (without(all_of(condition, self._visible), self._hidden), span.first, span.last)
-            ).fetchall()
+        visible = without(all_of(condition, self._visible), self._hidden)
+        return self.index.query(sql, visible, span.first, span.last)
 
     def _select(self, columns: str, rows: Sequence[int]) -> list[Any]:
-        with self.index.reading() as database:
-            sql = f"SELECT {columns} FROM documents WHERE n IN (SELECT value FROM json_each(?))"
-            return database.execute(sql, (json.dumps(rows),)).fetchall()
+        sql = f"SELECT {columns} FROM documents WHERE n IN (SELECT value FROM json_each(?))"
+        return self.index.query(sql, json.dumps(rows))

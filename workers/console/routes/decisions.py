@@ -17,7 +17,7 @@ from workers.console.index.view import IndexView
 from workers.console.requester import CLASSIFIED, ID, DocumentId, Requester, Reviewer
 from workers.delivery.revise import replay
 from workers.domain.decision import Decision, upload_id_of
-from workers.review.acts import Change, WouldOpen
+from workers.review.acts import Change
 from workers.review.bulk import may_be_a_stack
 from workers.review.class_names import nearest_label, resolve_label
 from workers.review.cuts import recut_records, starts_of
@@ -28,10 +28,6 @@ from workers.state.classes import ClassNotes
 
 router = APIRouter(tags=["Decide"])
 Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class AsksToOpen(NeedsConfirmation):
-    asks = "open"
 
 
 class Act(BaseModel):
@@ -135,10 +131,7 @@ def decide(requester: Reviewer, id: DocumentId, form: Form) -> Decided:
         confirms_cuts=form.confirms_cuts,
         opens=None if form.open == "ask" else form.open,
     )
-    try:
-        decided = _decided(requester, review.change(change, form.seen))
-    except WouldOpen as question:
-        raise AsksToOpen(str(question)) from None
+    decided = _decided(requester, review.change(change, form.seen))
     if change.label and change.label not in known:
         requester.services.close_classes_of_closed_documents([change.label])
     return decided
@@ -193,7 +186,7 @@ def split(requester: Reviewer, id: DocumentId, act: NewCuts) -> Decided:
     shown = requester.review().shown(id, act.seen)
     starts, wanted = starts_of(shown), {1, *act.first_pages}
     cuts, joins = sorted(wanted - starts), sorted(starts - wanted)
-    _spare_colleagues(requester, shown, id, recut_records(shown, cuts, joins))
+    _refuse_undoing_a_colleague(requester, shown, id, recut_records(shown, cuts, joins))
     return decide(requester, id, _form(act, cuts=cuts, joins=joins, confirms_cuts=True))
 
 
@@ -226,7 +219,7 @@ def entries(
 
 
 def class_meant(requester: Requester, typed: str, ask_first: bool, apart_from: str = "") -> str:
-    """A class that is closed to the person is asked about like a new one, which tells nothing about it."""
+    """A class that is closed to the person is asked about like a new one, so that its name stays secret."""
     known = (known for known in (*requester.labels, *every_class(requester)) if known != apart_from)
     label = resolve_label(typed, list(known), requester.settings)
     # A class that was renamed is known by its old name too, unless it is to get that name back.
@@ -257,7 +250,7 @@ def _parsed(requester: Requester, name: str, given: GivenValue) -> FieldValue:
         raise NeedsValues([name], str(error)) from None
 
 
-def _spare_colleagues(requester: Requester, shown: Decision, id: str, recut: list[Record]) -> None:
+def _refuse_undoing_a_colleague(requester: Requester, shown: Decision, id: str, recut: list[Record]) -> None:
     """A list of all first pages may be older than `seen`, and would then take back a colleague's work."""
     own = next((record.page_numbers for record in recut if record.id == id), range(0))
     for record in recut:

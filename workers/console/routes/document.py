@@ -117,12 +117,10 @@ def _details(requester: Requester, decision: Decision, record: Record) -> Docume
     state, upload_id = requester.services.state, decision.upload.id
     decisions = [*state.decisions_before(decision), decision]
     undoable = last_undoable(decisions, record)
-    same_container = tagged("container", record.container.id) if record.container else None
-    neighbours = (
-        requester.view.listing(same_container, most=MOST_NEIGHBOURS, oldest_first=True)
-        if same_container
-        else []
-    )
+    neighbours = []
+    if record.container:
+        same_container = tagged("container", record.container.id)
+        neighbours = requester.view.listing(same_container, most=MOST_NEIGHBOURS, oldest_first=True)
     requester.note("viewed", id=record.id)
     return DocumentDetails(
         record=requester.visibility.redacted(record),
@@ -133,17 +131,13 @@ def _details(requester: Requester, decision: Decision, record: Record) -> Docume
         running_again=any(job_id.endswith(JobKind.REPLAY) for job_id in state.pending_ids(upload_id)),
         text=decision.texts.get(record.id, ""),
         fully_read=record.id in decision.fully_read,
-        timeline=_timeline(requester, decisions, record),
+        timeline=timeline_of(requester, decisions, record),
         parts=requester.view.of_upload(upload_id),
         came_with=[other for other in neighbours if upload_id_of(other.id) != upload_id],
     )
 
 
-def timeline_of(requester: Requester, decision: Decision, record: Record) -> list[TimelineEntry]:
-    return _timeline(requester, [*requester.services.state.decisions_before(decision), decision], record)
-
-
-def _timeline(requester: Requester, decisions: Sequence[Decision], record: Record) -> list[TimelineEntry]:
+def timeline_of(requester: Requester, decisions: Sequence[Decision], record: Record) -> list[TimelineEntry]:
     """Without the steps in which it had a class that is closed to the person, or pages that are."""
     visibility, sees_all = requester.visibility, requester.sees_all_of(decisions[-1])
 

@@ -72,7 +72,9 @@ def export(requester: Anyone, query: Asked) -> Response:
 
     def changes_to(record_id: str) -> Iterable[str]:
         with suppress(NotFound):  # it was erased or cut during the export
-            return change_lines(timeline_of(requester, *requester.document(record_id)), settings.time_zone)
+            decision, record = requester.document(record_id)
+            decisions = [*requester.services.state.decisions_before(decision), decision]
+            return change_lines(timeline_of(requester, decisions, record), settings.time_zone)
         return ()
 
     return _download(csv_of(batches, settings, changes_to), "documents.csv")

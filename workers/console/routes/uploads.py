@@ -107,11 +107,8 @@ def _usual_queue(requester: Requester) -> str:
 def _folder(requester: Requester, queue: str) -> str:
     if queue and queue not in _closed_queues(requester):
         raise Forbidden("You are a member of no closed queue of this name.")
-    return (
-        upload_folder(requester.settings, queue, requester.person.folder)
-        if queue
-        else requester.person.folder
-    )
+    own = requester.person.folder
+    return upload_folder(requester.settings, queue, own) if queue else own
 
 
 async def receive_body(request: Request, path: Path, megabytes: float) -> None:
@@ -152,13 +149,10 @@ def _outcome(requester: Requester, ticket: str, decision: Decision) -> UploadPro
     """Of a decided upload. A container's documents are uploads of their own, and may still be under way."""
     index, progress = requester.services.index, UploadProgress(ticket=ticket, key=decision.upload.key)
     uploads = [decision.travels_with or decision.upload.id, *decision.members]
-    progress.documents = [
-        document for upload_id in uploads for document in requester.view.of_upload(upload_id)
-    ]
+    progress.documents = [one for upload_id in uploads for one in requester.view.of_upload(upload_id)]
     progress.stage = "done" if all(map(index.versions, uploads)) else Stage.PREPARE
-    if sum(len(IndexView(index).rows_of_upload(upload_id)) for upload_id in uploads) > len(
-        progress.documents
-    ):
+    in_all = sum(len(IndexView(index).rows_of_upload(upload_id)) for upload_id in uploads)
+    if in_all > len(progress.documents):
         progress.note = "Received, and in a queue that is closed to you."
     elif decision.travels_with:
         progress.note = "This sidecar is delivered beside its scan."
@@ -173,8 +167,7 @@ def _announce(requester: Requester) -> None:
 
 
 def _in_flight(requester: Requester, prefix: str) -> list[QueuedJob]:
-    try:
-        job_queue = requester.services.job_queue()
-        return QueueMonitor(job_queue).entries(prefix) if job_queue else []
-    except RedisError:
-        return []
+    with suppress(RedisError):
+        if job_queue := requester.services.job_queue():
+            return QueueMonitor(job_queue).entries(prefix)
+    return []
