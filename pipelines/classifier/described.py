@@ -59,19 +59,14 @@ def overruled(prediction: Prediction, matches: Sequence[Match], target: float, *
     shares |= {match.label: match.confidence + shares.get(match.label, 0) for match in matches}
     ranked = sorted(shares.items(), key=lambda share: (share[0] != best.label, -share[1]))[:4]
     guesses = tuple(Guess(label=label, confidence=round(share, 4)) for label, share in ranked)
-    sure, title = guesses[0].confidence >= target, best.label if best.titled else prediction.title
-    evidence = ("description", "title" if best.titled else "text")
-    seen = prediction.explanation.model_copy(
-        update={"threshold": target, "title": title, "evidence": evidence}
-    )
-    return prediction.model_copy(
-        update={
-            "guesses": guesses,
-            "sure": sure,
-            "vetoed": False,
-            "reason": reasons.sure(guesses[0], seen) if sure else reasons.doubtful(guesses, target, target),
-            "explanation": seen,
-            "wants": None if sure or last else REGIONS[-1],
-            "title": title,
-        }
+    sure, seen = guesses[0].confidence >= target, prediction.explanation
+    title, evidence = (best.label, "title") if best.titled else (seen.title, "text")
+    seen = seen.replace(threshold=target, title=title, evidence=("description", evidence))
+    return prediction.replace(
+        guesses=guesses,
+        sure=sure,
+        vetoed=False,
+        reason=reasons.sure(guesses[0], seen) if sure else reasons.doubtful(guesses, target, target),
+        explanation=seen,
+        wants=None if sure or last else REGIONS[-1],
     )

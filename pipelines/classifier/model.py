@@ -116,7 +116,7 @@ class Model:
             threshold=round(min(needed, 1), 4),
             title=self._class_named(title, best.label),
         )
-        seen = seen.model_copy(update={"evidence": reasons.evidence_for(best.label, seen)})
+        seen = seen.replace(evidence=reasons.evidence_for(best.label, seen))
         target = _target(best.label, options)
         if obstacle := reasons.disagreement(best, seen):
             sure = False
@@ -136,7 +136,6 @@ class Model:
             simhash=simhash(*self.text_head.row(terms))
             if features is None or TEXT_ALONE in stages
             else self.image_head.simhash(features),
-            title=seen.title,
         )
         if not (stage and self.descriptions):
             return prediction

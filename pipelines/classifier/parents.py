@@ -21,5 +21,5 @@ def sure_parent(vote: Prediction, labels: Sequence[str], options: Options) -> Pr
         if confidence >= bar:
             guesses = (Guess(label=parent, confidence=min(confidence, 1)), *vote.guesses)
             reason = Reason.of("sure_parent", label=vote.label, likelihood=f"{confidence:.0%}", parent=parent)
-            return vote.model_copy(update={"guesses": guesses, "sure": True, "reason": reason})
+            return vote.replace(guesses=guesses, sure=True, reason=reason)
     return None

@@ -17,14 +17,9 @@ def renamed(prediction: Prediction, new_names: Mapping[str, str]) -> Prediction:
         shares[new_names.get(guess.label, guess.label)] += guess.confidence
     guesses = tuple(Guess(label=label, confidence=round(min(share, 1), 4)) for label, share in shares.items())
     seen = prediction.explanation.with_classes_renamed(new_names)
-    changes = {
-        "guesses": guesses,
-        "explanation": seen,
-        "title": seen.title if prediction.title == prediction.explanation.title else prediction.title,
-        "reason": prediction.reason.with_classes_renamed(new_names),
-    }
     has_gained = guesses[0].confidence > prediction.confidence
     is_final_doubt = not (prediction.sure or prediction.vetoed or prediction.wants)
+    prediction = prediction.replace(guesses=guesses, explanation=seen)
     if has_gained and is_final_doubt and guesses[0].confidence >= (seen.threshold or 1):
-        changes |= {"sure": True, "reason": reasons.sure(guesses[0], seen)}
-    return prediction.model_copy(update=changes)
+        return prediction.replace(sure=True, reason=reasons.sure(guesses[0], seen))
+    return prediction.replace(reason=prediction.reason.with_classes_renamed(new_names))

@@ -28,7 +28,7 @@ def traits_of(page: SeenPage, model: Model, options: Options) -> Traits:
     prediction = model.predict(page.features, page.text, options, page_count=page.page_count)
     text = text_at(page.text, LAST_STAGE)
     look = model.image_head.simhash(page.features)
-    return Traits.of(model, text, look, prediction.title, prediction.guesses)
+    return Traits.of(model, text, look, prediction.explanation.title, prediction.guesses)
 
 
 def prepare_target(pile: Path, files: Sequence[Path], out: Path) -> None:

@@ -19,8 +19,6 @@ class Prediction(Frozen):
     explanation: PageExplanation
     wants: Region | None  # what to read next; None once the cascade is over
     simhash: str = ""  # 256 bits in hex; pages that are alike differ in few of them
-    # The class that the page's title names, which the model may lack. None if no clear title was read.
-    title: str | None = None
 
     @property
     def label(self) -> str:

@@ -1,29 +1,31 @@
 """The classify stage: the model predicts each page's class, from its own text or with the backbone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pipelines.classifier.model import Model
 from pipelines.classifier.parents import sure_parent
 from pipelines.classifier.renaming import renamed
 from pipelines.domain.arrays import Floats
 from pipelines.domain.prediction import Prediction
+from pipelines.domain.stage import Stage
 from pipelines.flow.artifacts import CachedDocument, PageReadings
 from pipelines.flow.parts import unsplit_page_count
-from pipelines.flow.planner import Policy
+from pipelines.flow.planner import Policy, tasks_in_stage
 from pipelines.flow.sandboxed import pack, unpack
 from pipelines.senders.confirmed_class import may_change_class
 from pipelines.vision.spec import VisionModel
 
 
 def classify_pages(
-    pages: Sequence[tuple[CachedDocument, int]], policy: Policy, model: Model, backbone: VisionModel
+    uploads: Sequence[CachedDocument], policy: Policy, model: Model, backbone: Callable[[], VisionModel]
 ) -> None:
+    pages = [(one, page) for one in uploads for page in tasks_in_stage(one.state, policy, Stage.CLASSIFY)]
     for upload, page in pages:
         if (read := upload.readings(page)).own_text:
             predict(upload, page, None, read, policy, model)
     if unsure := [(upload, page) for upload, page in pages if page not in upload.state.predictions]:
         reduced = [unpack(upload.get("reduced", page)) for upload, page in unsure]
-        for (upload, page), features in zip(unsure, backbone.features(reduced), strict=True):
+        for (upload, page), features in zip(unsure, backbone().features(reduced), strict=True):
             if predict(upload, page, features, upload.readings(page), policy, model).wants:
                 upload.put("features", page, pack(features))
     for upload, page in pages:

@@ -89,11 +89,10 @@ class Pipeline:
         artifacts: ArtifactCache,
         path: Path,
         *,
-        until: Stage = Stage.DELIVER,
         before_step: Callable[[], None] = lambda: None,
-    ) -> Stage:
-        """Runs one stage after another in this process, and gives the next: `until`, or delivery."""
-        while (stage := self.next_stage(state)) not in (until, Stage.DELIVER):
+    ) -> None:
+        """Runs one stage after another in this process, until the next is delivery."""
+        while (stage := self.next_stage(state)) is not Stage.DELIVER:
             before_step()
             if stage is Stage.PREPARE:
                 self.prepare(state, artifacts, path)
@@ -101,7 +100,6 @@ class Pipeline:
                 self.classify([(state, artifacts)])
             else:
                 self.check_text(state, artifacts)
-        return stage
 
     def run_on_part(
         self, path: Path, record: Record, *, keep_class: bool, before_step: Callable[[], None] = lambda: None
@@ -141,14 +139,8 @@ class Pipeline:
 
     def classify(self, batch: Sequence[tuple[DocumentState, ArtifactCache]]) -> None:
         uploads = [CachedDocument(state, artifacts) for state, artifacts in batch]
-        backbone = self.backbone()
         with self._stage(Stage.CLASSIFY, uploads):
-            if pages := [
-                (upload, page)
-                for upload in uploads
-                for page in tasks_in_stage(upload.state, self.policy, Stage.CLASSIFY)
-            ]:
-                classifying.classify_pages(pages, self.policy, self.model, backbone)
+            classifying.classify_pages(uploads, self.policy, self.model, self.backbone)
 
     def check_text(self, state: DocumentState, artifacts: ArtifactCache) -> None:
         upload = CachedDocument(state, artifacts)

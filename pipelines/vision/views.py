@@ -1,8 +1,7 @@
 """How each vision model wants its page, the same in training and in production."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -17,42 +16,26 @@ if TYPE_CHECKING:
     from pipelines.formats.document import Document
 
 
-def _square(pixels: Pixels, spec: VisionSpec) -> Pixels:
-    band = Image.fromarray(ll_band(pixels, spec.wavelet, spec.level))
-    return np.asarray(band.resize((spec.size, spec.size), Image.Resampling.BILINEAR))
-
-
-def _strips(pixels: Pixels, spec: VisionSpec) -> Pixels:
-    return stacked_strips(ll_band(pixels, spec.wavelet, spec.level), spec.size)
-
-
-def _polar(pixels: Pixels, spec: VisionSpec) -> Pixels:
-    from pipelines.vision.polar import polar_view
-
-    return polar_view(pixels)
-
-
-class View(NamedTuple):
-    reduce: Callable[[Pixels, VisionSpec], Pixels] = _square
-    as_scanned: bool = False  # not cleaned, straightened or turned upright first
-
-
-VIEWS = {STRIPS: View(_strips), MARKS: View(_polar, as_scanned=True)}
-
-
 def page_for(
     spec: VisionSpec, document: "Document", number: int, *, barcodes: bool = False, glance: bool = False
 ) -> Page:
     from pipelines.formats.scaling import PAGE
 
-    if VIEWS.get(spec.name, View()).as_scanned:
+    if spec.name == MARKS:  # not cleaned, straightened or turned upright first
         return Page(number, document.draw(number, PAGE))
     return (document.glance if glance else document.page)(number, barcodes=barcodes)
 
 
 def reduce_page(pixels: Pixels, spec: VisionSpec) -> Pixels:
     """The backbone's input, whose shape is the same for every page."""
-    return VIEWS.get(spec.name, View()).reduce(pixels, spec)
+    if spec.name == MARKS:
+        from pipelines.vision.polar import polar_view
+
+        return polar_view(pixels)
+    band = ll_band(pixels, spec.wavelet, spec.level)
+    if spec.name == STRIPS:
+        return stacked_strips(band, spec.size)
+    return np.asarray(Image.fromarray(band).resize((spec.size, spec.size), Image.Resampling.BILINEAR))
 
 
 def probe_page(spec: VisionSpec) -> Pixels:

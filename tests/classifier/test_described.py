@@ -27,7 +27,7 @@ def predicted(folder, classes, *rows, **settings):
 )
 def test_a_described_class_is_routed_by_its_title_with_no_training(folder, title):
     prediction = predicted(folder, {"fine": FINE}, title)
-    assert (prediction.label, prediction.sure, prediction.title) == ("fine", True, "fine")
+    assert (prediction.label, prediction.sure, prediction.explanation.title) == ("fine", True, "fine")
     assert prediction.explanation.evidence == ("description", "title")
     assert "penalty" not in str(prediction.reason).lower()
 

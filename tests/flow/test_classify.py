@@ -3,12 +3,13 @@ import json
 import os
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import pytest
 
 from pipelines.domain.errors import UsageError
 from pipelines.domain.options import Options
-from pipelines.flow.local import GROUP, classify_files
+from pipelines.flow.local import classify_files
 from pipelines.flow.pipeline import Pipeline
 from pipelines.samples.generate import sample_page, sample_pdf
 from pipelines.samples.kinds import KINDS
@@ -44,7 +45,7 @@ def test_a_files_name_cannot_steer_the_terminal(model, tmp_path):
 
 
 def test_results_come_in_order_and_bad_files_spoil_no_others(model, tmp_path):
-    kinds = ["invoice", "form", None, "letter"] * GROUP
+    kinds = ["invoice", "form", None, "letter"] * 8
     paths = [tmp_path / f"{number}.pdf" for number in range(len(kinds))]
     for seed, (kind, path) in enumerate(zip(kinds, paths, strict=True)):
         path.write_bytes(sample_pdf(kind, seed) if kind else b"%PDF-1.4 and no more")
@@ -55,7 +56,25 @@ def test_results_come_in_order_and_bad_files_spoil_no_others(model, tmp_path):
     assert results == list(zip(paths, [*kinds, None, None], strict=True))
 
 
-@pytest.mark.parametrize("stage", ["prepare", "classify", "results"])
+def test_each_document_in_a_container_gets_its_own_result(model, tmp_path):
+    with ZipFile(path := tmp_path / "post.zip", "w") as archive:
+        for name, content in {"a": sample_pdf("invoice"), "b": b"%PDF-1.4", "c": sample_pdf("form")}.items():
+            archive.writestr(f"{name}.pdf", content)
+    with Pipeline(Options(), model, processes=2) as pipeline:
+        [(_, results)] = classify_files(pipeline, [path])
+    assert [(one.record.source[-5:], one.record.label, one.record.container.source) for one in results] == [
+        (f"{name}.pdf", label, str(path)) for name, label in (("a", "invoice"), ("b", None), ("c", "form"))
+    ]
+
+
+def test_a_backbone_that_does_not_load_stops_the_run_and_rejects_no_file(model, tmp_path):
+    sample_page("invoice").save(tmp_path / "a.png")
+    with Pipeline(Options(), model, processes=1) as pipeline, pytest.raises(ZeroDivisionError):
+        pipeline.backbone = lambda: 1 / 0
+        list(classify_files(pipeline, [tmp_path / "a.png"]))
+
+
+@pytest.mark.parametrize("stage", ["unpack", "prepare", "classify", "results"])
 def test_an_exception_in_any_stage_rejects_only_its_own_file(model, tmp_path, stage):
     paths = [tmp_path / f"{name}.pdf" for name in ("a", "poison", "b", "c")]
     for path in paths:
@@ -66,7 +85,7 @@ def test_an_exception_in_any_stage_rejects_only_its_own_file(model, tmp_path, st
         def failing(first, *rest):
             real_result = real(first, *rest)
             states = [state for state, _ in first] if stage == "classify" else [first]
-            if any("poison" in state.key for state in states):
+            if any("poison" in getattr(state, "key", str(state)) for state in states):
                 raise error
             return real_result
 
