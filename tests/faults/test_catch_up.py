@@ -137,13 +137,6 @@ def test_a_receipt_that_the_backup_caught_without_its_decision_does_not_cover_th
     assert office.start() and not office.state.is_delivered(office.decide("b"))
 
 
-def test_receipts_with_no_decision_at_all_cover_only_the_first(office):
-    for number in (1, 2):
-        office.state.add_receipt(office.upload.id, number)
-    catch_up(office.settings, office.state, Restore())
-    assert [office.state.is_delivered(office.decide(folder)) for folder in "ab"] == [True, False]
-
-
 def test_the_former_path_of_the_inbox_is_no_destination_and_its_records_are_ours(office, tmp_path):
     office.backup.make()
     office.deliver(office.decide("a"))

@@ -78,6 +78,7 @@ def live_the_day(rig, client):
     consumed = rig.decision(day.consumed).upload
     rig.state.store.delete(decision_key(consumed.id, 1))
     rig.state.add_pending(Job(upload=consumed))
+    rig.state.add_receipt(consumed.id, 2)
     day.refusal = rig.site.run("report", code=1).stderr
     rig.fleet.start()
     eventually(lambda: '"caught up"' in rig.site.log(), what=rig.describe)
@@ -107,6 +108,7 @@ def test_no_file_that_was_in_place_is_sent_again(day):
 def test_an_upload_whose_receipt_outlived_its_decision_is_decided_anew_and_not_sent_again(day):
     arrivals = [len(bodies) for name, bodies in day.rig.consumer.snapshot().items() if "/consumed-" in name]
     assert day.rig.is_delivered(day.consumed) and arrivals == [1, 1]
+    assert day.rig.decision(day.consumed).number == 2  # so that the next has no receipt yet
 
 
 def test_commands_refuse_a_state_that_is_behind_and_then_say_what_cannot_be_known(day):

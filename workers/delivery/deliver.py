@@ -14,7 +14,7 @@ from workers.delivery.decide import Decider
 from workers.delivery.destinations import PAUSE_CHECK_SECONDS, Destinations, Retired
 from workers.delivery.mailer import Undeliverable
 from workers.delivery.plan import held, plan
-from workers.delivery.revise import Superseded, enqueue, replay, revise
+from workers.delivery.revise import Superseded, enqueue, replay, revise, skip_used_numbers
 from workers.delivery.writer import DeliveryWriter
 from workers.domain.decision import Decision
 from workers.domain.job import Job, JobKind
@@ -49,8 +49,9 @@ class DeliveryService:
             return
         claim.decided = True
         latest = decision if is_new else self.state.latest(job.upload.id, after=job.number) or decision
-        # Even a new decision can have a receipt: a backup may hold that without the decision that it was for.
         is_finished = job.kind is not JobKind.REPAIR and self.state.is_delivered(decision)
+        if is_new and is_finished:  # a backup held the receipt without its decision, so nothing is sent
+            skip_used_numbers(self.state, job.upload.id)
         if latest is not decision and not self.state.is_delivered(latest):
             # That one has a job of its own, and the upload stays in the inbox until it has succeeded.
             raise Blocked("waiting for a later decision to be delivered", 2)

@@ -7,13 +7,14 @@ from redis import RedisError
 
 from pipelines.domain.errors import ScanrouteError
 from workers.config.settings import Settings
+from workers.delivery.plan import carry_over
 from workers.domain.decision import Decision
 from workers.domain.job import Job, JobKind
 from workers.queue.job_queue import JobQueue
 from workers.state.configs import keep_config
 from workers.state.invoices import register_invoices
 from workers.state.originals import Originals
-from workers.state.state import State
+from workers.state.state import RECEIPTS, State, sharded
 
 
 class Superseded(ScanrouteError):
@@ -50,6 +51,25 @@ def enqueue(job_queue: JobQueue | None, job: Job) -> None:
             job_queue.admit([job], most=sys.maxsize if job.is_only_delivery else None)
             if job.kind is JobKind.REVISION:  # for the other consoles, which would wait for its delivery
                 job_queue.announce(job.upload.id, job.number)
+
+
+def add_finished(state: State, decision: Decision) -> Decision:
+    """For a decision that has nothing to send or withdraw."""
+    if state.add_decision(decision):
+        state.add_receipt(decision.upload.id, decision.number)
+    return decision
+
+
+def skip_used_numbers(state: State, upload_id: str) -> Decision | None:
+    """Gives the latest decision, after making one for each later number that a backup has a receipt of.
+
+    Otherwise a person's decision under that number would pass for delivered.
+    """
+    used = [int(entry.key.split(".")[1]) for entry in state.entries(sharded(RECEIPTS, upload_id))]
+    latest = state.latest(upload_id)
+    while latest and latest.number < max(used, default=0):
+        add_finished(state, latest := carry_over(latest))
+    return latest
 
 
 def _keep_originals(settings: Settings, state: State, decision: Decision) -> None:

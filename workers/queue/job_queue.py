@@ -140,7 +140,7 @@ class JobQueue:
 
     def announce(self, upload_id: str, number: int = 1, *, is_unread: bool = False) -> None:
         """Tells followers, such as the console's index, that an upload has a new decision or reading."""
-        entry = ("id", upload_id, "number", number, *(("unread", 1) if is_unread else ()))
+        entry: tuple[Any, ...] = ("id", upload_id, "number", number, *(("unread", 1) if is_unread else ()))
         self.write("XADD", "feed", "MAXLEN", "~", FEED_LENGTH, "*", *entry)
 
     def write(self, command: str, key: str, *arguments: str | float) -> Any:

@@ -8,16 +8,17 @@ from pipelines.domain.reasons import Reason
 from pipelines.domain.record import Outcome
 from workers.config.settings import Settings
 from workers.delivery.plan import carry_over
+from workers.delivery.revise import add_finished, skip_used_numbers
 from workers.domain.decision import Decision
 from workers.domain.upload import Upload
 from workers.erasure.service import erase
 from workers.feedback.versions import Versions
 from workers.restore.destination_search import Delivered, cause_of
-from workers.restore.recovery import Recovery, add_finished
+from workers.restore.recovery import Recovery
 from workers.setup.locations import known_labels
 from workers.state.pauses import retired_destinations
 from workers.state.restores import Marks, Restore
-from workers.state.state import ORIGINALS, READERS, RECEIPTS, State, sharded, upload_id_in
+from workers.state.state import ORIGINALS, READERS, RECEIPTS, State, upload_id_in
 from workers.storage.inbox import open_inbox
 from workers.storage.places import former_paths, known_folders
 from workers.storage.stores import is_folder
@@ -97,22 +98,13 @@ class _CatchUp:
         for entry in self._state.entries(RECEIPTS):
             one, number_, *step = entry.key.rpartition("/")[2].split(".")
             receipts[one] = max(receipts[one], (int(number_), not step))
-        return (one for one in {*decided, *receipts} if receipts[one] != (decided[one], True))
+        return (one for one, number in decided.items() if receipts[one] != (number, True))
 
     def _finish(self, upload_id: str) -> None:
         state = self._state
-        receipts = (entry.key for entry in state.entries(sharded(RECEIPTS, upload_id)))
-        numbers = {key: int(key.split(".")[1]) for key in receipts}
-        # A later decision under the number of such a receipt would pass for delivered.
-        if (latest := state.latest(upload_id)) is None:
-            # The first one's stays, so that an upload which is decided anew is not sent again.
-            for key in (key for key, number in numbers.items() if number > 1):
-                state.store.delete(key)
-            return
-        while latest.number < max(numbers.values(), default=0):
-            add_finished(self._state, latest := carry_over(latest))
+        latest = skip_used_numbers(state, upload_id)
         has_job = upload_id in self._in_inbox or any(state.pending_ids(upload_id))
-        if not has_job and not state.is_delivered(latest):
+        if latest and not has_job and not state.is_delivered(latest):
             self._recovery.finish(latest)
 
     def _has_left_review(self, upload_id: str) -> bool:

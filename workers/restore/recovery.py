@@ -10,6 +10,7 @@ from pipelines.domain.result import DocumentResult
 from pipelines.system.files import temporary_path
 from workers.config.settings import Settings
 from workers.delivery.plan import held, plan
+from workers.delivery.revise import add_finished
 from workers.delivery.writer import outdated
 from workers.domain.decision import Decision, Delivery, File, upload_id_of
 from workers.domain.job import Job, JobKind
@@ -167,10 +168,3 @@ class Recovery:
         except OriginalGone:
             return self.is_in_inbox(upload)
         return True
-
-
-def add_finished(state: State, decision: Decision) -> Decision:
-    """For a decision that has nothing to send or withdraw."""
-    if state.add_decision(decision):
-        state.add_receipt(decision.upload.id, decision.number)
-    return decision
