@@ -49,8 +49,8 @@ def _barred_lines(pixels: Pixels) -> tuple[Bands, Bands]:
         return rows, columns
     # Changes are taken at full size: from afar, lines of text look like bars too.
     corner = pixels[:-1, :-1]
-    maps = cv2.absdiff(corner, pixels[:-1, 1:]), cv2.absdiff(corner, pixels[1:, :-1]), corner < _PAPER
-    cells = np.dstack([cell_means(one, _CELL) for one in maps])
+    changes = (cv2.absdiff(corner, moved) for moved in (pixels[:-1, 1:], pixels[1:, :-1]))
+    cells = np.dstack([cell_means(one, _CELL) for one in (*changes, (corner < _PAPER).view(np.uint8))])
     for size in _SIZES:
         sideways, down, ink = cv2.split(cv2.blur(cells, (size, size), anchor=(0, 0))[::size, ::size])
         rows |= _stretched(_bands(size * sideways, size * down, ink), len(rows))
@@ -61,7 +61,7 @@ def _barred_lines(pixels: Pixels) -> tuple[Bands, Bands]:
 def _bands(across: cv2.typing.MatLike, along: cv2.typing.MatLike, ink: cv2.typing.MatLike) -> Bands:
     barred = (cv2.blur(across, (2, 1)) > _LEAST_ACROSS) & (along <= _MOST_ALONG * across)
     cores = cv2.erode(barred.astype(np.uint8), _SMALLEST_BARCODE, borderValue=(0,))
-    cores &= cv2.blur(ink, _SMALLEST_BARCODE.shape[::-1]) > _LEAST_INK
+    cores[cv2.blur(ink, _SMALLEST_BARCODE.shape[::-1]) <= _LEAST_INK] = 0
     return np.asarray(cv2.dilate(cores, np.ones((7, 1), np.uint8)).any(axis=1))
 
 
