@@ -5,10 +5,7 @@ import hashlib
 from contextlib import contextmanager
 
 import pytest
-from botocore.auth import S3SigV4Auth
-from botocore.awsrequest import AWSRequest, AWSResponse
-from botocore.compat import ensure_bytes
-from botocore.credentials import ReadOnlyCredentials
+from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ClientError, ReadTimeoutError
 from botocore.httpsession import URLLib3Session
 
@@ -18,9 +15,6 @@ from workers.domain.location import Location
 from workers.intake.submission import submit_file
 from workers.state.state import open_state
 from workers.storage import aws, s3
-from workers.storage.s3_objects import UNSIGNED, signed
-
-SEND = URLLib3Session.send
 
 
 def forget_clients():
@@ -45,23 +39,18 @@ def store(use, moto):
 
 
 @contextmanager
-def intercepting(handler, method="PUT"):
-    """The handler sees each request just before it is sent, and may answer in the server's place."""
-
-    def send(session, request):
-        return (handler(request) if request.method == method else None) or SEND(session, request)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(URLLib3Session, "send", send)
-        yield
+def intercepting(store, handler, operation="PutObject"):
+    store.client.meta.events.register(f"before-send.s3.{operation}", handler)
+    yield
+    store.client.meta.events.unregister(f"before-send.s3.{operation}", handler)
 
 
 def losing_the_first_answer():
     sent = []
 
-    def handler(request):
+    def handler(request, **_):
         if not sent:
-            sent.append(SEND(URLLib3Session(), request))
+            sent.append(URLLib3Session().send(request))
             raise ReadTimeoutError(endpoint_url=request.url)
 
     return handler
@@ -78,14 +67,12 @@ def test_every_write_to_a_bucket_with_object_lock_carries_its_checksum(use, tmp_
         use(server)
         store, checked = s3.S3Store(Location("locked", "")), []
 
-        def check(request):
-            if not isinstance(content := request.body, bytes):
-                content = request.body.read()
-                request.body.seek(0)
-            sent = {name.lower(): ensure_bytes(value) for name, value in request.headers.items()}
-            checked.append(sent.get("content-md5") == base64.b64encode(hashlib.md5(content).digest()))
+        def check(request, **_):
+            digest = hashlib.md5(request.body.read()).digest()
+            request.body.seek(0)
+            checked.append(request.headers.get("Content-MD5") == base64.b64encode(digest))
 
-        with intercepting(check):
+        with intercepting(store, check), intercepting(store, check, "UploadPart"):
             assert store.create("record", b"{}")
             for size in (0, 100, s3.STREAMED_BYTES + 1, s3.MULTIPART_BYTES + 1):
                 (tmp_path / "scan").write_bytes(b"x" * size)
@@ -95,38 +82,19 @@ def test_every_write_to_a_bucket_with_object_lock_carries_its_checksum(use, tmp_
         assert server.s3.head_object(Bucket="locked", Key="scan")["ObjectLockMode"] == "COMPLIANCE"
 
 
-@pytest.mark.parametrize("is_first_request", [True, False])
-def test_a_lost_answer_does_not_make_submit_upload_a_second_copy(
-    store, moto, tmp_path, monkeypatch, is_first_request
-):
-    if not is_first_request:
-        store.delete("nothing")
+def test_a_lost_answer_does_not_make_submit_upload_a_second_copy(store, moto, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scan.pdf").write_bytes(b"scan")
-    with intercepting(losing_the_first_answer()):
+    with intercepting(store, losing_the_first_answer()):
         submit_file(store, tmp_path / "scan.pdf", "scan.pdf", open_state(load_settings()), follow=False)
     assert moto.contents(store.bucket) == {"scan.pdf": b"scan"}
 
 
 def test_a_lost_refusal_is_still_a_refusal(store):
     store.put("key", b"theirs")
-    with intercepting(losing_the_first_answer()):
+    with intercepting(store, losing_the_first_answer()):
         assert not store.create("key", b"ours")
     assert not store.create("key", b"theirs")
-
-
-@pytest.mark.parametrize("token", [None, "of/a+role="])
-def test_our_signature_is_that_of_botocore(token):
-    url = "https://scans.s3.eu-west-1.amazonaws.com/in//M%C3%A4rz%20%2B~/../a.pdf?versionId=3%2Fx%2B"
-    login = ReadOnlyCredentials("key", "secret", token)
-    ours = signed("PUT", url, {"content-type": "text/plain; charset=utf-8"}, "eu-west-1", login, 1e9)
-    authorization = ours.pop("authorization")
-    request, theirs = AWSRequest("PUT", url, ours), S3SigV4Auth(login, "s3", "eu-west-1")
-    request.context["timestamp"] = ours["x-amz-date"]
-    signature = theirs.signature(theirs.string_to_sign(request, theirs.canonical_request(request)), request)
-    theirs._inject_signature_to_request(request, signature)
-    assert request.headers["Authorization"] == authorization
-    assert (ours.get("x-amz-security-token"), ours["x-amz-content-sha256"]) == (token, UNSIGNED)
 
 
 class Conflict:
@@ -137,7 +105,7 @@ class Conflict:
 @pytest.mark.parametrize("conflicts", [2, s3.CONFLICT_ATTEMPTS])
 def test_a_conflict_is_tried_again_a_few_times(store, conflicts):
     answers = [AWSResponse("", 409, {}, Conflict()) for _ in range(conflicts)]
-    with intercepting(lambda _: answers.pop() if answers else None):
+    with intercepting(store, lambda **_: answers.pop() if answers else None):
         if conflicts < s3.CONFLICT_ATTEMPTS:
             assert store.create("key", b"ours")
         else:

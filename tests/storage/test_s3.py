@@ -34,30 +34,6 @@ def test_a_missing_bucket_is_a_fault_and_not_a_missing_key(server, settings):
     assert store.read("key") is None
 
 
-def test_a_bucket_that_goes_away_later_is_a_fault_too(server, settings):
-    store = open_store(f"s3://{(bucket := server.bucket())}/", settings)
-    store.delete("key")
-    server.s3.delete_bucket(Bucket=bucket)
-    with pytest.raises(ClientError, match="NoSuchBucket"):
-        store.read("key")
-
-
-def test_only_the_first_request_for_an_object_needs_boto3(versioned, monkeypatch):
-    versioned.put(b"scan")
-    (upload,), store = versioned.inbox.uploads(), versioned.inbox._store
-    store.delete("nothing")
-    with monkeypatch.context() as patch:
-        patch.setattr(store.client, "_make_api_call", None)
-        assert versioned.fetch(upload) == b"scan" and versioned.inbox.look_up(KEY, None) == upload
-        versioned.inbox.remove(upload)
-        assert store.read(KEY) is None and not store.exists(KEY)
-        assert store.create(KEY, b"first")
-        store.put(KEY, b"", "text/plain; charset=utf-8")
-        assert store.read(KEY) == b"" and store.exists(KEY) and not store.create(KEY, b"second")
-    head = versioned.server.s3.head_object(Bucket=versioned.name, Key=f"in/{KEY}")
-    assert head["ContentType"] == "text/plain; charset=utf-8"
-
-
 def test_erasing_leaves_no_old_version(server, settings):
     bucket = server.bucket(versioned=True)
     store = open_store(f"s3://{bucket}/", settings)

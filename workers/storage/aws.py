@@ -5,7 +5,7 @@ import hashlib
 import re
 import threading
 from functools import cache
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import boto3
@@ -32,8 +32,6 @@ CONFIG = Config(
 # As in sqs.eu-west-1.amazonaws.com, and in the older eu-west-1.queue.amazonaws.com.
 REGION_IN_HOST = re.compile(r"(?:^|\.)([a-z]{2,4}(?:-[a-z]+)+-\d+)\.(?:\w+\.)?(?:amazonaws\.|api\.aws)")
 
-# The `url` and `authorization` of the last request that this thread has made to S3 through boto3.
-last_request = threading.local()
 _sessions_are_not_thread_safe = threading.Lock()
 
 
@@ -46,33 +44,19 @@ def s3_client(role_arn: str | None = None) -> "S3Client":
 def _s3_client(role_arn: str | None) -> "S3Client":
     client = _session(role_arn).client("s3", config=CONFIG)
     client.meta.events.register("before-sign.s3.PutObject", _send_at_once)
-    client.meta.events.register("before-send.s3", _note_request)
     for operation in ("PutObject", "UploadPart"):
         client.meta.events.register(f"before-call.s3.{operation}", _add_content_md5)
     return client
 
 
-def credentials(role_arn: str | None) -> Any:
-    """Those that are valid now, of a session whose client has signed a request."""
-    found: Any = _session(role_arn).get_credentials()
-    return found.get_frozen_credentials()
-
-
-def content_md5(body: IO[bytes]) -> str:
+def _add_content_md5(params: dict[str, Any], **_: Any) -> None:
     """A bucket with Object Lock retention refuses a write that has no checksum."""
-    start, digest = body.tell(), hashlib.md5(usedforsecurity=False)
+    body, digest = params["body"], hashlib.md5(usedforsecurity=False)
+    start = body.tell()  # botocore has made a file of the body by now
     while block := body.read(2**20):
         digest.update(block)
     body.seek(start)
-    return base64.b64encode(digest.digest()).decode()
-
-
-def _add_content_md5(params: dict[str, Any], **_: Any) -> None:
-    params["headers"]["Content-MD5"] = content_md5(params["body"])  # botocore has made a file of it by now
-
-
-def _note_request(request: Any, **_: Any) -> None:
-    last_request.url, last_request.authorization = request.url, request.headers.get("Authorization", b"")
+    params["headers"]["Content-MD5"] = base64.b64encode(digest.digest()).decode()
 
 
 def _send_at_once(request: Any, **_: Any) -> None:

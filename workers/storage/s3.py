@@ -12,7 +12,6 @@ from botocore.exceptions import ClientError
 
 from workers.domain.location import Location
 from workers.storage.aws import error_code, s3_client
-from workers.storage.s3_objects import ObjectRequests
 from workers.storage.store import StoredObject
 
 MISSING = {"404", "NoSuchKey", "NoSuchVersion"}
@@ -31,14 +30,10 @@ class S3Store:
         self.location = location
         self.bucket = location.bucket
         self.client = s3_client(role_arn)
-        self._objects = ObjectRequests(self.bucket, role_arn)
         self._encryption = {"ServerSideEncryption": "aws:kms", "SSEKMSKeyId": kms_key} if kms_key else {}
 
     def address(self, key: str) -> dict[str, Any]:
         return {"Bucket": self.bucket, "Key": self.location.prefix + key}
-
-    def call(self, operation: str, key: str, **parameters: Any) -> dict[str, Any]:
-        return self._objects.call(operation, self.location.prefix + key, **parameters)
 
     def put(self, key: str, body: bytes | Path, media_type: str | None = None) -> None:
         extra: dict[str, Any] = self._encryption | ({"ContentType": media_type} if media_type else {})
@@ -71,27 +66,27 @@ class S3Store:
     def _put_in_one(self, key: str, body: bytes | Path, **extra: Any) -> None:
         if isinstance(body, Path) and body.stat().st_size > STREAMED_BYTES:
             with body.open("rb") as file:
-                self.call("put_object", key, Body=file, **extra)
+                self.client.put_object(**self.address(key), Body=file, **extra)
         else:
             content = body if isinstance(body, bytes) else body.read_bytes()
-            self.call("put_object", key, Body=content, **extra)
+            self.client.put_object(**self.address(key), Body=content, **extra)
 
     def read(self, key: str) -> bytes | None:
-        response = self.ask("get_object", key)
+        response = self.ask(self.client.get_object, key)
         return bytes(response["Body"].read()) if response else None
 
     def download(self, key: str, target: Path) -> bool:
-        response = self.ask("get_object", key)
+        response = self.ask(self.client.get_object, key)
         if response:
             save_body(response, target)
         return response is not None
 
     def exists(self, key: str) -> bool:
-        return self.ask("head_object", key) is not None
+        return self.ask(self.client.head_object, key) is not None
 
     def delete(self, key: str) -> None:
         try:
-            self.call("delete_object", key)
+            self.client.delete_object(**self.address(key))
         except ClientError as error:
             if error_code(error) != "NoSuchBucket":
                 raise
@@ -108,7 +103,7 @@ class S3Store:
         ]
         for version in versions:
             if version["Key"] == address["Key"] and not (keep_current and version["IsLatest"]):
-                self.call("delete_object", key, VersionId=version["VersionId"])
+                self.client.delete_object(**address, VersionId=version["VersionId"])
 
     def erase_under(self, prefix: str) -> None:
         for key in {item["Key"] for item in self.listing("list_object_versions", "Versions", prefix)}:
@@ -145,10 +140,10 @@ class S3Store:
                 Bucket=self.bucket, **({} if self._default_region == FIRST_REGION else where)
             )
 
-    def ask(self, operation: str, key: str, version: str | None = None) -> dict[str, Any] | None:
+    def ask(self, call: Any, key: str, version: str | None = None) -> dict[str, Any] | None:
         """The response, or None if there is no such object."""
         try:
-            return self.call(operation, key, **({"VersionId": version} if version else {}))
+            return dict(call(**self.address(key), **({"VersionId": version} if version else {})))
         except ClientError as error:
             if error_code(error) in MISSING:
                 return None

@@ -31,6 +31,7 @@ class S3Inbox:
     def __init__(self, store: S3Store, settings: Intake) -> None:
         self.name = str(store.location)
         self._store = store
+        self._client = store.client
         self._settings = settings
         self._versioning: tuple[float, str | None] = (float("-inf"), None)
 
@@ -55,7 +56,7 @@ class S3Inbox:
     def look_up(self, key: str, version: str | None) -> Upload | SkippedUpload | None:
         """What lies at a key now. An event is a hint, and only the store's own answer counts."""
         try:
-            head = self._store.ask("head_object", key, version)
+            head = self._store.ask(self._client.head_object, key, version)
         except ClientError as error:
             if error_code(error) in NO_SUCH_ADDRESS:
                 raise MalformedEvent from error
@@ -63,18 +64,19 @@ class S3Inbox:
         return self._describe(head | {"Key": key, "Size": head["ContentLength"]}) if head else None
 
     def fetch(self, upload: Upload, target: Path) -> bool:
-        response = self._ask_for(upload, "get_object")
+        response = self._ask_for(upload, self._client.get_object)
         if response:
             save_body(response, target)
         return response is not None
 
     def remove(self, upload: Upload) -> None:
+        address = self._store.address(upload.key)
         try:
             if _has_version(upload) or (upload.version and not self.overwrites):
-                self._store.call("delete_object", upload.key, VersionId=upload.version)
+                self._client.delete_object(**address, VersionId=upload.version or "")
             # The ETag alone would also match the same bytes uploaded again, so the time is checked first.
-            elif self._enforces_conditional_deletes and self._ask_for(upload, "head_object"):
-                self._store.call("delete_object", upload.key, IfMatch=f'"{upload.etag}"')
+            elif self._enforces_conditional_deletes and self._ask_for(upload, self._client.head_object):
+                self._client.delete_object(**address, IfMatch=f'"{upload.etag}"')
         except ClientError as error:
             if error_code(error) not in MISSING | CONDITION_FAILED:
                 raise
@@ -82,9 +84,9 @@ class S3Inbox:
     def erase(self, upload: Upload) -> None:
         self.remove(upload)
 
-    def _ask_for(self, upload: Upload, operation: str) -> dict[str, Any] | None:
+    def _ask_for(self, upload: Upload, call: Any) -> dict[str, Any] | None:
         # The answer is compared here, since some stores test If-Match against the newest version only.
-        response = self._store.ask(operation, upload.key, upload.version)
+        response = self._store.ask(call, upload.key, upload.version)
         if response is None or _has_version(upload):
             return response
         found = (response["ETag"].strip('"'), _to_the_second(response["LastModified"]))
@@ -120,7 +122,7 @@ class S3Inbox:
         storage_class, age = item.get("StorageClass"), datetime.now(UTC) - item["LastModified"]
         if storage_class not in COLD_CLASSES and (storage_class != TIERED or age < ARCHIVED_AFTER):
             return False
-        head = self._store.ask("head_object", item["Key"], item.get("VersionId")) or {}
+        head = self._store.ask(self._client.head_object, item["Key"], item.get("VersionId")) or {}
         if storage_class == TIERED:
             return "ArchiveStatus" in head
         return 'ongoing-request="false"' not in head.get("Restore", "")
@@ -129,7 +131,7 @@ class S3Inbox:
         asked_at, status = self._versioning
         if time.monotonic() - asked_at > VERSIONING_TRUSTED_SECONDS:
             try:
-                status = self._store.client.get_bucket_versioning(Bucket=self._store.bucket).get("Status")
+                status = self._client.get_bucket_versioning(Bucket=self._store.bucket).get("Status")
             except ClientError as error:
                 if error_code(error) not in UNSUPPORTED:
                     raise
@@ -142,7 +144,7 @@ class S3Inbox:
         key = PROBE + uuid.uuid4().hex
         self._store.put(key, b"probe")
         try:
-            self._store.call("delete_object", key, IfMatch=f'"{"0" * 32}"')
+            self._client.delete_object(**self._store.address(key), IfMatch=f'"{"0" * 32}"')
         except ClientError as error:
             if error_code(error) not in CONDITION_FAILED | UNSUPPORTED:
                 raise
