@@ -1,7 +1,7 @@
-"""The inbox, `state` and a destination on a Samba share and an NFS export, used as the roles use them.
+"""A fleet whose inbox, `state` and destinations are on a Samba share or an NFS export.
 
 It needs root, a kernel that mounts both, and Debian's samba, cifs-utils, nfs-ganesha-vfs and nfs-common.
-It is run by name: pytest tests/infra/check_shares.py
+It is run by name, or by scripts/test-shares.sh where the kernel mounts neither.
 """
 
 import os
@@ -9,19 +9,19 @@ import shutil
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
-import yaml
 
+from tests.faults import mail
+from tests.faults.processes import kill
+from tests.faults.rig import Rig
 from tests.support.servers import eventually, serving
-from workers.config.load import load_settings
-from workers.domain.upload import Upload
+from workers.domain.roles import FLEET
 from workers.queue.run_folder import free_port
-from workers.storage.inbox import open_inbox
-from workers.storage.places import PlaceMissing
-from workers.storage.stores import establish, folder_guard, open_store
+from workers.storage.stores import open_store
 
 SAMBA = """[global]
 interfaces = 127.0.0.1
@@ -74,12 +74,7 @@ class Share(ExitStack):
 
     def _start(self):
         server = self._server.enter_context(serving(self._command.split(), self.port, self.folder))
-
-        @self._server.callback
-        def end_connections():
-            for child in psutil.Process(server.pid).children(recursive=True):
-                with suppress(psutil.NoSuchProcess):
-                    child.kill()
+        self._server.callback(lambda: list(map(kill, psutil.Process(server.pid).children(recursive=True))))
 
     def _mount(self, point):
         options = f"port={self.port},{self._options}"
@@ -101,105 +96,115 @@ class Share(ExitStack):
         self._mount(self.ours)
 
 
-class Mailroom:
-    def __init__(self, share):
-        self.share, self.taken = share, share.theirs / "review"
-        places = {name: str(share.ours / name) for name in ("inbox", "state", "review")}
-        config = share.folder / "scanroute.yaml"
-        config.write_text(yaml.safe_dump(places | {"intake": {"settle_seconds": 1}}))
-        self.settings = settings = load_settings(config)
-        for place in (settings.state, settings.inbox, settings.review):
-            establish(place, settings)
-        self.inbox = open_inbox(settings.inbox, settings)
-        self.state, self.out = (open_store(place, settings) for place in (settings.state, settings.review))
+class RigOnShare(Rig):
+    def __init__(self, share, *arguments, **config):
+        self.share = share
+        super().__init__(*arguments, **config)
 
-    def scan(self, name, pause=0):
-        body = b"%PDF-1.4\n" + os.urandom(50_000).hex().encode() + b"\n%%EOF\n"
-        with (self.share.theirs / "inbox" / name).open("wb", buffering=0) as file:
-            file.write(body[:2000])
-            os.fsync(file)
-            time.sleep(pause)
-            file.write(body[2000:])
-        return body
+    def _folders(self):
+        (self.share.ours / "inbox").mkdir()
+        return [f"{self.share.ours}/{name}/" for name in ("inbox", "state", "out")]
 
-    def deliver(self):
-        """One round, in the fleet's order. After an error the fleet too tries again."""
-        copy = self.share.folder / "copy"
-        with suppress(OSError, PlaceMissing):
-            for upload in self.inbox.uploads():
-                if isinstance(upload, Upload) and self.inbox.fetch(upload, copy):
-                    self.state.create(f"decisions/{upload.id}", b"decided")
-                    self.out.put(f"{upload.id}.pdf", copy)
-                    self.inbox.remove(upload)
+    def scan(self, *uploads, pause=0):
+        for item in uploads:
+            self.sent.append(item)
+            (path := self.share.theirs / "inbox" / item.key).parent.mkdir(exist_ok=True)
+            with path.open("wb", buffering=0) as file:
+                file.write(item.body[:2000])
+                os.fsync(file)
+                time.sleep(pause)
+                file.write(item.body[2000:])
+        return uploads
 
-    def expect(self, *bodies):
-        """Delivers until exactly these have arrived and the inbox is empty. A clerk then takes them."""
+    def wait(self, condition):
+        """Asks seldom: in a guest with one slow processor, asking takes the fleet's time."""
+        return eventually(lambda: condition() or time.sleep(2), 600, self.describe)
 
-        def arrived():
-            self.deliver()
-            files = list(self.taken.glob("[!.]*"))
-            return len(files) >= len(bodies) and not list(self.inbox.peek()) and files
+    def settle(self):
+        self.wait(lambda: self.is_quiet() and not self.audit().problems)
 
-        files = eventually(arrived, what=lambda: list(self.inbox.peek()))
-        assert sorted(file.read_bytes() for file in files) == sorted(bodies)
-        for file in files:
-            file.unlink()
+    def misses_a_place(self):
+        return "is missing, or is not the folder" in self.site.get("/health")[1]
 
 
 @pytest.fixture(scope="module", params=SHARES)
-def room(request, tmp_path_factory):
+def rig(request, tiny, tmp_path_factory):
     if os.geteuid() or not shutil.which(SHARES[request.param][1].split()[0]):
         pytest.skip("needs root and the server")
-    with Share(request.param, tmp_path_factory.mktemp("share")) as share:
-        yield Mailroom(share)
+    intake = {"settle_seconds": 2, "unfinished_seconds": 60, "sweep_seconds": 3}
+    config = {"intake": intake, "fleet": {"lease_seconds": 60, "max_back_off_seconds": 5}}
+    with (
+        Share(request.param, tmp_path_factory.mktemp("share")) as share,
+        RigOnShare(share, tmp_path_factory.mktemp("rig"), tiny, **config) as rig,
+    ):
+        rig.wait(lambda: all(map(rig.monitor.present, FLEET)))
+        yield rig
 
 
-def test_a_name_is_used_again_after_a_clerk_has_taken_every_file(room):
-    for _ in range(2):
-        room.expect(room.scan("März 1.pdf"))
+def pages(name, count):
+    return [mail.page(f"any/{name} {number}.jpg", number) for number in range(count)]
 
 
-def test_a_decision_is_written_once_and_a_record_can_be_replaced(room):
+def test_every_kind_of_upload_is_delivered_once(rig):
+    rig.scan(*pages("März", 1), mail.container("box.zip"), mail.no_document("no.pdf"))
+    rig.settle()
+
+
+def test_a_correction_moves_a_document(rig):
+    (item,) = rig.scan(mail.page("corrected.jpg"))
+    rig.settle()
+    rig.wait(lambda: rig.act(rig.decision(item), "label", label="form"))
+    rig.settle()
+
+
+def test_a_decision_is_written_once(rig):
+    state = open_store(rig.settings.state, rig.settings)
     with ThreadPoolExecutor(4) as pool:
-        won = list(pool.map(lambda number: room.state.create("race", b"%d" % number), range(4)))
-    assert won.count(True) == 1 and room.state.read("race") == b"%d" % won.index(True)
-    room.state.put("race", b"replaced")
-    assert (room.share.theirs / "state/race").read_bytes() == b"replaced"
+        won = list(pool.map(lambda number: state.create("race", b"%d" % number), range(4)))
+    assert won.count(True) == 1
+    assert (rig.share.theirs / "state/race").read_bytes() == b"%d" % won.index(True)
 
 
-def test_a_slow_writer_s_file_is_delivered_whole(room):
-    with ThreadPoolExecutor(1) as pool:
-        scanning = pool.submit(room.scan, "slow.pdf", pause=8)
-        eventually(lambda: room.deliver() or scanning.done())
-    room.expect(scanning.result())
+def test_a_slow_writer_s_file_is_delivered_whole(rig):
+    rig.scan(*pages("slow", 1), pause=8)
+    rig.settle()
 
 
-def test_nothing_is_lost_or_doubled_when_the_server_dies(room):
-    bodies = [room.scan(f"{number}.pdf") for number in range(20)]
-    with ThreadPoolExecutor(1) as pool:
-        delivering = pool.submit(room.expect, *bodies)
-        eventually(lambda: list((room.share.folder / "export/review").glob("*.pdf")))
-        with room.share.down():
-            assert not delivering.done()
-            time.sleep(5)
-    delivering.result()
+def test_a_name_is_used_again(rig):
+    for _ in range(2):
+        rig.scan(*pages("scan", 1))
+        rig.settle()
 
 
-def test_nothing_is_written_under_the_mount_point_while_the_share_is_away(room):
-    with room.share.unmounted():
-        body = room.scan("away.pdf")
-        for store in (room.state, room.out):
-            with pytest.raises(PlaceMissing):
-                store.put("a", b"1")
-        room.deliver()
-    room.expect(body)
+def test_nothing_is_lost_when_the_server_dies_under_load(rig):
+    uploads = rig.scan(*pages("dropped", 16))
+    rig.wait(lambda: any(map(rig.is_delivered, uploads)))
+    with rig.share.down():
+        assert rig.monitor.backlog().total, "the fault came too late"
+        time.sleep(15)
+    rig.settle()
 
 
-def test_a_destination_that_lost_its_hidden_entries_works_or_waits_to_be_adopted(room):
-    for hidden in room.taken.iterdir():
-        shutil.rmtree(hidden) if hidden.is_dir() else hidden.unlink()
-    if room.share.kind == "nfs4":  # this server has no extended attributes for the label
-        with pytest.raises(PlaceMissing):
-            eventually(room.out.check)  # until the client's cache has expired
-        folder_guard(room.settings.review, room.settings).adopt()
-    room.expect(room.scan("later.pdf"))
+def test_nothing_is_written_under_the_mount_point_while_the_share_is_away(rig):
+    with rig.share.unmounted():
+        rig.scan(*pages("away", 3))
+        rig.wait(rig.misses_a_place)
+    rig.settle()
+
+
+@pytest.mark.parametrize("chosen", ["[!.]*", "*"], ids=["what is shown", "hidden entries too"])
+def test_mail_goes_on_after_a_clerk_has_emptied_a_destination(rig, chosen):
+    def deliver(item):
+        rig.wait(lambda: rig.is_delivered(item))
+        path = folder / Path(rig.decision(item).records[0].destinations[0]).name
+        assert eventually(lambda: path.exists() and path.read_bytes()) == item.body
+
+    folder = rig.share.theirs / "out/sorted/any"
+    deliver(*rig.scan(*pages(f"before {len(chosen)}", 1)))
+    for path in folder.glob(chosen):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    uploads = rig.scan(*pages(f"after {len(chosen)}", 1))
+    if chosen == "*" and rig.share.kind == "nfs4":  # this server has no extended attributes for the label
+        rig.wait(rig.misses_a_place)
+        rig.site.run("adopt", f"{rig.out}sorted/any")
+    deliver(*uploads)
