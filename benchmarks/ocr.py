@@ -1,8 +1,8 @@
 """How much of the true text each reader finds: `python -m benchmarks.ocr DATA`.
 
 DATA holds `receipts/receipt/` with `receipts-truth.jsonl`, and `present-day/` with `manifest.csv` and
-`fields.csv`. Every third receipt and half of the families of pages are left out, since the settings were
-chosen on them.
+`fields.csv`. Every third receipt and the families that are not held out are left out, since the networks
+learnt from them or the settings were chosen on them.
 """
 
 import csv
@@ -10,7 +10,6 @@ import json
 import os
 import re
 import tempfile
-import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -21,17 +20,20 @@ from PIL import Image
 
 from pipelines.domain.folding import fold
 from pipelines.domain.options import Options
+from pipelines.domain.text import PageText
 from pipelines.formats.document import open_document
-from pipelines.ocr.fast_reader import PageReader
+from pipelines.ocr.engines import is_latin, pp_ocr
 from pipelines.ocr.full_text import full_text
 from pipelines.ocr.matching import WordFinder
 from pipelines.photos.cutouts import open_finds, picture_to_search
 from pipelines.photos.locator import Locator
+from tools.corpus import read_manifest
 
 OPTIONS = Options()
+PP_OCR = pp_ocr(None, is_latin)
 READERS = {
     "Full text": lambda pixels: full_text(None, pixels, OPTIONS),
-    "The fast reader": lambda pixels: PageReader(pixels, ["eng"]).skim(),
+    "PP-OCR alone": lambda pixels: PageText(lines=PP_OCR.read(pixels), aspect=1, source="ocr"),
     "The Tesseract program": pytesseract.image_to_string,
 }
 # A number counts only when it is whole, with its separators.
@@ -56,14 +58,14 @@ def receipts(data):
             yield first_page(data / "receipts/receipt" / truth["file"]).pixels, truth["text"]
 
 
-def crooked_scans(folder, most):
+def crooked_scans(data, most):
     """One born-digital first page a family, drawn at 200 dpi, turned by half a degree and saved as JPEG."""
     families = set()
-    for row in sorted(rows(folder / "manifest.csv"), key=lambda row: Path(row["file"]).name):
-        file, family = folder / row["file"], row["family"]
-        if not re.match(r"(kinds|invoices)/.*\.pdf", row["file"]) or len(families) == most:
+    for name, listed in sorted(read_manifest(data).items(), key=lambda item: item[1].path.name):
+        file, family = listed.path, listed.family
+        if not re.match(r"kinds/.*\.pdf", name) or len(families) == most:
             continue
-        if family in families or zlib.crc32(family.encode()) % 2 == 0:
+        if family in families or not listed.held_out:
             continue
         own = first_page(file).own_text
         if own and own.source == "text" and len(own.text) >= 300:
@@ -88,7 +90,7 @@ def measure_reading(title, pages):
     pages = list(pages)
     truths, results, seconds = [truth for _, truth in pages], {name: [] for name in READERS}, Counter()
     for read in READERS.values():
-        read(pages[0][0])
+        read(pages[-1][0])
     for pixels, _ in pages:
         for name, read in READERS.items():
             started = sum(os.times()[:4])
@@ -137,10 +139,10 @@ def measure_photos(folder):
     print(f"{len(files)} photos, by the number of documents located: {dict(counts)}")
 
 
-def main(data: Path, pages: int = 40):
+def main(data: Path, pages: int = 80):
     os.environ["OMP_THREAD_LIMIT"] = "1"
     measure_reading("receipts", receipts(data))
-    measure_reading("pages", crooked_scans(data / "present-day", pages))
+    measure_reading("pages", crooked_scans(data, pages))
     measure_photos(data / "present-day")
 
 

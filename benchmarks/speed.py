@@ -10,7 +10,6 @@ import argparse
 import json
 import tempfile
 from contextlib import ExitStack
-from hashlib import sha256
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import harmonic_mean
@@ -24,7 +23,7 @@ from pipelines.evaluation.field_figures import field_figures
 from pipelines.formats.document import open_document
 from pipelines.senders.known_values import KnownDocument, read_known_values
 from tests.support.servers import s3_server
-from tools.corpus import draw_as_scan, read_manifest
+from tools.corpus import draw_as_scan, is_held_out_scan, read_manifest
 from workers.domain.decision import Decision
 
 CASES = ("trade", "trade-scans", "trade-scans-text", "old-scans-text", "old-scans", "latency")
@@ -34,7 +33,7 @@ WARM_UP = 12
 def old_scans(data: Path, *, held_out: bool = True) -> list[Path]:
     """A third of the half that `tools.starter` holds out, or of the other half."""
     files = sorted((data / "scans").glob("*/*"))
-    return [file for file in files if (sha256(file.name.encode()).digest()[0] % 2 == 0) == held_out][::3]
+    return [file for file in files if is_held_out_scan(file) == held_out][::3]
 
 
 def present_day(data: Path, *, held_out_only: bool = False) -> list[Path]:

@@ -54,6 +54,11 @@ def read_manifest(data: Path) -> dict[str, CorpusFile]:
     }
 
 
+def is_held_out_scan(file: Path) -> bool:
+    """The senders of the old scans are not known, so half of the files are held out."""
+    return hashlib.sha256(file.name.encode()).digest()[0] % 2 == 0
+
+
 def draw_as_scan(file: Path, target: Path) -> None:
     """Writes a PDF again as a slightly crooked scan at 200 dpi."""
     drawn = (page.render(200 / 72, grayscale=True).to_pil() for page in pypdfium2.PdfDocument(file))

@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pipelines.domain.result import DocumentResult
-from pipelines.domain.text import PageText, TextLine
+from pipelines.domain.text import PageText
 from pipelines.flow.sandboxed import DecodedPage
 from pipelines.flow.state import ArtifactCache, DocumentState
-from pipelines.ocr.regions import Reading, text_of
+from pipelines.ocr.regions import Reading, already_read, read_regions, text_of
 from pipelines.splitting.summary import PageSummary
 
 # The page for the backbone, what OCR has to read of it, and what the backbone made of it.
@@ -21,7 +21,6 @@ class PageReadings(BaseModel):
     """What has been read of one page."""
 
     regions: list[Reading] = []
-    skimmed: tuple[TextLine, ...] = ()  # read to find seams, and kept so that no region reads them again
     own_text: PageText | None = None
     full_text: PageText | None = None
     own_text_is_all: bool = False  # the page has no picture that may hold more
@@ -57,10 +56,13 @@ class CachedDocument:
                 self.put("reduced", number, page.inputs.reduced)
             if page.inputs.pixels:
                 self.put("pixels", number, page.inputs.pixels)
-            own_text, skimmed = page.inputs.own_text, page.inputs.skimmed
-            if (own_text or skimmed) and number not in state.with_text:
+            own_text, full_text = page.inputs.own_text, page.inputs.full_text
+            if (own_text or full_text) and number not in state.with_text:
                 read = PageReadings(
-                    own_text=own_text, skimmed=skimmed, own_text_is_all=not page.inputs.pixels
+                    regions=list(read_regions(already_read(full_text.lines))) if full_text else [],
+                    own_text=own_text,
+                    full_text=full_text,
+                    own_text_is_all=bool(own_text and not page.inputs.pixels),
                 )
                 self.put_readings(number, read)
                 if own_text and own_text.source == "text" and page.inputs.pixels:

@@ -184,7 +184,7 @@ class Pipeline:
         elif stage is Stage.PREPARE:
             self.sandbox.run(sandboxed.load_decoders)
         elif stage is Stage.TEXT and self.model.reads_text and self.options.text_check != "never":
-            self.sandbox.run(sandboxed.load_ocr, self.options.ocr_languages)
+            self.sandbox.run(sandboxed.load_ocr, self.options)
 
     def close(self) -> None:
         self.sandbox.close()

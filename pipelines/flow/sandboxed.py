@@ -7,9 +7,8 @@ import io
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import zstandard
@@ -19,16 +18,13 @@ from pipelines.domain.arrays import Pixels
 from pipelines.domain.options import Limits, MarkZone, Options
 from pipelines.domain.prediction import Region
 from pipelines.domain.record import Find
-from pipelines.domain.text import PageText, TextLine
+from pipelines.domain.text import PageText
 from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.formats.page import Page
-from pipelines.ocr.regions import Reading
+from pipelines.ocr import regions
 from pipelines.splitting.summary import PageSummary
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import page_for, reduce_page
-
-if TYPE_CHECKING:
-    from pipelines.ocr.fast_reader import PageReader
 
 # No new page is begun after this long, so that a long file cannot keep a worker from other uploads.
 SLICE_SECONDS = 1.5
@@ -53,9 +49,9 @@ class PageInputs(NamedTuple):
     """What is needed to classify and read a page."""
 
     reduced: bytes
-    pixels: bytes | None  # what OCR has to read; None if the own text is all
+    pixels: bytes | None  # what OCR has to read; None if all its text is known
     own_text: PageText | None
-    skimmed: tuple[TextLine, ...] = ()  # what OCR has read of it to find seams
+    full_text: PageText | None = None  # of a scan that was read to find seams
 
 
 class DecodedPage(NamedTuple):
@@ -114,24 +110,24 @@ def decode(path: Path, numbers: Sequence[int], request: DecodeRequest) -> Decode
             page = page_for(
                 spec, document, number, barcodes=request.barcodes, glance=not (room or zones or summaries)
             )
-            summary, skimmed = (
-                _summarise(page, request.options) if summaries and not page.blank else (None, ())
+            summary, read = (
+                _summarise(page, request.options) if summaries and not page.blank else (None, None)
             )
             inputs = None
             if room and not page.blank:
                 room -= 1
-                pixels = None if page.unread is None and page.own_text else pack(_for_ocr(page))
-                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text, skimmed)
+                pixels = None if read or (page.unread is None and page.own_text) else pack(_for_ocr(page))
+                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text, read)
             marks = _read_marks(page.pixels, zones) if zones else {}
             pages.append(DecodedPage(number, page.blank, page.barcodes, inputs, marks, summary))
         return DecodedSlice(document.page_count, document.caution, pages)
 
 
-def _summarise(page: Page, options: Options) -> tuple[PageSummary, tuple[TextLine, ...]]:
+def _summarise(page: Page, options: Options) -> tuple[PageSummary, PageText | None]:
     from pipelines.flow.summarising import cheapest_text, summarise_text
 
     text = cheapest_text(page, options)
-    return summarise_text(text, page.pixels, options), () if page.own_text else text.lines
+    return summarise_text(text, page.pixels, options), None if page.own_text else text
 
 
 def _for_ocr(page: Page) -> Pixels:
@@ -144,31 +140,23 @@ def _read_marks(pixels: Pixels, zones: dict[str, MarkZone]) -> dict[str, str | N
     return {name: read_zone(pixels, zone) for name, zone in zones.items()}
 
 
-def read_region(
-    pixels: bytes, region: Region, languages: tuple[str, ...], skimmed: Sequence[TextLine] = ()
-) -> Reading:
-    return _reader(pixels, languages).region(region, skimmed)
+def read_region(pixels: bytes, region: Region, options: Options) -> regions.Reading:
+    from pipelines.ocr.engines import engine_for
+
+    return regions.read_region(engine_for(options).find(unpack(pixels)), region)
 
 
-def read_in_full(own_text: PageText | None, unread: bytes, options: Options, gpu: bool) -> PageText:
+def read_in_full(own_text: PageText | None, unread: bytes, options: Options) -> PageText:
     from pipelines.ocr.full_text import full_text
 
-    return full_text(own_text, unpack(unread), options, gpu=gpu)
-
-
-@lru_cache(2)  # the same child mostly gets a page's next step, and need not find its lines again
-def _reader(pixels: bytes, languages: tuple[str, ...]) -> "PageReader":
-    from pipelines.ocr.fast_reader import PageReader
-
-    return PageReader(unpack(pixels), languages)
+    return full_text(own_text, unpack(unread), options)
 
 
 def load_decoders() -> None:
     import pipelines.formats.document  # noqa: F401
 
 
-def load_ocr(languages: tuple[str, ...]) -> None:
-    import pipelines.ocr.fast_reader  # noqa: F401
-    from pipelines.ocr.recogniser import load
+def load_ocr(options: Options) -> None:
+    from pipelines.ocr.engines import engine_for
 
-    load(languages)
+    engine_for(options)

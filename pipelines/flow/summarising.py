@@ -1,7 +1,4 @@
-"""Sums up a page for the seam model. It runs in the sandbox.
-
-All of a scanned page is skimmed: its top and foot alone cut a little worse on unseen senders.
-"""
+"""Sums up a page for the seam model. It runs in the sandbox."""
 
 from functools import cache
 
@@ -16,12 +13,12 @@ from pipelines.splitting.summary import THUMBNAIL, PageSummary, summarise
 
 
 def cheapest_text(page: Page, options: Options) -> PageText:
-    """A scan is skimmed by the fast reader, which is enough to compare pages."""
+    """All of a scan is read: its top and foot alone cut a little worse on unseen senders."""
     if page.own_text:
         return page.own_text
-    from pipelines.ocr.fast_reader import PageReader  # slow to load
+    from pipelines.ocr.full_text import full_text  # slow to load
 
-    return PageReader(page.pixels, options.ocr_languages).skim()
+    return full_text(None, page.unread, options)
 
 
 def summarise_text(text: PageText, pixels: Pixels, options: Options) -> PageSummary:

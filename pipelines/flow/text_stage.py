@@ -8,7 +8,6 @@ from pipelines.domain.stage import Stage
 from pipelines.flow import sandboxed
 from pipelines.flow.artifacts import CachedDocument
 from pipelines.flow.classifying import predict
-from pipelines.flow.ocr_device import full_texts
 from pipelines.flow.planner import PageTask, Policy, tasks_in_stage
 from pipelines.flow.sandbox import Sandbox
 from pipelines.flow.sandboxed import unpack
@@ -32,8 +31,7 @@ def _read_region(upload: CachedDocument, page: int, policy: Policy, model: Model
     assert region
     # An attempt that was cut off may have stored this region already.
     read.regions = [reading for reading in read.regions if reading.region in REGIONS[: REGIONS.index(region)]]
-    languages = policy.options.ocr_languages
-    read.regions.append(sandbox.run(sandboxed.read_region, pixels, region, languages, read.skimmed))
+    read.regions.append(sandbox.run(sandboxed.read_region, pixels, region, policy.options))
     upload.put_readings(page, read)
     if not predict(upload, page, unpack(upload.get("features", page)), read, policy, model).wants:
         upload.drop("features", page)
@@ -41,7 +39,7 @@ def _read_region(upload: CachedDocument, page: int, policy: Policy, model: Model
 
 def _read_in_full(upload: CachedDocument, pages: list[int], policy: Policy, sandbox: Sandbox) -> None:
     read = {page: upload.readings(page) for page in pages}
-    inputs = [(read[page].own_text, upload.get("pixels", page)) for page in pages]
-    for page, full_text in zip(pages, full_texts(sandbox, policy.options, inputs), strict=True):
+    inputs = [(read[page].own_text, upload.get("pixels", page), policy.options) for page in pages]
+    for page, full_text in zip(pages, sandbox.run_all(sandboxed.read_in_full, inputs), strict=True):
         read[page].full_text = full_text
         upload.put_readings(page, read[page])

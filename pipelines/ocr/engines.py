@@ -1,7 +1,7 @@
-"""What an OCR engine must do, and which one reads the full text of pages in the configured languages."""
+"""What an OCR engine must do, and which one reads the configured languages."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -9,15 +9,26 @@ import cv2
 import numpy as np
 
 from pipelines.domain.arrays import Pixels
-from pipelines.domain.errors import MissingDependency, ScanrouteError, UsageError, summary
+from pipelines.domain.errors import ScanrouteError, UsageError
 from pipelines.domain.options import Options
 from pipelines.domain.text import TextLine
-from pipelines.ocr.ppocr import PpOcrEngine
-from pipelines.ocr.tesseract import load_language
+from pipelines.ocr.detector import LineDetector
+from pipelines.ocr.network_engine import NetworkEngine, SecondReading
+from pipelines.ocr.ppocr_weights import detector_graph, find_weights, recogniser_graph
+from pipelines.ocr.recogniser import FINE, QUICK, Recogniser
+from pipelines.ocr.regions import FoundLine
 from pipelines.ocr.tesseract_engine import TesseractEngine
 
-# A language's alphabet has a few rare letters, which an engine may lack.
-_ENOUGH_LETTERS = 0.9
+# By Tesseract's names: the languages whose letters the distilled recogniser knows, and what PP-OCR adds.
+_DISTILLED = {
+    *("afr", "bos", "bre", "cat", "ceb", "ces", "cos", "dan", "deu", "eng", "est", "eus", "fao", "fil"),
+    *("fin", "fra", "fry", "gla", "gle", "glg", "hat", "hrv", "hun", "ind", "isl", "ita", "jav", "lat"),
+    *("lav", "lit", "ltz", "msa", "nld", "nor", "oci", "pol", "por", "que", "ron", "slk", "slv", "spa"),
+    *("sqi", "srp_latn", "sun", "swa", "swe", "tur", "uzb", "Latin"),
+}
+_OTHER_LATIN = {"aze", "cym", "epo", "kmr", "mlt", "mri", "ton"}
+_CHINESE_AND_JAPANESE = {"chi_sim", "chi_tra", "jpn", "HanS", "HanT", "Japanese"}
+_FOLDER = Path(__file__).parent
 
 
 class OcrEngine(Protocol):
@@ -29,11 +40,13 @@ class OcrEngine(Protocol):
         Boxes are in shares of the picture, and confidences run from 0 to 1. A wide gap ends a line.
         """
 
+    def find(self, pixels: Pixels) -> list[FoundLine]:
+        """The upright lines, for a caller who wants only some of them, and in a quick reading."""
 
-def engine_for(options: Options, *, gpu: bool = False) -> OcrEngine:
-    """With `gpu`, it raises MissingDependency if that fails its test."""
+
+def engine_for(options: Options) -> OcrEngine:
     # Its own limit ends the Tesseract program before the sandbox ends us, which would leave it running.
-    return _engine(options.ocr_languages, options.ocr_weights, 0.8 * options.limits.page_seconds, gpu)
+    return _engine(options.ocr_languages, options.ocr_weights, 0.8 * options.limits.page_seconds)
 
 
 def is_latin(character: str) -> bool:
@@ -42,39 +55,28 @@ def is_latin(character: str) -> bool:
 
 
 @cache
-def _engine(languages: tuple[str, ...], weights: Path | None, seconds: float, gpu: bool) -> OcrEngine:
-    alphabets = [set("".join(load_language(name).alphabet.values())) for name in languages]
-    named = set().union(*alphabets)
-    load = partial(PpOcrEngine, weights, lambda character: is_latin(character) or character in named)
-    engine = _tried_out(load, weights)
-    for alphabet in alphabets:
-        letters = set(filter(str.isalpha, alphabet))
-        if len(letters.intersection(engine.characters)) < _ENOUGH_LETTERS * len(letters):
+def _engine(languages: tuple[str, ...], weights: Path | None, seconds: float) -> OcrEngine:
+    further = {name.removeprefix("script/") for name in languages} - _DISTILLED
+    if further or weights:
+        if further - _OTHER_LATIN - _CHINESE_AND_JAPANESE:
             return TesseractEngine(languages, seconds)
-    return _on_gpu(partial(load, gpu=True), engine) if gpu else engine
+        return pp_ocr(weights, bool if further & _CHINESE_AND_JAPANESE else is_latin)
+    second = SecondReading(Recogniser(recogniser_graph(find_weights("rec", None), is_latin)), QUICK, 0.85)
+    quick = Recogniser(_FOLDER / "recogniser.onnx")
+    return NetworkEngine(
+        "Distilled PP-OCR", LineDetector(_FOLDER / "detector.onnx", letter_height=8), quick, second
+    )
 
 
-def _sample_read_by(engine: OcrEngine) -> list[str]:
+def pp_ocr(weights: Path | None, wanted: Callable[[str], bool]) -> NetworkEngine:
+    """It reads a sample first, since weights that failed only on a page would be held against that page."""
     sample = np.full((64, 256), 255, np.uint8)
     cv2.putText(sample, "Sample", (16, 44), cv2.FONT_HERSHEY_SIMPLEX, 1, (0,), 2)
-    return [line.text for line in engine.read(sample)]
-
-
-def _on_gpu(load: Callable[[], OcrEngine], on_cpu: OcrEngine) -> OcrEngine:
     try:
-        engine = load()
-        if _sample_read_by(engine) != _sample_read_by(on_cpu):
-            raise RuntimeError("it reads a sample differently from the CPU")
-    except Exception as error:
-        raise MissingDependency(f"The GPU failed its test. {summary(error)}") from error
-    return engine
-
-
-def _tried_out(load: Callable[[], PpOcrEngine], weights: Path | None) -> PpOcrEngine:
-    """Weights that failed only on a page would be held against that page."""
-    try:
-        engine = load()
-        _sample_read_by(engine)
+        detector = LineDetector(detector_graph(find_weights("det", weights)), letter_height=6.5)
+        recogniser = Recogniser(recogniser_graph(find_weights("rec", weights), wanted))
+        engine = NetworkEngine("PP-OCR", detector, recogniser, SecondReading(recogniser, FINE, 0.55))
+        engine.read(sample)
     except (ScanrouteError, MemoryError):
         raise
     except Exception as error:  # ONNX Runtime's errors have no common base

@@ -20,28 +20,26 @@ _MOST_PICTURES = 12
 _SURE_IN_A_PICTURE = 0.8
 
 
-def full_text(
-    own: PageText | None, unread: Pixels | None, options: Options, *, gpu: bool = False
-) -> PageText:
+def full_text(own: PageText | None, unread: Pixels | None, options: Options) -> PageText:
     """From a page's `own_text` and `unread`. A blank page has neither."""
     if unread is None:
         return own or PageText(lines=(), aspect=1, source="ocr")
     if own and own.source == "text":
-        further = [line for line in _in_pictures(unread, options, gpu=gpu) if _is_new(line, own)]
+        further = [line for line in _in_pictures(unread, options) if _is_new(line, own)]
         return own.model_copy(update={"lines": in_reading_order([*own.lines, *further])}) if further else own
     # A scanner's own reading is seldom as good as ours, but it may know a script that we were not told of.
     if own and sum(map(is_latin, own.text)) < 0.8 * len(own.text):
         return own
     height, width = unread.shape
-    lines = engine_for(options, gpu=gpu).read(unread)
+    lines = engine_for(options).read(unread)
     return PageText(lines=tuple(lines), aspect=width / height, source="ocr")
 
 
-def _in_pictures(pixels: Pixels, options: Options, *, gpu: bool) -> Iterator[TextLine]:
+def _in_pictures(pixels: Pixels, options: Options) -> Iterator[TextLine]:
     height, width = pixels.shape
     for left, top, right, bottom in _pictures(pixels):
         place = Box(left / width, top / height, right / width, bottom / height)
-        for line in engine_for(options, gpu=gpu).read(pixels[top:bottom, left:right]):
+        for line in engine_for(options).read(pixels[top:bottom, left:right]):
             yield line_of((word._replace(box=_within(word.box, place)) for word in line.words), line.turned)
 
 

@@ -59,7 +59,6 @@ def _mixers(nodes: list[NodeProto], weights: Weights) -> list[int]:
 
 
 def with_integer_mixers(nodes: list[NodeProto], weights: Weights) -> list[NodeProto]:
-    """Only for a CPU. ONNX Runtime has no such operator for a GPU."""
     nodes = list(nodes)
     for index in reversed(_mixers(nodes, weights)):
         first, _, last, after = nodes[index : index + 4]
@@ -76,6 +75,7 @@ def rebuilt(model: onnx.ModelProto, nodes: list[NodeProto], weights: Weights) ->
     graph = helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors)
     sets = {one.domain: one for one in (*model.opset_import, helper.make_opsetid(_CONTRIB, 1))}
     whole = helper.make_model(graph, opset_imports=list(sets.values()), ir_version=model.ir_version)
+    whole.metadata_props.extend(model.metadata_props)
     return bytes(whole.SerializeToString())
 
 

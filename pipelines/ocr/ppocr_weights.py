@@ -1,4 +1,4 @@
-"""Finds PP-OCR's networks, and fits them to our use and to the device."""
+"""Finds PP-OCR's networks, and fits them to our use."""
 
 from collections.abc import Callable
 from importlib.resources import files
@@ -26,12 +26,12 @@ def find_weights(kind: str, folder: Path | None) -> Path:
     return found[0]
 
 
-def detector_graph(file: Path, *, gpu: bool) -> bytes:
-    return _finished(_load(file), gpu=gpu)
+def detector_graph(file: Path) -> bytes:
+    return _finished(_load(file))
 
 
-def recogniser_graph(file: Path, wanted: Callable[[str], bool], *, gpu: bool) -> tuple[bytes, list[str]]:
-    """With the character of each output, of which only the `wanted` are kept. The first is CTC's blank."""
+def recogniser_graph(file: Path, wanted: Callable[[str], bool]) -> bytes:
+    """Only `wanted` characters are kept, which saves time and keeps look-alikes of other scripts out."""
     model = _load(file)
     characters = ["", *_characters(model, file), " "]
     kept = [n for n, character in enumerate(characters) if not character.strip() or wanted(character)]
@@ -41,7 +41,8 @@ def recogniser_graph(file: Path, wanted: Callable[[str], bool], *, gpu: bool) ->
     for tensor in outputs:
         tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor)[..., kept], tensor.name))
     _pool_any_height(model.graph)
-    return _finished(model, gpu=gpu), [characters[n] for n in kept]
+    helper.set_model_props(model, {"character": "\n".join(characters[n] for n in kept[1:-1])})
+    return _finished(model)
 
 
 def _load(file: Path) -> onnx.ModelProto:
@@ -81,6 +82,6 @@ def _pool_any_height(graph: onnx.GraphProto) -> None:
             return
 
 
-def _finished(model: onnx.ModelProto, *, gpu: bool) -> bytes:
+def _finished(model: onnx.ModelProto) -> bytes:
     nodes, weights = simplified(model.graph)
-    return rebuilt(model, nodes if gpu else with_integer_mixers(nodes, weights), weights)
+    return rebuilt(model, with_integer_mixers(nodes, weights), weights)

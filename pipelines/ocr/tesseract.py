@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from pipelines.domain.errors import MissingDependency
-from pipelines.ocr.traineddata import LanguageData, read_language
 
 # Debian names a script by its ISO 15924 code. For the others, that is the first four letters.
 _SCRIPT_CODES = {
@@ -16,15 +15,6 @@ _SCRIPT_CODES = {
     **{"Khmer": "khmr", "Lao": "laoo", "Latin": "latn", "Malayalam": "mlym", "Myanmar": "mymr"},
     **{"Oriya": "orya", "Syriac": "syrc", "Tamil": "taml", "Tibetan": "tibt"},
 }
-
-
-def load_language(name: str) -> LanguageData:
-    check_languages([name])
-    file = Path(data_folder(), f"{installed_name(name)}.traineddata")
-    try:
-        return read_language(file.read_bytes())
-    except (OSError, ValueError) as error:
-        raise MissingDependency(f"The language file {file} cannot be used: {error}.") from error
 
 
 def installed_name(language: str) -> str | None:

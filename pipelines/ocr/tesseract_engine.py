@@ -3,14 +3,18 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
+import numpy as np
 import pytesseract
 
 from pipelines.domain.arrays import Pixels
+from pipelines.domain.errors import MissingDependency
 from pipelines.domain.text import Box, TextLine, TextWord, line_of
 from pipelines.formats.reading_order import in_reading_order
-from pipelines.ocr.tesseract import check_languages, installed_name
+from pipelines.ocr.regions import FoundLine, already_read
+from pipelines.ocr.tesseract import check_languages, data_folder, installed_name
 
 # In line heights: a wider gap between words ends a line.
 _WIDE_GAP = 1.3
@@ -22,11 +26,23 @@ class TesseractEngine:
 
     def __init__(self, languages: Sequence[str], seconds: float) -> None:
         check_languages(languages)
-        self._languages, self._seconds = "+".join(installed_name(name) or name for name in languages), seconds
+        names = [installed_name(name) or name for name in languages]
+        self._languages, self._seconds = "+".join(names), seconds
         # Pages are read side by side in processes, so threads within one would only compete.
         os.environ["OMP_THREAD_LIMIT"] = "1"
+        for name in names:
+            _try_out(name)
+        # The program cannot read a page in steps, so all the steps share one reading.
+        self._lines = lru_cache(2)(self._run)
+
+    def find(self, pixels: Pixels) -> list[FoundLine]:
+        return already_read(self.read(pixels))
 
     def read(self, pixels: Pixels) -> list[TextLine]:
+        return self._lines(pixels.tobytes(), pixels.shape)
+
+    def _run(self, content: bytes, shape: tuple[int, ...]) -> list[TextLine]:
+        pixels = np.frombuffer(content, np.uint8).reshape(shape)
         table = pytesseract.image_to_data(
             pixels, self._languages, output_type=pytesseract.Output.DICT, timeout=self._seconds
         )
@@ -48,6 +64,14 @@ class TesseractEngine:
             ]
             lines += _cut_at_gaps(words, _WIDE_GAP * line["height"] / width)
         return list(in_reading_order(lines))
+
+
+def _try_out(language: str) -> None:
+    """A file that failed only on a page would be held against that page."""
+    try:
+        pytesseract.image_to_string(np.full((32, 32), 255, np.uint8), language)
+    except pytesseract.TesseractError as error:
+        raise MissingDependency(f"{data_folder()}{language}.traineddata cannot be used.") from error
 
 
 def _cut_at_gaps(words: list[TextWord], widest: float) -> Iterator[TextLine]:

@@ -1,8 +1,6 @@
 """The one place where ONNX Runtime is imported and set up, and weights in the form that it wants."""
 
 import os
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +9,8 @@ from numpy.typing import NDArray
 
 from pipelines.domain.arrays import Floats
 
-_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
-
-def onnx_session(
-    model: Path | bytes, threads: int = 1, *, gpu: bool = False, keep_memory: bool = True
-) -> Any:
+def onnx_session(model: Path | bytes, threads: int = 1, *, keep_memory: bool = True) -> Any:
     runtime = _runtime()
     settings = runtime.SessionOptions()
     settings.intra_op_num_threads = threads
@@ -26,21 +20,15 @@ def onnx_session(
     settings.enable_mem_pattern = False
     settings.enable_cpu_mem_arena = keep_memory
     settings.log_severity_level = 3
-    if not gpu:
-        return runtime.InferenceSession(model, settings, providers=[_CPU])
-    with redirect_stdout(sys.stderr):  # it prints its complaints
-        runtime.preload_dlls()  # the CUDA libraries that came with torch
-    # By default every algorithm is timed for each new shape of input.
-    cuda = _CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}
-    session = runtime.InferenceSession(model, settings, providers=[cuda], enable_fallback=False)
-    if _CUDA not in session.get_providers():
-        raise RuntimeError("ONNX Runtime could not load its CUDA libraries")
-    return session
+    return runtime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
 
 
-def is_built_for_gpus() -> bool:
-    """True for the package onnxruntime-gpu, whether or not the machine has a GPU."""
-    return _CUDA in _runtime().get_available_providers()
+def quantise_products(given: Path, made: Path) -> None:
+    """Writes a network again with its matrix products in integers, of seven bits for the reason below."""
+    _runtime()
+    from onnxruntime.quantization import quantize_dynamic
+
+    quantize_dynamic(given, made, ["MatMul"], per_channel=True, reduce_range=True)
 
 
 def _runtime() -> Any:

@@ -93,7 +93,7 @@ class Examiner:
             vision.wavelet,
             vision.level,
             options.split != "none" and options.separators,
-            reads_text and (options.ocr_languages, SPANS),
+            reads_text and (options.ocr_languages, options.ocr_weights, SPANS),
         )
         return (
             cache_folder("examples")

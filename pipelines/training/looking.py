@@ -7,10 +7,9 @@ from typing import NamedTuple
 from pipelines.domain.arrays import Pixels
 from pipelines.domain.errors import Unreadable
 from pipelines.domain.options import Options
-from pipelines.domain.prediction import REGIONS
 from pipelines.domain.text import PageText
 from pipelines.formats.page import Page
-from pipelines.ocr.regions import Reading
+from pipelines.ocr.regions import Reading, read_regions
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import page_for, reduce_page
 
@@ -49,6 +48,6 @@ def look(
 def _text(page: Page, options: Options) -> tuple[Reading, ...] | PageText:
     if own := page.own_text:
         return own.replace(lines=tuple(line._replace(words=()) for line in own.lines))
-    from pipelines.ocr.fast_reader import PageReader
+    from pipelines.ocr.engines import engine_for
 
-    return tuple(map(PageReader(page.pixels, options.ocr_languages).region, REGIONS))
+    return read_regions(engine_for(options).find(page.pixels))

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
+from pipelines.domain.options import Options
 from pipelines.formats.skew import skew
-from pipelines.ocr.fast_reader import PageReader
+from pipelines.ocr.full_text import full_text
 from pipelines.samples.generate import sample_page
 from pipelines.samples.kinds import KINDS
 from tests.support.pages import encoded, look_alike, sentences, text_page
@@ -131,5 +132,5 @@ def test_the_print_in_a_photo_is_made_level(read, corners):
     )
     photo = cv2.warpPerspective(sheet, view, (1300, 1480), borderValue=120)
     [page] = read(encoded(Image.fromarray(photo), "PNG"))
-    rows = PageReader(page.pixels, ["eng"]).skim().text.splitlines()
+    rows = full_text(None, page.pixels, Options()).text.splitlines()
     assert len(set(rows) & set(sentences())) >= 0.75 * len(sentences())

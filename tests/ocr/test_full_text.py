@@ -149,13 +149,15 @@ def test_a_blank_page_has_no_text(read):
 @pytest.mark.parametrize(
     ("languages", "engine", "row"),
     [
-        ("eng+deu", "PP-OCR", "Gebühr für Straße and shipping"),
+        ("eng+deu", "Distilled PP-OCR", "Gebühr für Straße and shipping"),
+        ("mlt", "PP-OCR", "Grazzi ħafna għal kollox"),
         ("eng+rus", "Tesseract", "Оплата договора payment received"),
         ("heb", "Tesseract", "מכתב עבור שירותים רבים"),
     ],
 )
-def test_a_script_that_the_default_engine_lacks_goes_to_tesseract(languages, engine, row):
-    needs_languages(*languages.split("+"))
+def test_a_language_goes_to_the_fastest_engine_that_knows_its_letters(languages, engine, row):
+    if engine == "Tesseract":
+        needs_languages(*languages.split("+"))
     assert engine_for(Options(ocr_languages=languages)).name == engine
     assert recognise(printed([(40, 40, row)]), ocr_languages=languages).text == row
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from pipelines.domain.options import Options
 from pipelines.ocr.engines import engine_for
-from pipelines.ocr.ppocr import QUICK, Character
+from pipelines.ocr.recogniser import QUICK, Character
 from tests.support.pages import printed
 
 PAGE = np.asarray(printed([(40, 40, "Balance 1234 due today")]))
@@ -15,12 +15,12 @@ PAGE = np.asarray(printed([(40, 40, "Balance 1234 due today")]))
 def first_reading():
     engine = engine_for(Options())
     [corners], _ = engine._detector.find(PAGE)
-    return engine._attempt(PAGE, corners, 0, QUICK)
+    return engine._quick.attempt(PAGE, corners, 0, QUICK)
 
 
 def read_again(line, characters, page=PAGE):
-    again = engine_for(Options())._with_second_readings(page, line._replace(characters=characters))
-    return "".join(character.text for character in again)
+    again = engine_for(Options())._corrected(page, line._replace(characters=characters))
+    return "".join(character.text for character in again.characters)
 
 
 @pytest.mark.parametrize("dropped", [8, 9, 11], ids=["first", "middle", "last"])
@@ -37,5 +37,5 @@ def test_a_doubtful_word_is_kept_where_the_second_reading_finds_nothing(first_re
 @settings(max_examples=25)
 @given(st.text("a ", min_size=1, max_size=6))
 def test_spaces_may_stand_anywhere_in_a_wavering_line(first_reading, text):
-    characters = [Character(one, (n + 0.5) / len(text), 0.4) for n, one in enumerate(text)]
+    characters = [Character(one, (n + 0.5) / len(text), 0.5) for n, one in enumerate(text)]
     assert read_again(first_reading, characters, np.full_like(PAGE, 255)) == text

@@ -6,11 +6,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pipelines.classifier.heads import TextHead
 from pipelines.classifier.terms import TextSpec
-from pipelines.domain.prediction import REGIONS
-from pipelines.ocr.fast_reader import PageReader
-from pipelines.ocr.regions import Reading, excerpt, text_of
+from pipelines.domain.options import Options
+from pipelines.ocr.engines import engine_for
+from pipelines.ocr.full_text import full_text
+from pipelines.ocr.regions import Reading, already_read, excerpt, read_region, read_regions, text_of
 
-ENGLISH = ("eng",)
 FILLER = "the committee agreed that the work should go ahead as it had been planned"
 
 
@@ -23,7 +23,11 @@ def typed(lines, scale=1):
 
 
 def transcribe(page):
-    return PageReader(np.asarray(page), ENGLISH).skim().text
+    return full_text(None, np.asarray(page), Options()).text
+
+
+def found_on(page):
+    return engine_for(Options()).find(np.asarray(page))
 
 
 def crowded_page():
@@ -64,9 +68,7 @@ def test_white_text_on_a_dark_band_is_transcribed_in_its_place():
 def test_a_huge_or_pale_title_is_among_the_headings_and_the_tallest_wherever_it_stands(size, grey):
     page = Image.fromarray(crowded_page())
     ImageDraw.Draw(page).text((80, 970), "INVOICE", grey, ImageFont.load_default(size))
-    tallest = max(
-        PageReader(np.asarray(page), ENGLISH).region("headings").lines, key=lambda line: line.box.height
-    )
+    tallest = max(read_region(found_on(page), "headings").lines, key=lambda line: line.box.height)
     assert "INVOICE" in tallest.text and tallest.box.top > 0.88
 
 
@@ -76,27 +78,39 @@ def test_a_reading_that_was_stored_without_boxes_still_opens():
 
 
 def test_the_heading_comes_first_and_no_line_is_read_twice():
-    reader = PageReader(crowded_page(), ENGLISH)
-    headings, body = map(reader.region, REGIONS)
+    headings, body = read_regions(found_on(crowded_page()))
     assert text_of([headings]).startswith("Annual Report")
     assert not {line.order for line in headings.lines} & {line.order for line in body.lines}
     assert not headings.last and "finally" not in text_of([headings, body])
-    whole = reader.skim().text
+    whole = transcribe(crowded_page())
     assert len(whole.splitlines()) == 32 and whole.endswith("finally")
 
 
-def test_a_region_takes_the_lines_that_were_skimmed_and_reads_only_the_others():
-    reader = PageReader(crowded_page(), ENGLISH)
-    title, *others = reader.skim().lines
-    assert reader.region("body", others) == reader.region("body")
-    assert text_of([reader.region("headings", [title._replace(text="As before")])]).startswith("As before\n")
+def test_a_page_that_was_read_in_full_gives_the_same_headings():
+    lines = full_text(None, crowded_page(), Options()).lines
+    [later, quick] = (
+        read_region(found, "headings") for found in (already_read(lines), found_on(crowded_page()))
+    )
+    assert later.lines[0] == quick.lines[0] and abs(len(later.lines) - len(quick.lines)) <= 1
+
+
+def test_the_full_text_reads_no_line_again_that_a_region_has_read(monkeypatch):
+    page, recogniser, read = (
+        typed([(80, 60, 20, "Read once"), (80, 200, 16, FILLER)]),
+        engine_for(Options())._quick,
+        [],
+    )
+    attempt = recogniser.attempt
+    monkeypatch.setattr(recogniser, "attempt", lambda *given: read.append(given) or attempt(*given))
+    assert text_of(read_regions(found_on(page))) == transcribe(page) == f"Read once\n{FILLER}"
+    assert len(read) == 2
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (4000, 3), (1100, 850)])
 @pytest.mark.parametrize("grey", [0, 255])
 def test_a_page_without_text_reads_as_nothing_and_ends_the_cascade(shape, grey):
     page = np.full(shape, grey, np.uint8)
-    reading = PageReader(page, ENGLISH).region("headings")
+    reading = read_region(found_on(page), "headings")
     assert (reading.lines, reading.last, transcribe(page)) == ((), True, "")
 
 

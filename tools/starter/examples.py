@@ -1,6 +1,5 @@
 """The starter's examples: real documents, the same as scans or under other titles, and generated pages."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -23,7 +22,7 @@ from pipelines.training.example import NO_CLASS, Example, SeenPage
 from pipelines.training.fit import fit
 from pipelines.training.generated import generate
 from pipelines.vision.spec import VisionSpec
-from tools.corpus import read_manifest
+from tools.corpus import is_held_out_scan, read_manifest
 from tools.seams.corpus import scanned
 from tools.starter.texts import LANGUAGES, TextGenerator, written_letters
 
@@ -142,8 +141,7 @@ def _examined(sources: Iterable[Source]) -> dict[Source, Example]:
 def _sources(data: Path) -> Iterator[Source]:
     for part in OLD_SCANS:
         for path in sorted((data / part).glob("*/*")):
-            held_out = hashlib.sha256(path.name.encode()).digest()[0] % 2 == 0
-            yield Source(part, path, path.parent.name, "", "en", held_out)
+            yield Source(part, path, path.parent.name, "", "en", is_held_out_scan(path))
     names = set()
     for name, file in read_manifest(data).items():
         part, is_known = name.partition("/")[0], file.kind in (*catalogue(), "other")

@@ -12,10 +12,8 @@ import numpy as np
 import psutil
 
 from pipelines.classifier.model import Model
-from pipelines.domain.errors import MissingDependency
-from pipelines.flow.ocr_device import ocr_uses_gpu
 from pipelines.ocr.engines import engine_for
-from pipelines.ocr.tesseract import check_languages, load_language
+from pipelines.ocr.tesseract import data_folder
 from pipelines.vision.backbones import load_backbone
 from pipelines.vision.device import gpu_failure, uses_gpu
 from workers.config.settings import Settings
@@ -39,17 +37,9 @@ def check_backbone(model: Model, settings: Settings) -> Iterator[Finding]:
 
 
 def check_tesseract(settings: Settings) -> Iterator[Finding]:
-    check_languages(settings.ocr_languages)
-    for language in settings.ocr_languages:
-        load_language(language)
-    yield Finding("tesseract", "ok", f"installed, with {', '.join(settings.ocr_languages)}")
     engine = engine_for(settings)
-    try:
-        engine = engine_for(settings, gpu=ocr_uses_gpu(settings))
-    except MissingDependency as error:
-        yield Finding("ocr", "warning", f"{engine.name} runs on the CPU. {error}", GPU_REQUIREMENTS)
-    else:
-        yield Finding("ocr", "ok", f"{engine.name} reads the full text of pages")
+    yield Finding("tesseract", "ok", f"installed, with its languages in {data_folder()}")
+    yield Finding("ocr", "ok", f"{engine.name} reads the text of pages")
 
 
 def check_redis(settings: Settings) -> Iterator[Finding]:
