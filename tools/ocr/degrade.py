@@ -36,7 +36,7 @@ def degrade(pixels: Pixels, line_height: float, random: Random) -> Pixels:
         grey *= 0.9 + 0.08 * _noise(ink.shape, 6 * line_height, random)
     if random.random() < 0.3:
         grey += 0.04 * harm * paper * _noise(ink.shape, 1, random)
-    result = (255 * (1 - grey if random.random() < 0.05 else grey)).clip(0, 255).astype(np.uint8)
+    result: Pixels = (255 * (1 - grey if random.random() < 0.05 else grey)).clip(0, 255).astype(np.uint8)
     if random.random() < 0.35:
         saved = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, random.randint(30, 90)])[1]
         result = np.asarray(cv2.imdecode(saved, cv2.IMREAD_GRAYSCALE))
