@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +31,8 @@ class LineDetector:
         # PP-OCR's needs up to 300 MB for a moment, which every OCR process would otherwise hold for good.
         self._session = onnx_session(network, keep_memory=False)
 
-    def find(self, pixels: Pixels) -> tuple[list[Floats], list[Floats]]:
-        """Lines, and marks that the network missed. Each is four corners, clockwise from the top left."""
+    def find(self, pixels: Pixels) -> tuple[list[Floats], Callable[[list[Floats]], list[Floats]]]:
+        """Lines, and a way to find the marks outside some lines. Each is four corners, clockwise."""
         shapes = _shapes(pixels)
         letters = shapes[(shapes[:, 3] >= 5) & (shapes[:, 3] <= 100) & (shapes[:, 2] < 4 * shapes[:, 3])]
         size = float(np.percentile(letters[:, 3], 35)) if len(letters) else self._letter_height
@@ -45,7 +46,7 @@ class LineDetector:
         rows, chances = _rows_to_search(small, self._letter_height), np.zeros(small.shape, np.float32)
         chances[rows] = run_network(self._session, small[rows])[0, 0]
         lines = list(_lines(chances, (left, top), inked.shape[::-1]))
-        return lines, _marks(pixels.shape, letters, lines, size)
+        return lines, partial(_marks, pixels.shape, letters, size)
 
 
 def _rows_to_search(small: cv2.typing.MatLike, margin: float) -> NDArray[np.intp]:
@@ -115,7 +116,7 @@ def _inked_area(pixels: Pixels) -> tuple[int, int, int, int]:
 
 
 def _marks(
-    shape: tuple[int, ...], letters: NDArray[np.int64], lines: list[Floats], size: float
+    shape: tuple[int, ...], letters: NDArray[np.int64], size: float, lines: list[Floats]
 ) -> list[Floats]:
     """Letters that lie in no line, gathered into runs: mostly a quantity or a number that stands alone."""
     covered = np.zeros(shape, np.uint8)

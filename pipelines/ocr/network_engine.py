@@ -7,9 +7,11 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
-from itertools import pairwise
+from itertools import compress, pairwise
+from statistics import median
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
@@ -26,8 +28,10 @@ HOPELESS, LEGIBLE, SURE_MARK, SURE_OF_DIRECTION = 0.4, 0.6, 0.85, 0.8
 DISPUTED = 0.9
 # From this share of a line on, its wavering words cost as much as all of it.
 MUCH_OF_A_LINE = 0.4
-# In line heights: a gap between characters that parts words, one that ends the line, and half a wide letter.
-WORD_GAP, WIDE_GAP, HALF_A_LETTER = 1.0, 1.6, 0.3
+# In line heights: a gap between characters that parts words, and half a wide letter.
+WORD_GAP, HALF_A_LETTER = 1.0, 0.3
+# A gap of this many of a line's usual steps ends it, within these bounds in line heights.
+WIDE_GAP, WIDE_GAP_BOUNDS = 2.6, (1.0, 1.6)
 MOST_MARKS = 120
 # About this many letters fit into one height of a line's box.
 LETTERS_A_HEIGHT = 2.6
@@ -43,7 +47,7 @@ class Detection(NamedTuple):
     """A line is read when it is first asked for, and only once."""
 
     lines: list[tuple[Floats, Callable[[], Attempt]]]
-    marks: list[Floats]
+    marks_outside: Callable[[list[Floats]], list[Floats]]
 
 
 class NetworkEngine:
@@ -69,13 +73,17 @@ class NetworkEngine:
 
     def attempts(self, pixels: Pixels) -> list[Attempt]:
         """One for each line that was found, legible or not."""
-        lines, marks = self._detection(pixels.tobytes(), pixels.shape)
+        lines, marks_outside = self._detection(pixels.tobytes(), pixels.shape)
         attempts = [self._corrected(pixels, read()) for _, read in lines]
-        for corners in marks if len(marks) <= MOST_MARKS else ():
-            mark = self._quick.attempt(pixels, corners, 0, QUICK)
-            if mark.confidence >= SURE_MARK and mark.evidence > 0 and _is_in_a_row(mark, attempts):
-                attempts.append(mark)
-        return attempts
+        upright = [
+            one for one in attempts if one.confidence >= LEGIBLE and one.evidence > 0 and not one.turned
+        ]
+        loose = marks_outside([one.corners for one in upright])
+        read = (
+            self._quick.attempt(pixels, one, 0, QUICK) for one in (loose if len(loose) <= MOST_MARKS else ())
+        )
+        marks = [one for one in read if one.confidence >= SURE_MARK and one.evidence > 0]
+        return _without_rivals(attempts, [mark for mark in marks if _is_in_a_row(mark, upright)])
 
     def _detect(self, content: bytes, shape: tuple[int, ...]) -> Detection:
         pixels = np.frombuffer(content, np.uint8).reshape(shape)
@@ -160,8 +168,23 @@ def _between_neighbours(line: Attempt, before: int, after: int) -> tuple[float, 
 def _is_in_a_row(mark: Attempt, lines: list[Attempt]) -> bool:
     """Elsewhere, it is more likely dirt or a part of a picture."""
     middle = mark.corners[:, 1].mean()
-    level = (line for line in lines if line.corners[0, 1] < middle < line.corners[3, 1])
-    return any(line.confidence >= LEGIBLE and not line.turned for line in level)
+    return any(line.corners[0, 1] < middle < line.corners[3, 1] for line in lines)
+
+
+def _without_rivals(lines: list[Attempt], marks: list[Attempt]) -> list[Attempt]:
+    """A column of single digits can pass for a line that runs down the page. The better reading stays."""
+    kept = []
+    for line in lines:
+        inside = [bool(line.turned) and _holds(line, mark) for mark in marks]
+        if any(inside) and sum(mark.evidence for mark in compress(marks, inside)) > line.evidence / 2:
+            continue
+        kept.append(line)
+        marks = [mark for mark, is_inside in zip(marks, inside, strict=True) if not is_inside]
+    return kept + marks
+
+
+def _holds(line: Attempt, mark: Attempt) -> bool:
+    return cv2.pointPolygonTest(line.corners, mark.corners.mean(axis=0).tolist(), False) > 0
 
 
 def _slope(attempts: list[Attempt]) -> float:
@@ -177,6 +200,8 @@ def _slope(attempts: list[Attempt]) -> float:
 def lines_of(attempt: Attempt, shape: tuple[int, ...]) -> Iterator[TextLine]:
     length, height = sides(attempt.corners)
     unit = height / length
+    steps = [after.place - one.place for one, after in pairwise(attempt.characters)]
+    widest = np.clip(WIDE_GAP * median(steps or [0]) / unit, *WIDE_GAP_BOUNDS)
     runs: list[list[list[Character]]] = []
     before, spaced = -math.inf, False
     for character in attempt.characters:
@@ -184,7 +209,7 @@ def lines_of(attempt: Attempt, shape: tuple[int, ...]) -> Iterator[TextLine]:
             spaced = True
             continue
         gap = (character.place - before) / unit
-        if gap > WIDE_GAP:
+        if gap > widest:
             runs.append([])
         if spaced or (gap > WORD_GAP and character.text.isascii()) or not runs[-1]:
             runs[-1].append([])

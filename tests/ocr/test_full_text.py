@@ -58,6 +58,13 @@ def test_a_table_is_read_by_rows_with_a_line_and_a_box_for_each_cell():
     assert text.lines[3].words[1].box == pytest.approx((107 / 800, 0.255, 208 / 800, 0.315), abs=0.015)
 
 
+@pytest.mark.parametrize("pitch", [24, 30, 40])
+def test_a_column_of_ones_and_close_cells_are_each_read_in_their_row(pitch):
+    cells = {40: "Cable", 300: "1", 400: "305.00", 505: "610.00"}
+    text = recognise(printed([(x, 40 + pitch * row, cell) for row in range(8) for x, cell in cells.items()]))
+    assert [line.text for line in text.lines] == [*cells.values()] * 8
+
+
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_print_in_any_direction_is_read_after_the_rest(degrees):
     page = printed([(40, 200, "Thank you for your order")])
