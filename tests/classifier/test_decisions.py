@@ -93,7 +93,7 @@ def test_a_title_of_a_kind_that_the_model_lacks_keeps_a_page_from_its_lookalike(
     assert not model.predict(look_of("payables"), (), DEFAULTS).sure
     assert all(p.sure for p in predictions(model, titled("payables", "Rechnung")))
     (cancellation, *_) = predictions(model, titled("payables", "Stornorechnung"))
-    assert (cancellation.sure, cancellation.title) == (False, "credit_note")
+    assert (cancellation.sure, cancellation.explanation.title) == (False, "credit_note")
     assert str(cancellation.reason) == "This is like payables, but its title makes it credit_note."
 
 

@@ -111,5 +111,5 @@ def test_the_starter_supports_the_targets_of_the_manual(settings):
 
 
 def test_a_target_that_only_scans_miss_is_said_to_hold_only_scans():
-    (warning,) = load_model(None).warnings(Options(class_precision={"invoice": 0.99}))
+    (warning,) = load_model(None).warnings(Options(class_precision={"invoice": 0.993}))
     assert "every invoice will go to review if scanned" in warning
