@@ -34,7 +34,7 @@ ENVIRONMENT = {
     "OPENCV_FOR_THREADS_NUM": "1",
     # Or glibc hands each page's buffers back to the system, and a quarter of the time goes into new ones.
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20),
     # What is handed back all the same is far cheaper to get again in huge pages.
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }

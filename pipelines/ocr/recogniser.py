@@ -51,7 +51,7 @@ class Attempt(NamedTuple):
 
 class Recogniser:
     def __init__(self, network: Path | bytes) -> None:
-        self._session = onnx_session(network)
+        self._session = onnx_session(network, keep_memory=False)  # or it holds what its longest line took
         listed = self._session.get_modelmeta().custom_metadata_map["character"]
         self.characters = ["", *listed.split("\n"), " "]  # the first is CTC's blank
 
