@@ -61,7 +61,7 @@ def _engine(languages: tuple[str, ...], weights: Path | None, seconds: float) ->
         if further - _OTHER_LATIN - _CHINESE_AND_JAPANESE:
             return TesseractEngine(languages, seconds)
         return pp_ocr(weights, bool if further & _CHINESE_AND_JAPANESE else is_latin)
-    second = SecondReading(Recogniser(recogniser_graph(find_weights("rec", None), is_latin)), QUICK, 0.85)
+    second = SecondReading(Recogniser(recogniser_graph(find_weights("rec", None), is_latin)), QUICK, 0.93)
     quick = Recogniser(_FOLDER / "recogniser.onnx")
     return NetworkEngine(
         "Distilled PP-OCR", LineDetector(_FOLDER / "detector.onnx", letter_height=8), quick, second

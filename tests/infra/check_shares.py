@@ -47,7 +47,7 @@ EXPORT {{
 # The server's config and command, and how it is mounted. No two mounts share a cache.
 SHARES = {
     "cifs": (SAMBA, "smbd --foreground --debug-stdout -s config", "//127.0.0.1/scans", "guest,nosharesock"),
-    "nfs4": (GANESHA, "ganesha.nfsd -F -L STDOUT -p id -f config", "127.0.0.1:/scans", "nosharecache"),
+    "nfs4": (GANESHA, "ganesha.nfsd -F -L STDOUT -p id -f config", "127.0.0.1:/scans", "nosharecache,vers=4.0"),
 }
 
 
