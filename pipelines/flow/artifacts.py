@@ -10,7 +10,7 @@ from pipelines.domain.result import DocumentResult
 from pipelines.domain.text import PageText
 from pipelines.flow.sandboxed import DecodedPage
 from pipelines.flow.state import ArtifactCache, DocumentState
-from pipelines.ocr.regions import Reading, already_read, read_regions, text_of
+from pipelines.ocr.regions import Reading, text_of
 from pipelines.splitting.summary import PageSummary
 
 # The page for the backbone, what OCR has to read of it, and what the backbone made of it.
@@ -59,7 +59,7 @@ class CachedDocument:
             own_text, full_text = page.inputs.own_text, page.inputs.full_text
             if (own_text or full_text) and number not in state.with_text:
                 read = PageReadings(
-                    regions=list(read_regions(already_read(full_text.lines))) if full_text else [],
+                    regions=list(page.inputs.regions),
                     own_text=own_text,
                     full_text=full_text,
                     own_text_is_all=bool(own_text and not page.inputs.pixels),

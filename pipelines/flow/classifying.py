@@ -26,10 +26,22 @@ def classify_pages(
     if unsure := [(upload, page) for upload, page in pages if page not in upload.state.predictions]:
         reduced = [unpack(upload.get("reduced", page)) for upload, page in unsure]
         for (upload, page), features in zip(unsure, backbone().features(reduced), strict=True):
-            if predict(upload, page, features, upload.readings(page), policy, model).wants:
+            if _run_cascade(upload, page, features, policy, model).wants:
                 upload.put("features", page, pack(features))
     for upload, page in pages:
         upload.drop("reduced", page)
+
+
+def _run_cascade(
+    upload: CachedDocument, page: int, features: Floats, policy: Policy, model: Model
+) -> Prediction:
+    """Regions that were read for the seams come one by one, so a page gets the class that it would alone."""
+    read = upload.readings(page)
+    for count in range(len(read.regions) + 1):
+        so_far = read.model_copy(update={"regions": read.regions[:count]})
+        if not (prediction := predict(upload, page, features, so_far, policy, model)).wants:
+            break
+    return prediction
 
 
 def predict(

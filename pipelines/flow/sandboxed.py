@@ -22,6 +22,7 @@ from pipelines.domain.text import PageText
 from pipelines.formats.media_types import is_born_digital, media_type
 from pipelines.formats.page import Page
 from pipelines.ocr import regions
+from pipelines.ocr.regions import Reading
 from pipelines.splitting.summary import PageSummary
 from pipelines.vision.spec import VisionSpec
 from pipelines.vision.views import page_for, reduce_page
@@ -52,6 +53,7 @@ class PageInputs(NamedTuple):
     pixels: bytes | None  # what OCR has to read; None if all its text is known
     own_text: PageText | None
     full_text: PageText | None = None  # of a scan that was read to find seams
+    regions: tuple[Reading, ...] = ()  # of that scan
 
 
 class DecodedPage(NamedTuple):
@@ -117,7 +119,8 @@ def decode(path: Path, numbers: Sequence[int], request: DecodeRequest) -> Decode
             if room and not page.blank:
                 room -= 1
                 pixels = None if read or (page.unread is None and page.own_text) else pack(_for_ocr(page))
-                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text, read)
+                found = _regions(page, request.options) if read else ()
+                inputs = PageInputs(pack(reduce_page(page.pixels, spec)), pixels, page.own_text, read, found)
             marks = _read_marks(page.pixels, zones) if zones else {}
             pages.append(DecodedPage(number, page.blank, page.barcodes, inputs, marks, summary))
         return DecodedSlice(document.page_count, document.caution, pages)
@@ -130,6 +133,13 @@ def _summarise(page: Page, options: Options) -> tuple[PageSummary, PageText | No
     return summarise_text(text, page.pixels, options), None if page.own_text else text
 
 
+def _regions(page: Page, options: Options) -> tuple[Reading, ...]:
+    """As the text stage would give them. The engine still has the page's lines, so none is read again."""
+    from pipelines.ocr.engines import engine_for
+
+    return regions.read_regions(engine_for(options).find(_for_ocr(page)))
+
+
 def _for_ocr(page: Page) -> Pixels:
     return page.pixels if page.unread is None else page.unread
 
@@ -140,7 +150,7 @@ def _read_marks(pixels: Pixels, zones: dict[str, MarkZone]) -> dict[str, str | N
     return {name: read_zone(pixels, zone) for name, zone in zones.items()}
 
 
-def read_region(pixels: bytes, region: Region, options: Options) -> regions.Reading:
+def read_region(pixels: bytes, region: Region, options: Options) -> Reading:
     from pipelines.ocr.engines import engine_for
 
     return regions.read_region(engine_for(options).find(unpack(pixels)), region)

@@ -113,6 +113,14 @@ def test_blank_pages_are_listed_and_do_not_vote(pipeline_with, scan):
     assert [seen.page for seen in record.explanation] == [2]
 
 
+@pytest.mark.parametrize("text_check", ["cascade", "always"])
+def test_a_page_that_was_read_for_seams_is_judged_as_it_is_alone(pipeline_with, scan, text_check):
+    pipeline, page = pipeline_with(text_check=text_check), sample_page("form")
+    [alone] = Run(pipeline, scan(page)).records()
+    [backed] = Run(pipeline, scan(page, BLANK)).records()
+    assert (backed.confidence, backed.explanation) == (alone.confidence, alone.explanation)
+
+
 def test_a_wholly_blank_upload_is_held_for_review(pipeline_with, scan):
     [result] = Run(pipeline_with(), scan(BLANK, BLANK)).results()
     assert (result.held, result.record.outcome, result.record.label) == (True, "review", None)
