@@ -13,7 +13,7 @@ printf '#!/bin/sh\nexec /sbin/modprobe --dirname %s "$@"\n' "$guest" >"$guest/mo
 
 cat >"$guest/init" <<END
 #!/bin/sh
-export PATH="$PATH" PYTHONPATH="$PWD" LANG=C.UTF-8 HOME=/mnt TMPDIR=/mnt
+export PATH="$PATH" PYTHONPATH="$PWD" LANG=C.UTF-8 HOME=/mnt TMPDIR=/mnt IN_GUEST=1
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mkdir /dev/shm && mount -t tmpfs tmpfs /dev/shm && mount -t tmpfs tmpfs /run
@@ -23,6 +23,8 @@ ulimit -n 65536
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo  # with no second address, Ganesha cannot resolve 127.0.0.1
 echo "$guest/modprobe" >/proc/sys/kernel/modprobe
+mount -t tmpfs tmpfs /var/lib/nfs && mkdir /var/lib/nfs/v4recovery && touch /var/lib/nfs/etab
+"$guest/modprobe" nfsd && mount -t nfsd nfsd /proc/fs/nfsd
 cd "$PWD" && .venv/bin/pytest -p no:cacheprovider tests/infra/check_shares.py $* && touch "$guest/out/passed"
 echo o >/proc/sysrq-trigger
 sleep 60

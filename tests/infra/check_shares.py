@@ -1,7 +1,8 @@
 """A fleet whose inbox, `state` and destinations are on a Samba share or an NFS export.
 
 It needs root, a kernel that mounts both, and Debian's samba, cifs-utils, nfs-ganesha-vfs and nfs-common.
-It is run by name, or by scripts/test-shares.sh where the kernel mounts neither.
+It is run by name, or by scripts/test-shares.sh. Only that also tests the kernel's server (nfs-kernel-server),
+since a machine has just one.
 """
 
 import os
@@ -44,10 +45,26 @@ EXPORT {{
     FSAL {{ Name = VFS; }}
 }}
 """
+NFSD = """
+exportfs -i -o rw,fsid=0,no_root_squash,no_subtree_check 127.0.0.1:{folder}/export
+rpc.mountd --foreground --no-nfs-version 3 &
+rpc.nfsd --host 127.0.0.1 --port {port} --no-nfs-version 3 --lease-time 10 --grace-time 10
+wait
+"""
 # The server's config and command, and how it is mounted. No two mounts share a cache.
 SHARES = {
-    "cifs": (SAMBA, "smbd --foreground --debug-stdout -s config", "//127.0.0.1/scans", "guest,nosharesock"),
-    "nfs4": (GANESHA, "ganesha.nfsd -F -L STDOUT -p id -f config", "127.0.0.1:/scans", "nosharecache,vers=4.0"),
+    "samba": (
+        SAMBA,
+        "smbd --foreground --debug-stdout -s config",
+        "-t cifs //127.0.0.1/scans -o guest,nosharesock",
+    ),
+    # From NFS 4.1 on, Ganesha 4.3 can leave a client's `open` waiting for ever.
+    "ganesha": (
+        GANESHA,
+        "ganesha.nfsd -F -L STDOUT -p id -f config",
+        "-t nfs4 127.0.0.1:/scans -o nosharecache,vers=4.0",
+    ),
+    "nfsd": (NFSD, "sh config", "-t nfs4 127.0.0.1:/ -o nosharecache"),
 }
 
 
@@ -58,7 +75,7 @@ class Share(ExitStack):
         super().__init__()
         self.kind, self.folder, self.port = kind, folder, free_port()
         self.ours, self.theirs, self._server = folder / "ours", folder / "theirs", ExitStack()
-        config, self._command, self._source, self._options = SHARES[kind]
+        config, self._command, self._source = SHARES[kind]
         folders = "\n".join(f"{name} = {folder}/{name[:3]}" for name in SAMBA_FOLDERS)
         (folder / "config").write_text(config.format(port=self.port, folder=folder, folders=folders))
         for name in ("export", "ours", "theirs", *(name[:3] for name in SAMBA_FOLDERS)):
@@ -75,10 +92,11 @@ class Share(ExitStack):
     def _start(self):
         server = self._server.enter_context(serving(self._command.split(), self.port, self.folder))
         self._server.callback(lambda: list(map(kill, psutil.Process(server.pid).children(recursive=True))))
+        if self.kind == "nfsd":
+            self._server.callback(subprocess.run, ["rpc.nfsd", "0"], check=True)
 
     def _mount(self, point):
-        options = f"port={self.port},{self._options}"
-        subprocess.run(["mount", "-t", self.kind, "-o", options, self._source, point], check=True)
+        subprocess.run(["mount", *f"{self._source},port={self.port}".split(), point], check=True)
 
     @contextmanager
     def down(self):
@@ -131,6 +149,8 @@ class RigOnShare(Rig):
 def rig(request, tiny, tmp_path_factory):
     if os.geteuid() or not shutil.which(SHARES[request.param][1].split()[0]):
         pytest.skip("needs root and the server")
+    if request.param == "nfsd" and not os.environ.get("IN_GUEST"):
+        pytest.skip("it would stop this machine's own NFS server")
     intake = {"settle_seconds": 2, "unfinished_seconds": 60, "sweep_seconds": 3}
     config = {"intake": intake, "fleet": {"lease_seconds": 60, "max_back_off_seconds": 5}}
     with (
@@ -177,8 +197,13 @@ def test_a_name_is_used_again(rig):
 
 
 def test_nothing_is_lost_when_the_server_dies_under_load(rig):
-    uploads = rig.scan(*pages("dropped", 16))
-    rig.wait(lambda: any(map(rig.is_delivered, uploads)))
+    rig.sent += (uploads := pages("dropped", 24))
+    paths = [rig.share.theirs / "inbox" / item.key for item in uploads]
+    for path, item in zip(paths, uploads, strict=True):
+        path.with_suffix(".part").write_bytes(item.body)
+    for path in paths:  # all at once, or the fleet keeps up with the writer
+        path.with_suffix(".part").rename(path)
+    eventually(lambda: rig.monitor.backlog().total > 8 and any(map(rig.is_delivered, uploads)), 600)
     with rig.share.down():
         assert rig.monitor.backlog().total, "the fault came too late"
         time.sleep(15)
@@ -204,7 +229,7 @@ def test_mail_goes_on_after_a_clerk_has_emptied_a_destination(rig, chosen):
     for path in folder.glob(chosen):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     uploads = rig.scan(*pages(f"after {len(chosen)}", 1))
-    if chosen == "*" and rig.share.kind == "nfs4":  # this server has no extended attributes for the label
+    if chosen == "*" and rig.share.kind == "ganesha":  # this server has no extended attributes for the label
         rig.wait(rig.misses_a_place)
         rig.site.run("adopt", f"{rig.out}sorted/any")
     deliver(*uploads)

@@ -6,6 +6,6 @@
     python -m tools.ocr.export WORK
 
 FONTS is a folder of fonts. The shipped weights used about 80 of Debian's font packages, and were trained
-on one core each: the recogniser for 46 minutes, and the detector for about 25. Both were still improving.
+on one core each: the recogniser for 46 minutes, and the detector for about 20. Both were still improving.
 Training on a GPU is untested.
 """
