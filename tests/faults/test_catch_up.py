@@ -1,5 +1,6 @@
 """The corners of a restore, with no fleet: this file's `deliver` stands in for one."""
 
+import hashlib
 import shutil
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -22,7 +23,7 @@ from workers.queue.job_queue import JobQueue
 from workers.restore.catch_up import catch_up
 from workers.restore.watch import RestoreWatch
 from workers.state.restores import LABEL, Marks, Restore, last_restore
-from workers.state.state import open_state
+from workers.state.state import ORIGINALS, open_state
 from workers.storage.labels import write_label
 from workers.storage.stores import establish, open_store
 
@@ -45,32 +46,34 @@ class Office:
         )
         self.state.keep_original(self.upload.id, folder / "original")
 
-    def decide(self, *folders):
+    def decide(self, *folders, spans=None):
         """One for each part; None is review."""
         routed, upload = [], self.upload
-        for number, folder in enumerate(folders, 1):
-            part = Part(
-                upload_id=upload.id, number=number, of=len(folders), first_page=number, last_page=number
-            )
+        spans = spans or [(page, page) for page in range(1, len(folders) + 1)]
+        for number, (folder, (first, last)) in enumerate(zip(folders, spans, strict=True), 1):
+            part = Part(upload_id=upload.id, number=number, of=len(folders), first_page=first, last_page=last)
             record = Record(
                 **({"id": f"{upload.id}-{number}", "part": part} if folders[1:] else {"id": upload.id}),
                 source=upload.source,
-                sha256="0",
+                sha256=hashlib.sha256(b"scan").hexdigest(),
                 outcome=Outcome.ROUTED if folder else Outcome.REVIEW,
                 reasons=(),
-                pages=2,
+                pages=max(spans[-1][1], 2),
             )
             routed.append(RoutedResult(DocumentResult(record=record), folder and Route(to=self.out + folder)))
         self.state.add_decision(decision := plan(self.settings, upload, routed, self.latest))
         return decision
 
-    def deliver(self, decision):
-        for delivery in decision.deliveries:
+    def send(self, decision, deliveries):
+        for delivery in deliveries:
             for file in delivery.files:
                 record = decision.record(delivery.record_id).model_dump_json().encode()
                 open_store(delivery.root, self.settings).put(
                     file.key, record if file.content == "record" else b"scan"
                 )
+
+    def deliver(self, decision):
+        self.send(decision, decision.deliveries)
         for root, file in outdated(self.state.decisions_before(decision), decision):
             Path(root, file.key).unlink(missing_ok=True)
         self.state.add_receipt(self.upload.id, decision.number)
@@ -164,6 +167,40 @@ def test_a_part_that_a_consumer_took_is_accounted_for_and_no_revision_is_used_tw
     assert (
         office.latest.has_each_page_once and office.state.is_delivered(office.latest) and not office.pending
     )
+
+
+def lose_the_original(office):
+    """The upload came after the backup."""
+    office.state.store.erase_under(ORIGINALS)
+    office.backup.make()
+    office.start()
+
+
+def test_a_half_delivered_cut_gets_its_original_back_from_the_copy_that_it_replaces(office):
+    lose_the_original(office)
+    office.deliver(office.decide("whole"))
+    cut = office.decide("a", "b")
+    office.send(cut, cut.deliveries[:1])
+    office.backup.restore()
+    office.start()
+    assert [(one.outcome, bool(one.destinations)) for one in office.latest.records] == [
+        ("routed", True),
+        ("review", True),
+    ]
+    assert len(list(office.state.entries(ORIGINALS))) == 1 and office.pending == [2]
+
+
+def test_an_old_part_with_pages_that_a_half_delivered_cut_never_sent_becomes_an_upload(office):
+    lose_the_original(office)
+    office.deliver(office.decide("old", "old", spans=[(1, 1), (2, 3)]))
+    cut = office.decide("old", "new", "new")
+    office.send(cut, cut.deliveries[:2])
+    office.backup.restore()
+    office.start()
+    (own,) = {job.upload.id for job in map(office.state.pending, office.state.pending_ids())} - {
+        office.upload.id
+    }
+    assert office.state.fetch_original(own, Path("copy"))
 
 
 def test_a_correction_that_was_made_twice_around_an_unnoticed_restore_ends_in_one_folder(office):

@@ -164,6 +164,23 @@ def test_the_same_bytes_are_still_known_as_a_copy(day):
     assert day.rig.decision(copy).records[0].duplicate_of == day.rig.decision(day.routed).upload.id
 
 
+def test_a_part_is_not_overwritten_by_a_shorter_one_before_its_other_pages_have_arrived(day):
+    rig = day.rig
+    (stack,) = rig.upload(mail.batch("long.pdf"))
+    for first_pages in ([1], [1, 2]):
+        eventually(lambda: rig.is_delivered(stack), what=rig.describe)
+        assert rig.act(rig.decision(stack), "split", first_pages=first_pages)
+    eventually(lambda: rig.is_delivered(stack), what=rig.describe)
+    second = Path(rig.decision(stack).records[1].destinations[0])
+    before = second.read_bytes()
+    with rig.switches.on("denied", f"{rig.decision(stack).upload.id}-3"):
+        assert rig.act(rig.decision(stack), "split", first_pages=[1, 2, 3])
+        eventually(lambda: any(entry.held_up_by for entry in rig.monitor.entries()), what=rig.describe)
+        assert second.read_bytes() == before
+    eventually(lambda: rig.is_delivered(stack), what=rig.describe)
+    assert second.read_bytes() != before
+
+
 def test_a_destination_that_was_away_is_named_and_catching_up_can_be_repeated(day):
     rig = day.rig
     rig.fleet.kill()

@@ -41,9 +41,12 @@ class DeliveryWriter:
     def carry_out(self) -> None:
         """Raises Undeliverable. Mail goes first, so that less must be withdrawn after a refusal."""
         obstacles: dict[str, Exception] = {}
-        for delivery in sorted(self._decision.deliveries, key=lambda one: not one.is_mail):
+        for delivery in sorted(
+            self._decision.deliveries, key=lambda one: (not one.is_mail, self._drops_pages(one))
+        ):
             place = delivery.recipient if delivery.is_mail else delivery.root
-            if place in obstacles or (self._was_sent(delivery) and not self._may_be_disturbed(delivery)):
+            must_wait = place in obstacles or (obstacles and self._drops_pages(delivery))
+            if must_wait or (self._was_sent(delivery) and not self._may_be_disturbed(delivery)):
                 continue
             try:
                 if delivery.is_mail:
@@ -67,6 +70,15 @@ class DeliveryWriter:
     @cached_property
     def _earlier(self) -> list[Decision]:
         return self._state.decisions_before(self._decision)
+
+    def _drops_pages(self, delivery: Delivery) -> bool:
+        """Whether it overwrites a part with a shorter one. Like a withdrawal, that must come last."""
+        return any(
+            _pages(decision, old) - _pages(self._decision, delivery)
+            for decision in self._earlier[delivery.since - 2 : delivery.since - 1]
+            for old in decision.deliveries
+            if not set(delivery.addresses).isdisjoint(old.addresses)
+        )
 
     def _was_sent(self, delivery: Delivery) -> bool:
         decision = self._decision
@@ -107,6 +119,10 @@ class DeliveryWriter:
     def _act(self) -> None:
         self._claim.check()
         self.acted = True
+
+
+def _pages(decision: Decision, delivery: Delivery) -> set[int]:
+    return {page for one in decision.records if one.id == delivery.record_id for page in one.page_numbers}
 
 
 def outdated(decisions: Iterable[Decision], current: Decision) -> list[tuple[str, File]]:

@@ -19,7 +19,7 @@ from workers.restore import rebuilding
 from workers.restore.destination_search import Delivered
 from workers.state.invoices import register_invoices
 from workers.state.originals import OriginalGone, Originals
-from workers.state.state import ORIGINALS, State, sharded
+from workers.state.state import State
 from workers.state.stems import note_scan
 from workers.storage.stores import is_folder, open_store
 
@@ -57,14 +57,19 @@ class Recovery:
         is_unfinished = self.is_in_inbox(upload) or any(
             self._found.may_have(root, file.key) for root, file in outdated((*known, *between), last)
         )
-        has_original = self.is_in_inbox(upload) or state.store.exists(sharded(ORIGINALS, found_id))
+        # These come first, since the original may be left only as one of their files.
+        if not all(map(state.add_decision, between)):
+            return False  # another worker is doing the same
         may_be_unsent = is_unfinished and not state.is_delivered(last)
-        last = self._with_every_page(last, to_review=may_be_unsent and has_original)
+        to_review = may_be_unsent and self._keep_original(upload)
+        if may_be_unsent and not to_review:
+            self._take_in_last_copies((*known, *between), last)
+        last = self._with_every_page(last, to_review=to_review)
         for delivery in last.deliveries:
             if self._found.has(delivery) or not is_unfinished:
                 state.add_receipt(found_id, delivery.since, delivery)
-        if not all(map(state.add_decision, (*between, last))):
-            return False  # another worker is doing the same
+        if not state.add_decision(last):
+            return False
         self._register(last)
         if is_unfinished or (last.needs_review and not self._keep_original(upload)):
             self.finish(last)
@@ -149,17 +154,39 @@ class Recovery:
     def _take_in_parts(self, latest: Decision) -> Iterator[Record]:
         """With no original, nobody could review a part. So its copy becomes an upload of its own."""
         for delivery in latest.deliveries:
-            record, file, stack = latest.record(delivery.record_id), delivery.files[0], latest.upload
-            if record.outcome is Outcome.REVIEW and record.part and file.content == "document":
-                with temporary_path() as copy:
-                    if not open_store(delivery.root, self._settings).download(file.key, copy):
-                        continue
-                    own_id = upload_id(record.id, stack.key, record.revision)
-                    job = Job(upload=stack.replace(id=own_id, size=copy.stat().st_size), kind=JobKind.MEMBER)
-                    self._state.keep_original(job.upload.id, copy)
-                self._state.add_pending(job)
-                reasons = (Reason.of("taken_in_after_restore", upload=job.upload.id),)
+            record = latest.record(delivery.record_id)
+            if (
+                record.outcome is Outcome.REVIEW
+                and record.part
+                and (own_id := self._take_in(latest, delivery))
+            ):
+                reasons = (Reason.of("taken_in_after_restore", upload=own_id),)
                 yield record.replace(outcome=Outcome.ROUTED, reasons=reasons, destinations=())
+
+    def _take_in_last_copies(self, earlier: Iterable[Decision], last: Decision) -> None:
+        """An old part is about to be withdrawn, but may have pages that a half-delivered cut never sent."""
+        covered = {page for record in last.records for page in record.page_numbers}
+        for decision in earlier:
+            for delivery in decision.deliveries:
+                if not covered.issuperset(decision.record(delivery.record_id).page_numbers):
+                    self._take_in(decision, delivery)
+
+    def _take_in(self, decision: Decision, delivery: Delivery) -> str | None:
+        """Makes an upload of the delivered document, if it is there, and gives its id."""
+        record, stack = decision.record(delivery.record_id), decision.upload
+        key = next((file.key for file in delivery.files if file.content == "document"), None)
+        with temporary_path() as copy:
+            if (
+                delivery.is_mail
+                or not key
+                or not open_store(delivery.root, self._settings).download(key, copy)
+            ):
+                return None
+            own_id = upload_id(record.id, stack.key, record.revision)
+            job = Job(upload=stack.replace(id=own_id, size=copy.stat().st_size), kind=JobKind.MEMBER)
+            self._state.keep_original(own_id, copy)
+        self._state.add_pending(job)
+        return own_id
 
     def _keep_original(self, upload: Upload) -> bool:
         """From the inbox or a whole delivered copy. A member gets its own when it is unpacked again."""
