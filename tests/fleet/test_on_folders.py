@@ -130,8 +130,10 @@ def test_a_route_reads_the_text_and_gets_it_beside_the_original(site):
 
 
 def test_an_index_file_travels_with_its_scan_even_when_late(site):
+    page = scan("letter", 6)
     site.drop("indexed.xml", b"<index/>")
-    (record,) = submit(site, {"indexed.png": scan("letter", 6)})
+    site.drop("indexed.png", page)  # `submit` can take longer to start than a sidecar waits here
+    (record,) = eventually(lambda: records_in(named(site, "sorted", "indexed-")), what=site.log).values()
     site.drop("indexed.csv", b"a,b")
     stem = f"letter/indexed-{record['id']}"
     eventually(lambda: f"{stem}.csv" in site.files("sorted"), what=site.log)
