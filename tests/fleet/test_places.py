@@ -124,7 +124,7 @@ def test_links_are_named_as_not_taken_and_a_scan_is_taken_from_any_depth(site):
     deep = site.data / "inbox/in"
     try:
         for _ in range(1100 if os.pathconf("/", "PC_PATH_MAX") > 3000 else 100):
-            (deep := deep / "d").mkdir()
+            (deep := deep / "d").mkdir(parents=True)
         (deep / "deep.jpg").write_bytes(mail.page("deep").body)
         settled(site, "share", "deep")
     finally:
